@@ -1,0 +1,31 @@
+file(GLOB shape_sources CONFIGURE_DEPENDS shapes/*.c)
+
+# Contraction is off and every fused operation is written out, so that all variants give the same bits.
+add_library(kernel_settings INTERFACE)
+target_include_directories(kernel_settings INTERFACE . include)
+target_compile_options(kernel_settings INTERFACE
+  -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fvisibility=hidden -fPIC)
+
+add_library(raygauge dispatch.c prepare.c shape.c)
+add_library(raygauge::raygauge ALIAS raygauge)
+target_include_directories(raygauge PUBLIC include)
+target_link_libraries(raygauge PRIVATE kernel_settings PUBLIC m)
+find_package(OpenMP COMPONENTS C)
+if(OpenMP_C_FOUND)
+  target_link_libraries(raygauge PRIVATE OpenMP::OpenMP_C)
+endif()
+
+function(add_variant name lanes exports flags)
+  add_library(kernels_${name} OBJECT ${shape_sources})
+  target_link_libraries(kernels_${name} PRIVATE kernel_settings)
+  target_compile_definitions(kernels_${name} PRIVATE VARIANT=${name} LANES=${lanes} ${exports})
+  target_compile_options(kernels_${name} PRIVATE ${flags})
+  target_sources(raygauge PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
+endfunction()
+
+add_variant(baseline 4 "EXPORT_PREPARE;EXPORT_SINGLE;EXPORT_BATCH" "")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  add_variant(fma 4 EXPORT_SINGLE "-mavx2;-mfma")
+  add_variant(avx2 8 EXPORT_BATCH "-mavx2;-mfma;-mbmi2")
+  add_variant(avx512 16 EXPORT_BATCH "-mavx512f;-mavx512dq;-mfma")
+endif()

@@ -1,0 +1,54 @@
+// Shapes about an axis are solved in their own frame, where the axis is z. The change of frame moves the ray
+// by a few u times its distance, which the surface bound allows, and leaves a circle and a slab to solve.
+#ifndef RG_AXIAL_H
+#define RG_AXIAL_H
+
+#include "crossing.h"
+
+typedef struct axial_ray {
+    vec3 origin;    // In the shape's unit.
+    vec3 direction; // Of length near 1.
+    real t_factor;  // From this ray's t to the given ray's.
+} axial_ray;
+
+INLINE vec3 into_frame(const rg_shape *shape, vec3 v) {
+    const rg_vec3 *frame = shape->prepared.frame;
+    return (vec3){dot(v, splat3(frame[0])), dot(v, splat3(frame[1])), dot(v, splat3(frame[2]))};
+}
+
+INLINE vec3 normal_from_frame(const rg_shape *shape, vec3 v) {
+    const rg_vec3 *frame = shape->prepared.frame;
+    return normalised(
+        along(along(times(splat3(frame[0]), v.x), splat3(frame[1]), v.y), splat3(frame[2]), v.z));
+}
+
+INLINE axial_ray to_axial(const rg_shape *shape, ray_lanes ray) {
+    real shrink = rough_inverse_root(dot(ray.direction, ray.direction));
+    return (axial_ray){into_frame(shape, from_scaled(shape, 0, ray.origin)),
+                       times(into_frame(shape, ray.direction), shrink), shrink * shape->prepared.unit};
+}
+
+// Within the radius of the axis. A slope whose square would underflow counts as none: the chord is then the
+// whole line or nothing.
+INLINE chord tube_chord(const rg_shape *shape, axial_ray ray) {
+    vec3 o = ray.origin;
+    vec3 d = ray.direction;
+    real slope2 = fused(d.x, d.x, d.y * d.y);
+    mask sloped = below(splat(0x1p-120F), slope2);
+    real inverse = 1.0F / choose(sloped, slope2, splat(0));
+    real middle = choose(sloped, -fused(o.x, d.x, o.y * d.y) * inverse, splat(0));
+    vec3 closest = {fused(middle, d.x, o.x), fused(middle, d.y, o.y), splat(0)};
+    real room =
+        fused(-closest.y, closest.y, fused(-closest.x, closest.x, splat(shape->prepared.scaled_radius2)));
+    return (chord){middle, root(room * inverse), closest};
+}
+
+INLINE vec3 tube_end(chord tube, axial_ray ray, mask entering) {
+    return chord_end(tube, (vec3){ray.direction.x, ray.direction.y, splat(0)}, entering);
+}
+
+INLINE span between_ends(const rg_shape *shape, axial_ray ray) {
+    return slab(splat(0), splat(shape->prepared.scaled_length), ray.origin.z, ray.direction.z);
+}
+
+#endif

@@ -1,0 +1,141 @@
+// The batch march. A block's live rays stay packed together, so that rays which need few steps do not hold
+// lanes while others need many.
+#ifndef RG_BATCH_MARCH_H
+#define RG_BATCH_MARCH_H
+
+#include "batch_arrays.h"
+#include "march_steps.h"
+
+enum {
+    BLOCK = 64 * LANES,
+    GROUP = 4,           // Vectors stepped side by side, to hide the latency of the value.
+    STEPS_PER_ROUND = 4, // Between two packings.
+    COURSE_FIELDS = sizeof(course) / sizeof(real),
+    PROGRESS_FIELDS = sizeof(progress) / sizeof(real),
+    SLACK = GROUP * LANES // Whole vectors are stored and loaded past the last ray.
+};
+
+typedef union marcher {
+    struct {
+        real ray; // Its index in the block.
+        progress progress;
+        course course;
+    };
+    real fields[1 + PROGRESS_FIELDS + COURSE_FIELDS];
+} marcher;
+
+enum { LIVE_FIELDS = sizeof(marcher) / sizeof(real), STOPPED_FIELDS = 1 + PROGRESS_FIELDS };
+
+typedef struct block {
+    float live[LIVE_FIELDS][BLOCK + SLACK];
+    float stopped[STOPPED_FIELDS][BLOCK + SLACK];
+    size_t live_count, stopped_count;
+} block;
+
+INLINE real lane_numbers(size_t first) {
+    static const float COUNTING[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load(COUNTING) + (float)first;
+}
+
+INLINE void append(float (*list)[BLOCK + SLACK], size_t *count, int fields, const marcher *m, mask chosen) {
+    packing plan = plan_packing(chosen);
+    size_t at = *count;
+#pragma GCC unroll 16
+    for (int field = 0; field < fields; field++) {
+        store(&list[field][at], pack(m->fields[field], plan));
+    }
+    *count = at + (size_t)__builtin_popcount(lane_bits(chosen));
+}
+
+INLINE void sort_into(block *b, const marcher *m, mask present, march_plan plan) {
+    mask marching = is_marching(&m->course, &m->progress, plan);
+    append(b->live, &b->live_count, LIVE_FIELDS, m, present & marching);
+    append(b->stopped, &b->stopped_count, STOPPED_FIELDS, m, present & opposite(marching));
+}
+
+INLINE void march_group(const rg_shape *shape, block *b, size_t at, size_t count, int vectors,
+                        march_plan plan) {
+    marcher group[GROUP];
+#pragma GCC unroll 4
+    for (int v = 0; v < vectors; v++) {
+#pragma GCC unroll 16
+        for (int field = 0; field < LIVE_FIELDS; field++) {
+            group[v].fields[field] = load(&b->live[field][at + (size_t)v * LANES]);
+        }
+    }
+    for (int i = 0; i < STEPS_PER_ROUND; i++) {
+#pragma GCC unroll 4
+        for (int v = 0; v < vectors; v++) {
+            marcher *m = &group[v];
+            step(shape, &m->course, &m->progress, is_marching(&m->course, &m->progress, plan));
+        }
+    }
+#pragma GCC unroll 4
+    for (int v = 0; v < vectors; v++) {
+        sort_into(b, &group[v], below(lane_numbers(at + (size_t)v * LANES), splat((float)count)), plan);
+    }
+}
+
+// Survivors are packed in place: they are written no further on than they were read.
+static void march_until_all_stop(const rg_shape *shape, block *b, march_plan plan) {
+    while (b->live_count > 0) {
+        size_t count = b->live_count;
+        for (int field = 0; field < LIVE_FIELDS; field++) {
+            memset(&b->live[field][count], 0, SLACK * sizeof(float));
+        }
+        b->live_count = 0;
+        size_t at = 0;
+        for (; at + LANES < count; at += SLACK) {
+            march_group(shape, b, at, count, GROUP, plan);
+        }
+        if (at < count) {
+            march_group(shape, b, at, count, 1, plan);
+        }
+    }
+}
+
+static void march_block(const rg_shape *shape, const rg_rays *rays, size_t begin, size_t count,
+                        march_plan plan, const rg_hits *hits) {
+    block b;
+    departure departures[BLOCK / LANES];
+    course courses[BLOCK / LANES];
+    b.live_count = b.stopped_count = 0;
+    size_t vectors = (count + LANES - 1) / LANES;
+    for (size_t v = 0; v < vectors; v++) {
+        size_t at = v * LANES;
+        ray_lanes ray = count - at >= LANES ? load_rays(rays, begin + at, LANES)
+                                            : load_rays(rays, begin + at, count - at);
+        marcher m = {.ray = lane_numbers(at)};
+        departures[v] = depart(shape, ray, plan, &m.course, &m.progress);
+        courses[v] = m.course;
+        sort_into(&b, &m, sign_set(splat(-1)), plan);
+    }
+    march_until_all_stop(shape, &b, plan);
+
+    // The live list is empty now, and takes the results in the rays' order.
+    for (size_t i = 0; i < b.stopped_count; i++) {
+        int ray = (int)b.stopped[0][i];
+        for (int field = 0; field < PROGRESS_FIELDS; field++) {
+            b.live[field][ray] = b.stopped[1 + field][i];
+        }
+    }
+    for (size_t v = 0; v < vectors; v++) {
+        size_t at = v * LANES;
+        progress p = {load(&b.live[0][at]), load(&b.live[1][at]), load(&b.live[2][at])};
+        outcome answers = conclude(shape, &departures[v], &courses[v], p, plan, wants_normal(hits));
+        if (count - at >= LANES) {
+            store_answers(hits, begin + at, LANES, &answers);
+        } else {
+            store_answers(hits, begin + at, count - at, &answers);
+        }
+    }
+}
+
+static void batch_march(const rg_shape *shape, const rg_rays *rays, size_t begin, size_t end, march_plan plan,
+                        const rg_hits *hits) {
+    for (size_t at = begin; at < end; at += BLOCK) {
+        march_block(shape, rays, at, end - at < BLOCK ? end - at : BLOCK, plan, hits);
+    }
+}
+
+#endif

@@ -1,0 +1,99 @@
+// Rays and answers in lanes, and the pieces that several shapes solve with.
+#ifndef RG_CROSSING_H
+#define RG_CROSSING_H
+
+#include "lanes/lanes.h"
+#include "prepare.h"
+#include "routines.h"
+
+typedef struct ray_lanes {
+    vec3 origin, direction;
+    real tmin, tmax;
+} ray_lanes;
+
+// Every routine is inlined into each form of query, so a normal that is not asked for costs nothing.
+typedef struct crossing {
+    mask hit, entering;
+    real t;
+    vec3 normal;
+} crossing;
+
+// The fields of rg_hit, in lanes.
+typedef struct outcome {
+    real status, t, steps;
+    mask entering;
+    vec3 normal;
+} outcome;
+
+// Where a line is inside a convex solid. It is empty unless enter <= leave, so NaN makes it empty.
+typedef struct span {
+    real enter, leave;
+} span;
+
+INLINE mask is_supported(ray_lanes ray) {
+    real length2 = dot(ray.direction, ray.direction);
+    real largest2 = splat(RG_MAX_LENGTH * RG_MAX_LENGTH);
+    return at_most(splat(RG_MIN_LENGTH * RG_MIN_LENGTH), length2) &
+           at_most(greater(length2, dot(ray.origin, ray.origin)), largest2) & neither_nan(ray.tmin, ray.tmax);
+}
+
+INLINE mask in_interval(real t, ray_lanes ray) {
+    return below(ray.tmin, t) & below(t, ray.tmax);
+}
+
+INLINE crossing first_end(span inside, ray_lanes ray) {
+    mask entering = below(ray.tmin, inside.enter);
+    real t = choose(entering, inside.enter, inside.leave);
+    return (crossing){
+        .hit = at_most(inside.enter, inside.leave) & in_interval(t, ray), .entering = entering, .t = t};
+}
+
+INLINE span stretched(span inside, real factor) {
+    return (span){inside.enter * factor, inside.leave * factor};
+}
+
+// Between two parallel planes. A line that lies in one of them gets NaN from 0 * inf, which `within` ignores.
+INLINE span slab(real low, real high, real origin, real direction) {
+    real inverse = 1.0F / direction;
+    real at_low = (low - origin) * inverse;
+    real at_high = (high - origin) * inverse;
+    mask falling = sign_set(direction);
+    return (span){choose(falling, at_high, at_low), choose(falling, at_low, at_high)};
+}
+
+INLINE span within(span planes, span inside) {
+    return (span){greater(planes.enter, inside.enter), lesser(planes.leave, inside.leave)};
+}
+
+// A line against a ball or a disc about the origin, seen from its closest approach. The textbook discriminant
+// subtracts two squares of the distance; this one subtracts squares of the radius, and loses nothing far
+// away.
+typedef struct chord {
+    real middle, half; // In t. The half is NaN if the line passes by.
+    vec3 closest;
+} chord;
+
+INLINE chord ball_chord(vec3 origin, vec3 direction, real inverse_length2, real radius2) {
+    real middle = -dot(origin, direction) * inverse_length2;
+    vec3 closest = along(origin, direction, middle);
+    real room =
+        fused(-closest.z, closest.z, fused(-closest.y, closest.y, fused(-closest.x, closest.x, radius2)));
+    return (chord){middle, root(room * inverse_length2), closest};
+}
+
+INLINE span chord_span(chord c) {
+    return (span){c.middle - c.half, c.middle + c.half};
+}
+
+INLINE vec3 chord_end(chord c, vec3 direction, mask entering) {
+    return along(c.closest, direction, choose(entering, -c.half, c.half));
+}
+
+// (point - scaled point number `which`) in the shape's unit. Scaling by a power of two adds no rounding, and
+// keeps squares from overflowing or vanishing.
+INLINE vec3 from_scaled(const rg_shape *shape, int which, vec3 point) {
+    vec3 base = splat3(shape->prepared.scaled[which]);
+    return along((vec3){-base.x, -base.y, -base.z}, point, splat(shape->prepared.per_unit));
+}
+
+#endif

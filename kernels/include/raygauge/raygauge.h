@@ -1,0 +1,11 @@
+// Ray queries in binary32 that keep within 16u of the true answer. This header includes all of the library.
+#ifndef RAYGAUGE_RAYGAUGE_H
+#define RAYGAUGE_RAYGAUGE_H
+
+#include <raygauge/isa.h>
+#include <raygauge/march.h>
+#include <raygauge/query.h>
+#include <raygauge/ray.h>
+#include <raygauge/shape.h>
+
+#endif

@@ -1,0 +1,98 @@
+// Shapes are plain data: copy them freely, and change one by making it again.
+#ifndef RAYGAUGE_SHAPE_H
+#define RAYGAUGE_SHAPE_H
+
+#include <raygauge/ray.h>
+
+// Every shape, as X(ENUMERATOR, name). The tables of the library and the harness are made from this list.
+#define RG_SHAPES(X)                                                                                         \
+    X(RG_SPHERE, sphere)                                                                                     \
+    X(RG_PLANE, plane)                                                                                       \
+    X(RG_BOX, box)                                                                                           \
+    X(RG_INFINITE_CYLINDER, infinite_cylinder)                                                               \
+    X(RG_CYLINDER, cylinder)                                                                                 \
+    X(RG_CAPSULE, capsule)                                                                                   \
+    X(RG_TRIANGLE, triangle)                                                                                 \
+    X(RG_TORUS, torus)
+
+#define RG_ENUMERATOR(kind, name) kind,
+typedef enum rg_kind { RG_NO_SHAPE, RG_SHAPES(RG_ENUMERATOR) RG_KIND_COUNT } rg_kind;
+#undef RG_ENUMERATOR
+
+enum { RG_MAX_NUMBERS = 9 };
+
+// The numbers that define a shape, by name or in order.
+typedef union rg_definition {
+    float numbers[RG_MAX_NUMBERS];
+    struct {
+        rg_vec3 centre;
+        float radius;
+    } sphere;
+    struct {
+        rg_vec3 point, normal;
+    } plane;
+    struct {
+        rg_vec3 min, max;
+    } box;
+    struct {
+        rg_vec3 point, axis;
+        float radius;
+    } infinite_cylinder;
+    struct {
+        rg_vec3 a, b;
+        float radius;
+    } cylinder, capsule;
+    struct {
+        rg_vec3 a, b, c;
+    } triangle;
+    struct {
+        rg_vec3 centre;
+        float major, minor;
+    } torus;
+} rg_definition;
+
+// Private: what the kernels would otherwise work out again for every ray.
+typedef struct rg_prepared {
+    float unit, per_unit; // A power of two near the shape's size, and its inverse.
+    rg_vec3 scaled[3];    // Points in that unit.
+    float scaled_radius2, scaled_length;
+    rg_vec3 frame[3];     // Orthonormal; the last is the axis or the normal.
+    rg_vec3 anchor;       // A march measures its points from here.
+    rg_vec3 lower, upper; // The bounding box, from the anchor.
+    float length;         // Of the axis.
+    float diagonal;       // Of the bounding box; 0 if that is unbounded.
+} rg_prepared;
+
+typedef struct rg_shape {
+    rg_kind kind; // RG_NO_SHAPE if the definition was refused. Every query on that answers RG_INVALID.
+    rg_definition as;
+    rg_prepared prepared;
+    const char *problem; // Why the definition was refused, or NULL.
+} rg_shape;
+
+RG_API rg_shape rg_make_shape(rg_kind kind, const rg_definition *definition);
+
+RG_API rg_shape rg_make_sphere(rg_vec3 centre, float radius);
+
+// The solid half-space behind a plane. The normal points outward and may have any length but zero.
+RG_API rg_shape rg_make_plane(rg_vec3 point, rg_vec3 normal);
+
+// An axis-aligned box. It may be flat.
+RG_API rg_shape rg_make_box(rg_vec3 min, rg_vec3 max);
+
+// The axis may have any length but zero.
+RG_API rg_shape rg_make_infinite_cylinder(rg_vec3 point, rg_vec3 axis, float radius);
+
+// A cylinder with flat caps centred on a and b.
+RG_API rg_shape rg_make_cylinder(rg_vec3 a, rg_vec3 b, float radius);
+
+// The points within the radius of the segment from a to b, which may coincide.
+RG_API rg_shape rg_make_capsule(rg_vec3 a, rg_vec3 b, float radius);
+
+// A two-sided triangle. No ray slips between triangles that share an edge or a vertex.
+RG_API rg_shape rg_make_triangle(rg_vec3 a, rg_vec3 b, rg_vec3 c);
+
+// A ring about the z axis, with minor <= major. It has no exact method, so every query marches it.
+RG_API rg_shape rg_make_torus(rg_vec3 centre, float major, float minor);
+
+#endif

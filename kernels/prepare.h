@@ -1,0 +1,39 @@
+// Helpers for working out a shape's constants, once, in double precision.
+#ifndef RG_PREPARE_H
+#define RG_PREPARE_H
+
+#include <raygauge/shape.h>
+
+typedef struct wide3 {
+    double x, y, z;
+} wide3;
+
+wide3 rg_difference(rg_vec3 to, rg_vec3 from);
+double rg_norm(wide3 v);
+
+// Each returns what is wrong, or NULL.
+const char *rg_check_radius(float radius);
+const char *rg_check_size(double size);
+const char *rg_check_points(const rg_vec3 *points, int count);
+
+// Chooses the unit for a shape of this size and scales its points to it. The first point is the anchor.
+void rg_set_unit(rg_prepared *prepared, double size, const rg_vec3 *points, int count);
+
+// A right-handed orthonormal frame that ends with the axis. It is exact if the axis is a coordinate axis.
+void rg_frame_about(wide3 axis, wide3 frame[3]);
+
+// The box about the segment from the anchor to `end`, with a margin on each axis.
+void rg_set_box(rg_prepared *prepared, wide3 end, wide3 margin);
+
+// The unit, frame and length of a round shape that has its axis along `axis` from `anchor`.
+const char *rg_prepare_round(rg_prepared *prepared, rg_vec3 anchor, wide3 axis, float radius);
+
+static inline rg_vec3 narrowed(wide3 v) {
+    return (rg_vec3){(float)v.x, (float)v.y, (float)v.z};
+}
+
+static inline wide3 widened(rg_vec3 v) {
+    return (wide3){v.x, v.y, v.z};
+}
+
+#endif

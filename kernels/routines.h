@@ -1,0 +1,42 @@
+// What each file in shapes/ exports. It is compiled once per variant, and VARIANT ends the exported names.
+#ifndef RG_ROUTINES_H
+#define RG_ROUTINES_H
+
+#include <raygauge/raygauge.h>
+
+// March options, checked and in world units.
+typedef struct march_plan {
+    float tolerance;
+    float max_steps;
+} march_plan;
+
+// A shape leaves the methods that it lacks NULL.
+typedef struct single_routines {
+    rg_hit (*first_hit)(const rg_shape *, const rg_ray *);
+    float (*first_t)(const rg_shape *, const rg_ray *);
+    rg_status (*any_hit)(const rg_shape *, const rg_ray *);
+    rg_hit (*march)(const rg_shape *, const rg_ray *, march_plan, bool with_normal);
+} single_routines;
+
+// These answer the rays from begin up to end.
+typedef void batch_routine(const rg_shape *, const rg_rays *, size_t begin, size_t end, march_plan,
+                           const rg_hits *);
+
+typedef struct batch_routines {
+    batch_routine *exact, *march;
+} batch_routines;
+
+// Fills shape->prepared from shape->as. Returns what is wrong with the definition, or NULL.
+typedef const char *prepare_routine(rg_shape *shape);
+
+#define JOIN_EXPANDED(a, b, c) rg_##a##_##b##_##c
+#define EXPORTED(shape, what, variant) JOIN_EXPANDED(shape, what, variant)
+
+#define DECLARE_SHAPE(kind, name)                                                                            \
+    prepare_routine rg_##name##_prepare_baseline;                                                            \
+    extern const single_routines rg_##name##_single_baseline, rg_##name##_single_fma;                        \
+    extern const batch_routines rg_##name##_batch_baseline, rg_##name##_batch_avx2, rg_##name##_batch_avx512;
+RG_SHAPES(DECLARE_SHAPE)
+#undef DECLARE_SHAPE
+
+#endif

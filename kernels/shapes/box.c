@@ -1,0 +1,52 @@
+// The axis-aligned box, as the overlap of three slabs. Each t has a relative error of at most 3u, and the two
+// ends of one slab never change order, so a flat box is not lost.
+#include "crossing.h"
+
+INLINE const char *prepare(rg_shape *shape) {
+    rg_vec3 corners[] = {shape->as.box.min, shape->as.box.max};
+    wide3 extent = rg_difference(corners[1], corners[0]);
+    if (extent.x < 0 || extent.y < 0 || extent.z < 0) {
+        return "min must not be above max on any axis";
+    }
+    shape->prepared.anchor = corners[0];
+    rg_set_box(&shape->prepared, extent, (wide3){0});
+    const char *problem = rg_check_points(corners, 2);
+    return problem ? problem : rg_check_size(rg_norm(extent));
+}
+
+INLINE mask ends_at(span planes, crossing found) {
+    real end = choose(found.entering, planes.enter, planes.leave);
+    return at_most(end, found.t) & at_most(found.t, end);
+}
+
+INLINE real outward(mask on_face, real direction, mask entering) {
+    return choose(on_face, with_sign_of(splat(1), choose(entering, -direction, direction)), splat(0));
+}
+
+INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
+    vec3 low = splat3(shape->as.box.min);
+    vec3 high = splat3(shape->as.box.max);
+    vec3 d = ray.direction;
+    span x = slab(low.x, high.x, ray.origin.x, d.x);
+    span y = slab(low.y, high.y, ray.origin.y, d.y);
+    span z = slab(low.z, high.z, ray.origin.z, d.z);
+    crossing found =
+        first_end(within(x, within(y, within(z, (span){splat(-INFINITY), splat(INFINITY)}))), ray);
+    mask on_x = ends_at(x, found);
+    mask on_y = ends_at(y, found) & opposite(on_x);
+    found.normal = (vec3){outward(on_x, d.x, found.entering), outward(on_y, d.y, found.entering),
+                          outward(opposite(on_x | on_y), d.z, found.entering)};
+    return found;
+}
+
+INLINE real value(const rg_shape *shape, vec3 point) {
+    vec3 past = minus(point, splat3(shape->prepared.upper));
+    vec3 gap = {greater(-point.x, past.x), greater(-point.y, past.y), greater(-point.z, past.z)};
+    vec3 outside = {greater(gap.x, splat(0)), greater(gap.y, splat(0)), greater(gap.z, splat(0))};
+    return root(dot(outside, outside)) + lesser(greater(gap.x, greater(gap.y, gap.z)), splat(0));
+}
+
+#define SHAPE box
+#define HAS_EXACT 1
+#define HAS_VALUE 1
+#include "export_shape.h"

@@ -1,0 +1,47 @@
+// The capped cylinder: the overlap of an infinite cylinder and a slab. Overlapping their spans, instead of
+// testing each face's hit against the other, leaves no crack at the rim.
+#include "axial.h"
+
+INLINE const char *prepare(rg_shape *shape) {
+    wide3 axis = rg_difference(shape->as.cylinder.b, shape->as.cylinder.a);
+    if (rg_norm(axis) == 0) {
+        return "a and b must differ";
+    }
+    // A cap reaches as far along a coordinate axis as the radius times the sine of their angle.
+    double reach = shape->as.cylinder.radius / rg_norm(axis);
+    rg_set_box(&shape->prepared, axis,
+               (wide3){reach * rg_norm((wide3){0, axis.y, axis.z}),
+                       reach * rg_norm((wide3){axis.x, 0, axis.z}),
+                       reach * rg_norm((wide3){axis.x, axis.y, 0})});
+    const char *problem = rg_check_points(&shape->as.cylinder.b, 1);
+    return problem
+               ? problem
+               : rg_prepare_round(&shape->prepared, shape->as.cylinder.a, axis, shape->as.cylinder.radius);
+}
+
+INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
+    axial_ray local = to_axial(shape, ray);
+    chord tube = tube_chord(shape, local);
+    span side = chord_span(tube);
+    span caps = between_ends(shape, local);
+    crossing found = first_end(stretched(within(caps, side), local.t_factor), ray);
+    mask on_cap = (found.entering & below(side.enter, caps.enter)) |
+                  (opposite(found.entering) & below(caps.leave, side.leave));
+    real facing = with_sign_of(splat(1), choose(found.entering, -local.direction.z, local.direction.z));
+    found.normal = choose3(on_cap, times(splat3(shape->prepared.frame[2]), facing),
+                           normal_from_frame(shape, tube_end(tube, local, found.entering)));
+    return found;
+}
+
+INLINE real value(const rg_shape *shape, vec3 point) {
+    vec3 local = into_frame(shape, point);
+    real radial = hypotenuse(local.x, local.y) - shape->as.cylinder.radius;
+    real axial = greater(-local.z, local.z - shape->prepared.length);
+    return hypotenuse(greater(radial, splat(0)), greater(axial, splat(0))) +
+           lesser(greater(radial, axial), splat(0));
+}
+
+#define SHAPE cylinder
+#define HAS_EXACT 1
+#define HAS_VALUE 1
+#include "export_shape.h"

@@ -1,0 +1,26 @@
+// The sphere, solved from the ray's closest approach to its centre.
+#include "crossing.h"
+
+INLINE const char *prepare(rg_shape *shape) {
+    float radius = shape->as.sphere.radius;
+    rg_set_box(&shape->prepared, (wide3){0}, (wide3){radius, radius, radius});
+    return rg_prepare_round(&shape->prepared, shape->as.sphere.centre, (wide3){0}, radius);
+}
+
+INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
+    chord through =
+        ball_chord(from_scaled(shape, 0, ray.origin), ray.direction, 1.0F / dot(ray.direction, ray.direction),
+                   splat(shape->prepared.scaled_radius2));
+    crossing found = first_end(stretched(chord_span(through), splat(shape->prepared.unit)), ray);
+    found.normal = normalised(chord_end(through, ray.direction, found.entering));
+    return found;
+}
+
+INLINE real value(const rg_shape *shape, vec3 point) {
+    return root(dot(point, point)) - shape->as.sphere.radius;
+}
+
+#define SHAPE sphere
+#define HAS_EXACT 1
+#define HAS_VALUE 1
+#include "export_shape.h"
