@@ -1,0 +1,6 @@
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(formats STATIC ${sources})
+target_link_libraries(formats PUBLIC harness_settings raygauge PkgConfig::JANSSON PRIVATE ${CSV_LIBRARY})

@@ -1,0 +1,136 @@
+#include "files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_standard_stream(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
+const char *input_name(const char *path) {
+    return is_standard_stream(path) ? "standard input" : path;
+}
+
+FILE *open_input(const char *path, problem *why) {
+    if (is_standard_stream(path)) {
+        return stdin;
+    }
+    struct stat status;
+    bool folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    FILE *file = folder ? NULL : fopen(path, "re");
+    if (!file) {
+        describe_problem(why, "%s: %s", path, strerror(folder ? EISDIR : errno));
+    }
+    return file;
+}
+
+void close_input(FILE *file) {
+    if (file && file != stdin) {
+        fclose(file);
+    }
+}
+
+char *after_byte_order_mark(char *text) {
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+}
+
+bool open_output(output *out, const char *path, problem *why) {
+    *out = (output){0};
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (is_standard_stream(path)) {
+        *out = (output){.file = stdout, .path = formatted("standard output")};
+    } else if (exists && !S_ISREG(status.st_mode)) {
+        // A pipe or a device cannot be replaced.
+        *out = (output){.file = fopen(path, "we"), .path = formatted("%s", path)};
+    } else {
+        char *target = exists ? realpath(path, NULL) : NULL;
+        out->path = target ? target : formatted("%s", path);
+        out->draft = formatted("%s.%ld.partial", out->path, (long)getpid());
+        out->file = fopen(out->draft, "we");
+    }
+    if (!out->file) {
+        describe_problem(why, "cannot write %s: %s", path, strerror(errno));
+        abandon_output(out);
+        return false;
+    }
+    return true;
+}
+
+void abandon_output(output *out) {
+    if (out->file && out->file != stdout) {
+        fclose(out->file);
+    }
+    if (out->draft) {
+        unlink(out->draft);
+    }
+    free(out->path);
+    free(out->draft);
+    *out = (output){0};
+}
+
+bool finish_output(output *out, problem *why) {
+    bool written =
+        fflush(out->file) == 0 && !ferror(out->file) && (!out->draft || rename(out->draft, out->path) == 0);
+    if (!written) {
+        describe_problem(why, "cannot write %s: %s", out->path, strerror(errno));
+    }
+    abandon_output(out);
+    return written;
+}
+
+bool check_writable(const char *path, problem *why) {
+    struct stat status;
+    // Opening and closing a pipe would end its reader's input.
+    if (!path || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))) {
+        return true;
+    }
+    output out;
+    bool opened = open_output(&out, path, why);
+    abandon_output(&out);
+    return opened;
+}
+
+bool write_text_file(const char *path, const char *text, problem *why) {
+    output out;
+    if (!open_output(&out, path, why)) {
+        return false;
+    }
+    fputs(text, out.file);
+    return finish_output(&out, why);
+}
+
+bool make_folders(const char *path, problem *why) {
+    char *partial = formatted("%s/", path);
+    int error = 0;
+    for (char *slash = strchr(partial + 1, '/'); slash && !error; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        error = mkdir(partial, 0777) == 0 || errno == EEXIST ? 0 : errno;
+        *slash = '/';
+    }
+    if (!error && access(partial, F_OK) != 0) {
+        error = errno;
+    }
+    free(partial);
+    return !error || FAIL(why, "cannot make the folder %s: %s", path, strerror(error));
+}
+
+char *file_stem(const char *path) {
+    const char *name = is_standard_stream(path) ? "scene" : basename(path);
+    const char *dot = strrchr(name, '.');
+    return formatted("%.*s", (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name)), name);
+}
+
+void write_escaped(FILE *file, const char *text) {
+    for (; *text; text++) {
+        if (strchr("<>&\"'\n", *text)) {
+            fprintf(file, "&#%d;", *text);
+        } else {
+            // XML has no way to write the other control characters.
+            fputc((unsigned char)*text < ' ' ? ' ' : *text, file);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+// Opening the user's files. The path "-" is standard input or output.
+#ifndef FORMATS_FILES_H
+#define FORMATS_FILES_H
+
+#include "problem.h"
+
+#include <stdio.h>
+
+FILE *open_input(const char *path, problem *why);
+void close_input(FILE *file);
+
+// The name to use for an input in messages.
+const char *input_name(const char *path);
+
+// Steps over the byte order mark that Windows programs put before UTF-8 text.
+char *after_byte_order_mark(char *text);
+
+// An output that replaces its file only once it is complete.
+typedef struct output {
+    FILE *file;
+    char *path, *draft;
+} output;
+
+bool open_output(output *out, const char *path, problem *why);
+bool finish_output(output *out, problem *why);
+void abandon_output(output *out);
+
+// Finds out before a long run whether its result can be stored.
+bool check_writable(const char *path, problem *why);
+
+bool write_text_file(const char *path, const char *text, problem *why);
+bool make_folders(const char *path, problem *why);
+
+// A file's name without folders or extension. The caller frees it.
+char *file_stem(const char *path);
+
+// Writes text so that XML and HTML show it as it is.
+void write_escaped(FILE *file, const char *text);
+
+#endif

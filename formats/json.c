@@ -1,0 +1,128 @@
+#include "json.h"
+
+#include "files.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_JSON_BYTES = 256 << 20 };
+
+static char *read_text(FILE *file, const char *name, size_t *size, problem *why) {
+    char *text = NULL;
+    FILE *copy = must_have(open_memstream(&text, size));
+    char piece[1 << 16];
+    size_t total = 0;
+    for (size_t got = 0; total <= MAX_JSON_BYTES && (got = fread(piece, 1, sizeof piece, file)) > 0;) {
+        total += fwrite(piece, 1, got, copy);
+    }
+    fclose(copy);
+    if (ferror(file) || total > MAX_JSON_BYTES) {
+        describe_problem(why, "%s: %s", name,
+                         ferror(file) ? strerror(errno) : "a JSON file may be at most 256 MiB");
+        free(text);
+        return NULL;
+    }
+    return text;
+}
+
+json_t *read_json(const char *path, size_t flags, char **text, problem *why) {
+    FILE *file = open_input(path, why);
+    size_t size = 0;
+    char *whole = file ? read_text(file, input_name(path), &size, why) : NULL;
+    close_input(file);
+    if (!whole) {
+        return NULL;
+    }
+    const char *start = after_byte_order_mark(whole);
+    json_error_t error;
+    json_t *value = json_loadb(start, size - (size_t)(start - whole), flags | JSON_REJECT_DUPLICATES, &error);
+    if (!value) {
+        describe_problem(why, "%s:%d:%d: not valid JSON: %s", input_name(path), error.line, error.column,
+                         strlen(whole) < size ? "it holds NUL bytes; save it as UTF-8" : error.text);
+    }
+    if (value && text) {
+        *text = whole;
+    } else {
+        free(whole);
+    }
+    return value;
+}
+
+bool write_json(const char *path, const json_t *value, problem *why) {
+    output out;
+    if (!open_output(&out, path, why)) {
+        return false;
+    }
+    json_dumpf(value, out.file, JSON_INDENT(1));
+    fputc('\n', out.file);
+    return finish_output(&out, why);
+}
+
+json_t *new_document(const char *format) {
+    return json_pack("{ss si}", "format", format, "format_version", RESULT_FORMAT_VERSION);
+}
+
+static bool check_version(double version, const char *path, problem *why) {
+    return version <= RESULT_FORMAT_VERSION ||
+           FAIL(why, "%s: format version %g is from a newer raygauge; this one reads up to %d", path, version,
+                RESULT_FORMAT_VERSION);
+}
+
+bool check_document(const json_t *document, const char *format, const char *path, problem *why) {
+    if (strcmp(text_member(document, "format"), format) != 0) {
+        return FAIL(why, "%s: not a %s file", path, format);
+    }
+    return check_version(figure_member(document, "format_version"), path, why);
+}
+
+json_t *read_result(const char *path, result_kind *kind, problem *why) {
+    json_t *document = read_json(path, 0, NULL, why);
+    *kind = NOT_A_RESULT;
+    double version = 0;
+    if (strcmp(text_member(document, "format"), "raygauge-verify") == 0) {
+        *kind = VERIFY_RESULT;
+        version = figure_member(document, "format_version");
+    } else if (json_is_array(json_object_get(document, "benchmarks"))) {
+        *kind = BENCH_RESULT;
+        version = figure_member(json_object_get(document, "context"), "raygauge_format_version");
+    }
+    if (!check_version(version, path, why)) {
+        json_decref(document);
+        return NULL;
+    }
+    return document;
+}
+
+json_t *json_figure(double x) {
+    return isfinite(x) ? json_real(x) : json_string(isnan(x) ? "nan" : x > 0 ? "inf" : "-inf");
+}
+
+double figure_value(const json_t *value) {
+    return json_is_string(value) ? strtod(json_string_value(value), NULL) : json_number_value(value);
+}
+
+json_t *json_text(const char *text) {
+    json_t *value = json_string(text);
+    if (!value) {
+        char *plain = formatted("%s", text);
+        for (char *c = plain; *c; c++) {
+            if ((unsigned char)*c > 127) {
+                *c = '?';
+            }
+        }
+        value = json_string(plain);
+        free(plain);
+    }
+    return value;
+}
+
+const char *text_member(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+double figure_member(const json_t *object, const char *key) {
+    return figure_value(json_object_get(object, key));
+}

@@ -1,0 +1,27 @@
+// Why something failed, in words for the user.
+#ifndef FORMATS_PROBLEM_H
+#define FORMATS_PROBLEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct problem {
+    char text[1024];
+} problem;
+
+__attribute__((format(printf, 2, 3))) void describe_problem(problem *why, const char *format, ...);
+
+// Sets the text and is false, to be returned.
+#define FAIL(why, ...) (describe_problem(why, __VA_ARGS__), false)
+
+// These end the program with status 2 when memory runs out. The caller frees what they return.
+__attribute__((returns_nonnull)) void *must_have(void *allocated);
+__attribute__((returns_nonnull)) void *zeroed(size_t count, size_t size);
+__attribute__((returns_nonnull, format(printf, 1, 2))) char *formatted(const char *format, ...);
+
+// Adds to the string in `text`, as far as there is room.
+__attribute__((format(printf, 3, 4))) void append_text(char *text, size_t size, const char *format, ...);
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#endif

@@ -1,0 +1,137 @@
+#include "ray_files.h"
+
+#include <strings.h>
+
+enum { OX, OY, OZ, DX, DY, DZ, TMIN, TMAX };
+static const table_layout RAYS = {{"ox", "oy", "oz", "dx", "dy", "dz", "tmin", "tmax"}, 6, 1 << 6 | 1 << 8};
+
+enum { T, STATUS, NX, NY, NZ, ENTERING, PRIMITIVE, STEPS };
+static const table_layout ANSWERS = {
+    {"t", "status", "nx", "ny", "nz", "entering", "primitive", "steps"}, 1, 1 << 1};
+
+const char *status_name(rg_status status) {
+    static const char *const NAMES[] = {"miss", "hit", "unresolved", "invalid"};
+    return NAMES[status];
+}
+
+table *open_rays(const char *path, problem *why) {
+    return open_table(path, &RAYS, why);
+}
+
+table *open_answers(const char *path, problem *why) {
+    return open_table(path, &ANSWERS, why);
+}
+
+static bool is_given(const table *t, int column) {
+    return *cell_text(t, column) != '\0';
+}
+
+static bool read_vector(table *t, int first, rg_vec3 *v, problem *why) {
+    return cell_number(t, first, &v->x, why) && cell_number(t, first + 1, &v->y, why) &&
+           cell_number(t, first + 2, &v->z, why);
+}
+
+read_status read_ray(table *rays, rg_ray *ray, problem *why) {
+    read_status status = next_row(rays, why);
+    if (status != READ_ROW) {
+        return status;
+    }
+    *ray = (rg_ray){.tmin = 0, .tmax = INFINITY};
+    bool read = read_vector(rays, OX, &ray->origin, why) && read_vector(rays, DX, &ray->direction, why) &&
+                (!is_given(rays, TMIN) || cell_number(rays, TMIN, &ray->tmin, why)) &&
+                (!is_given(rays, TMAX) || cell_number(rays, TMAX, &ray->tmax, why));
+    return read ? READ_ROW : READ_FAILED;
+}
+
+static bool read_status_and_t(table *t, rg_hit *hit, problem *why) {
+    if (!is_given(t, STATUS)) {
+        bool read = cell_number(t, T, &hit->t, why);
+        hit->status = status_of_t(hit->t);
+        return read;
+    }
+    for (hit->status = RG_MISS; hit->status <= RG_INVALID; hit->status++) {
+        if (strcasecmp(cell_text(t, STATUS), status_name(hit->status)) == 0) {
+            hit->t = hit->status == RG_MISS ? INFINITY : NAN;
+            return hit->status == RG_MISS || hit->status == RG_INVALID || cell_number(t, T, &hit->t, why);
+        }
+    }
+    return cell_problem(t, STATUS, "is not hit, miss, unresolved or invalid", why);
+}
+
+static bool read_whole_number(table *t, int column, float most, uint32_t *number, problem *why) {
+    const char *text = cell_text(t, column);
+    float value = strcasecmp(text, "true") == 0 ? 1.0F : 0.0F;
+    if (value == 0 && strcasecmp(text, "false") != 0 && !cell_number(t, column, &value, why)) {
+        return false;
+    }
+    if (!(value >= 0 && value <= most && value == floorf(value))) {
+        return cell_problem(t, column, most == 1 ? "is not 0 or 1" : "is not a whole number from 0 to 2^24",
+                            why);
+    }
+    *number = (uint32_t)value;
+    return true;
+}
+
+read_status read_answer(table *answers, answer *given, problem *why) {
+    read_status status = next_row(answers, why);
+    *given = (answer){0};
+    rg_hit *hit = &given->hit;
+    if (status != READ_ROW || !read_status_and_t(answers, hit, why)) {
+        return status == READ_END ? READ_END : READ_FAILED;
+    }
+    given->has = is_given(answers, STEPS) ? HAS_STEPS : 0;
+    if (hit->status == RG_HIT) {
+        given->has |=
+            (is_given(answers, NX) || is_given(answers, NY) || is_given(answers, NZ) ? HAS_NORMAL : 0U) |
+            (is_given(answers, ENTERING) ? HAS_ENTERING : 0U) |
+            (is_given(answers, PRIMITIVE) ? HAS_PRIMITIVE : 0U);
+    }
+    uint32_t entering = 0;
+    bool read = (!(given->has & HAS_NORMAL) || read_vector(answers, NX, &hit->normal, why)) &&
+                (!(given->has & HAS_ENTERING) || read_whole_number(answers, ENTERING, 1, &entering, why)) &&
+                (!(given->has & HAS_PRIMITIVE) ||
+                 read_whole_number(answers, PRIMITIVE, 0x1p24F, &hit->primitive, why)) &&
+                (!(given->has & HAS_STEPS) || read_whole_number(answers, STEPS, 0x1p24F, &hit->steps, why));
+    hit->entering = entering == 1;
+    return read ? READ_ROW : READ_FAILED;
+}
+
+void write_ray_header(FILE *file) {
+    fputs("ox,oy,oz,dx,dy,dz,tmin,tmax\n", file);
+}
+
+void write_ray(FILE *file, const rg_ray *ray, bool in_hex) {
+    rg_vec3 o = ray->origin;
+    rg_vec3 d = ray->direction;
+    fprintf(file, in_hex ? "%a,%a,%a,%a,%a,%a,%a,%a\n" : "%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g\n", o.x,
+            o.y, o.z, d.x, d.y, d.z, ray->tmin, ray->tmax);
+}
+
+void write_answer_header(FILE *file) {
+    fputs("status,t,nx,ny,nz,entering,primitive,exact,steps\n", file);
+}
+
+static void write_count(FILE *file, bool known, uint32_t count) {
+    putc_unlocked(',', file);
+    if (known && count < 10) {
+        putc_unlocked('0' + (int)count, file);
+    } else if (known) {
+        fprintf(file, "%u", count);
+    }
+}
+
+void write_answer(FILE *file, const answer *given) {
+    const rg_hit *hit = &given->hit;
+    fprintf(file, "%s,%.9g", status_name(hit->status), isnan(hit->t) ? NAN : hit->t);
+    if ((given->has & HAS_NORMAL) && hit->status == RG_HIT) {
+        // Adding zero turns -0 into 0.
+        fprintf(file, ",%.9g,%.9g,%.9g", hit->normal.x + 0.0, hit->normal.y + 0.0, hit->normal.z + 0.0);
+    } else {
+        fputs(given->has & HAS_NORMAL ? ",0,0,0" : ",,,", file);
+    }
+    write_count(file, given->has & HAS_ENTERING, hit->entering);
+    write_count(file, true, hit->primitive);
+    write_count(file, true, hit->exact);
+    write_count(file, given->has & HAS_STEPS, hit->steps);
+    putc_unlocked('\n', file);
+}

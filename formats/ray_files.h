@@ -1,0 +1,25 @@
+// Rays and answers as CSV. Numbers are written so that they read back to the same binary32.
+#ifndef FORMATS_RAY_FILES_H
+#define FORMATS_RAY_FILES_H
+
+#include "answer.h"
+#include "table.h"
+
+#include <stdio.h>
+
+table *open_rays(const char *path, problem *why);
+read_status read_ray(table *rays, rg_ray *ray, problem *why);
+
+table *open_answers(const char *path, problem *why);
+read_status read_answer(table *answers, answer *given, problem *why);
+
+void write_ray_header(FILE *file);
+void write_ray(FILE *file, const rg_ray *ray, bool in_hex);
+
+// What a kernel does not report is left empty.
+void write_answer_header(FILE *file);
+void write_answer(FILE *file, const answer *given);
+
+const char *status_name(rg_status status);
+
+#endif

@@ -1,0 +1,122 @@
+// What the oracle knows of a shape. Each file in shapes/ fills one `geometry`, in a frame of its choosing.
+#ifndef ORACLE_GEOMETRY_H
+#define ORACLE_GEOMETRY_H
+
+#include "numbers/vector.h"
+
+#include <raygauge/shape.h>
+
+typedef struct geometry geometry;
+
+// A shape's definition as intervals. The kernels' prepared constants are never read.
+typedef struct body {
+    const geometry *geometry;
+    vec anchor; // The frame's origin.
+    bool rotated;
+    vec frame[3];
+    num radius, length; // Of a round shape; a torus keeps its major radius as the length.
+    vec corner;         // A box's upper corner, or a triangle's third vertex.
+} body;
+
+// A ray in a body's frame.
+typedef struct line {
+    vec origin, direction;
+    num speed; // The direction's length.
+} line;
+
+// One smooth piece of a surface, at its nearest point to some place.
+typedef struct face {
+    num distance;
+    vec normal;
+    enum { FLAT, ROUND, STRAIGHT_ALONG_Z } bend; // A face that bends has the body's radius.
+} face;
+
+// The rest of a hit, as a kernel gave it.
+typedef struct claim {
+    bool has_normal;
+    vec normal;
+    int facing; // The sign of normal . direction: -1 entering, 1 leaving, 0 not given.
+} claim;
+
+struct geometry {
+    bool unbounded;
+    bool sheet; // It has no inside.
+    void (*prepare)(body *, const rg_definition *);
+
+    // The signed distance to the surface, negative inside.
+    num (*value)(const body *, const vec *point);
+
+    // The length L of the surface bound from this origin, less an unbounded shape's t |d|.
+    num (*far_side)(const body *, const vec *origin);
+
+    // The greatest n . p over the shape. An unbounded shape is asked only about its own `steepest`
+    // directions.
+    num (*support)(const body *, const vec *n);
+
+    int face_count;
+    face (*face)(const body *, const vec *point, int index);
+
+    // A convex shape gives these two. They only guide a search that proves its own bounds, so they may be
+    // rough.
+    vec (*steepest)(const body *, const vec *point); // Where the value grows fastest, of any length.
+    num (*nearest)(const body *, const line *);      // A t near the line's lowest value.
+    bool nearest_is_exact;
+
+    // Any other shape gives this: a lower bound of side * value on the segment from a to b.
+    num (*segment_floor)(const body *, const vec *a, const vec *b, int side);
+
+    // How far inside the shape's outline the line passes, seen along the line; not positive if it misses.
+    // Needed only where that can exceed the depth reached inside the solid.
+    num (*outline_depth)(const body *, const line *, num tolerance);
+
+    // Replaces the judgement by faces: the least movement that would make the claim true.
+    num (*claim_movement)(const body *, const line *, const claim *);
+
+    // Whether no rounding is involved in finding the direction parallel to an unbounded surface.
+    bool (*is_plainly_parallel)(const rg_definition *, rg_vec3 direction);
+};
+
+#define DECLARE_GEOMETRY(kind, name) extern const geometry TYPED(name##_geometry);
+RG_SHAPES(DECLARE_GEOMETRY)
+
+#define make_body TYPED(make_body)
+#define set_axis TYPED(set_axis)
+#define nearest_to_axis TYPED(nearest_to_axis)
+#define nearest_to_point TYPED(nearest_to_point)
+
+void make_body(body *b, const rg_shape *shape);
+
+// Turns the frame so that its z runs along the axis, and sets the length. A zero axis leaves the frame alone.
+void set_axis(body *b, vec axis);
+
+// Rough values of t at which a line is closest to the z axis, and to a point.
+num nearest_to_axis(const body *b, const line *ray);
+num nearest_to_point(const line *ray, vec point);
+
+VECTOR_OP vec into_frame(const body *b, vec v) {
+    return b->rotated ? (vec){dot(v, b->frame[0]), dot(v, b->frame[1]), dot(v, b->frame[2])} : v;
+}
+
+VECTOR_OP line line_in(const body *b, const rg_ray *ray) {
+    vec direction = exact3(ray->direction);
+    return (line){into_frame(b, minus(exact3(ray->origin), b->anchor)), into_frame(b, direction),
+                  norm(direction)};
+}
+
+VECTOR_OP vec point_at(const line *ray, num t) {
+    return plus(ray->origin, times(ray->direction, t));
+}
+
+// How far z lies beyond the range from 0 to length: negative within it.
+static inline num beyond_ends(num z, num length) {
+    return most(neg(z), sub(z, length));
+}
+
+// The tube of the body's radius about the z axis, where the point lies `beyond` past its ends.
+static inline face tube_face(const body *b, const vec *point, num beyond) {
+    num from_axis = radial(*point);
+    return (face){hypotenuse(sub(from_axis, b->radius), positive_part(beyond)),
+                  direction_of(with_z(*point, exact(0)), from_axis), STRAIGHT_ALONG_Z};
+}
+
+#endif

@@ -1,0 +1,101 @@
+// Raises the precision until each verdict is certain: doubles first, then MPFR.
+#include "numbers/number.h"
+#include "rules/attempt.h"
+
+#include <fenv.h>
+
+enum { FIRST_BITS = 127, LAST_BITS = 2047 };
+
+static _Thread_local bool given_up;
+
+void give_up(void) {
+    given_up = true;
+}
+
+bool has_given_up(void) {
+    bool was = given_up;
+    given_up = false;
+    return was;
+}
+
+#define FAULT_NAME(kind, name, words) name,
+#define FAULT_WORDS(kind, name, words) words,
+
+const char *fault_name(fault kind) {
+    static const char *const NAMES[] = {FAULTS(FAULT_NAME)};
+    return NAMES[kind];
+}
+
+const char *fault_words(fault kind) {
+    static const char *const WORDS[] = {FAULTS(FAULT_WORDS)};
+    return WORDS[kind];
+}
+
+static double length2(rg_vec3 v) {
+    return (double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z;
+}
+
+validity ray_validity(const rg_ray *ray) {
+    double distance2 = length2(ray->origin);
+    double speed2 = length2(ray->direction);
+    if (!isfinite(distance2 + speed2) || speed2 == 0 || isnan(ray->tmin) || isnan(ray->tmax)) {
+        return MEANINGLESS;
+    }
+    // The kernels measure these lengths in binary32, so the range's very ends may go either way.
+    const double least2 = (double)RG_MIN_LENGTH * RG_MIN_LENGTH * (1 + 0x1p-20);
+    const double most2 = (double)RG_MAX_LENGTH * RG_MAX_LENGTH * (1 - 0x1p-20);
+    return speed2 >= least2 && speed2 <= most2 && distance2 <= most2 ? SUPPORTED : OUT_OF_RANGE;
+}
+
+bool is_meaningful(const rg_ray *ray) {
+    return ray_validity(ray) != MEANINGLESS;
+}
+
+static void reopen(const docket *cases) {
+    for (size_t i = 0; i < cases->count; i++) {
+        cases->verdicts[i].bits = 0;
+    }
+}
+
+static bool all_settled(const docket *cases) {
+    bool settled = true;
+    for (size_t i = 0; i < cases->count; i++) {
+        settled &= cases->verdicts[i].bits != 0;
+    }
+    return settled;
+}
+
+// An overflow or a NaN anywhere voids the whole block, which is then tried ray by ray.
+static void filter(const docket *cases) {
+    attempt_filter(cases, FILTER_BITS, false);
+    if (!fetestexcept(FE_INVALID | FE_OVERFLOW | FE_DIVBYZERO)) {
+        return;
+    }
+    feclearexcept(FE_ALL_EXCEPT);
+    reopen(cases);
+    for (size_t i = 0; i < cases->count && cases->count > 1; i++) {
+        filter(&(docket){cases->rules, cases->shape, 1, &cases->rays[i], &cases->answers[i],
+                         &cases->verdicts[i]});
+    }
+}
+
+void judge(const rules *how, const rg_shape *shape, size_t count, const rg_ray *rays, const answer *answers,
+           verdict *verdicts) {
+    docket cases = {how, shape, count, rays, answers, verdicts};
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    reopen(&cases);
+    if (!how->mpfr_only && fesetround(FE_UPWARD) == 0) {
+        filter(&cases);
+        fesetround(FE_TONEAREST);
+    }
+    for (int bits = FIRST_BITS; !all_settled(&cases); bits = 2 * bits + 1) {
+        attempt_mpfr(&cases, bits, bits == LAST_BITS);
+    }
+    fesetenv(&callers);
+}
+
+void release_oracle(void) {
+    release_numbers();
+}

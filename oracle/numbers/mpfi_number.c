@@ -1,0 +1,138 @@
+#include "number.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { PAGE_NUMBERS = 1024 };
+
+typedef struct page {
+    struct page *next;
+    mpfi_t numbers[PAGE_NUMBERS];
+} page;
+
+typedef struct position {
+    page *page;
+    size_t used;
+} position;
+
+static _Thread_local struct {
+    page *first;
+    position next, kept;
+    int bits;
+} pool;
+
+static page *new_page(void) {
+    page *made = calloc(1, sizeof *made);
+    if (!made) {
+        fputs("raygauge: out of memory\n", stderr);
+        abort();
+    }
+    for (size_t i = 0; i < PAGE_NUMBERS; i++) {
+        mpfi_init2(made->numbers[i], pool.bits);
+    }
+    return made;
+}
+
+void restart_numbers(int bits) {
+    pool.bits = bits;
+    if (!pool.first) {
+        pool.first = new_page();
+    }
+    pool.next = pool.kept = (position){pool.first, 0};
+}
+
+void keep_numbers(void) {
+    pool.kept = pool.next;
+}
+
+void rewind_numbers(void) {
+    pool.next = pool.kept;
+}
+
+void release_numbers(void) {
+    while (pool.first) {
+        page *doomed = pool.first;
+        pool.first = doomed->next;
+        for (size_t i = 0; i < PAGE_NUMBERS; i++) {
+            mpfi_clear(doomed->numbers[i]);
+        }
+        free(doomed);
+    }
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+}
+
+int working_bits(void) {
+    return pool.bits;
+}
+
+mpfi_ptr fresh_number(void) {
+    if (pool.next.used == PAGE_NUMBERS) {
+        if (!pool.next.page->next) {
+            pool.next.page->next = new_page();
+        }
+        pool.next = (position){pool.next.page->next, 0};
+    }
+    mpfi_ptr number = pool.next.page->numbers[pool.next.used++];
+    if (mpfr_get_prec(&number->left) != pool.bits) {
+        mpfi_set_prec(number, pool.bits);
+    }
+    return number;
+}
+
+static num between(mpfr_srcptr from, mpfr_srcptr to) {
+    mpfi_ptr result = fresh_number();
+    mpfi_interv_fr(result, from, to);
+    return result;
+}
+
+num exact(double x) {
+    mpfi_ptr result = fresh_number();
+    mpfi_set_d(result, x);
+    return result;
+}
+
+num scaled(num x, double factor) {
+    return mul(x, exact(factor));
+}
+
+num divide(num a, num b) {
+    if (mpfi_has_zero(b)) {
+        give_up();
+        return exact(0);
+    }
+    mpfi_ptr result = fresh_number();
+    mpfi_div(result, a, b);
+    return result;
+}
+
+num root(num x) {
+    mpfi_ptr result = fresh_number();
+    mpfi_sqrt(result, mpfr_sgn(&x->left) < 0 ? positive_part(x) : x);
+    return result;
+}
+
+num least(num a, num b) {
+    num lower = mpfr_lessequal_p(&a->left, &b->left) ? a : b;
+    num upper = mpfr_lessequal_p(&a->right, &b->right) ? a : b;
+    return lower == upper ? lower : between(&lower->left, &upper->right);
+}
+
+num most(num a, num b) {
+    num lower = mpfr_lessequal_p(&b->left, &a->left) ? a : b;
+    num upper = mpfr_lessequal_p(&b->right, &a->right) ? a : b;
+    return lower == upper ? lower : between(&lower->left, &upper->right);
+}
+
+num low_end(num x) {
+    return between(&x->left, &x->left);
+}
+
+num high_end(num x) {
+    return between(&x->right, &x->right);
+}
+
+num middle(num x) {
+    mpfi_ptr centre = fresh_number();
+    mpfi_mid(&centre->left, x);
+    return low_end(centre);
+}

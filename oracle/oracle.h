@@ -1,0 +1,73 @@
+// True answers and the verdict. docs/accuracy.md states the rules; this is how they are asked for.
+#ifndef ORACLE_ORACLE_H
+#define ORACLE_ORACLE_H
+
+#include "formats/answer.h"
+
+#include <raygauge/march.h>
+
+// An answer passes if its error, in units of u L, is at most this.
+#define ERROR_LIMIT 16.0
+
+typedef enum bound { BOUND_SURFACE, BOUND_FORMULA } bound;
+
+// What a kernel answers for a ray that starts inside a solid.
+typedef enum inside_convention { INSIDE_EXIT, INSIDE_MISS, INSIDE_ZERO } inside_convention;
+
+typedef struct rules {
+    bound bound;
+    bool marched;
+    rg_march_options march;
+    inside_convention inside;
+    bool culls_back_faces;
+    bool mpfr_only; // Skip the double-precision filter.
+} rules;
+
+#define FAULTS(X)                                                                                            \
+    X(FAULT_NONE, "none", "is right")                                                                        \
+    X(FAULT_NAN, "nan", "gives NaN or `invalid` for a valid ray")                                            \
+    X(FAULT_ANSWERED_INVALID, "invalid-ray", "hits with a ray that has NaN or no direction")                 \
+    X(FAULT_INTERVAL, "interval", "hits outside the ray's interval")                                         \
+    X(FAULT_OFF_SURFACE, "off-surface", "hits off the surface")                                              \
+    X(FAULT_FALSE_HIT, "false-hit", "hits where the ray clearly misses")                                     \
+    X(FAULT_MISSED, "missed", "misses where the ray clearly hits")                                           \
+    X(FAULT_SKIPPED, "skipped", "skips the first crossing")                                                  \
+    X(FAULT_CONVENTION, "convention", "breaks its declared convention")                                      \
+    X(FAULT_NORMAL, "normal", "gives a wrong normal")                                                        \
+    X(FAULT_ENTERING, "entering", "confuses entering and leaving")                                           \
+    X(FAULT_PRIMITIVE, "primitive", "names the wrong primitive")                                             \
+    X(FAULT_PASSED_CLOSE, "passed-close", "marches past a point within half the tolerance")                  \
+    X(FAULT_GAVE_UP, "gave-up", "is unresolved without cause")
+
+#define FAULT_ENUMERATOR(kind, name, words) kind,
+typedef enum fault { FAULTS(FAULT_ENUMERATOR) FAULT_COUNT } fault;
+
+const char *fault_name(fault kind);
+const char *fault_words(fault kind);
+
+enum { FILTER_BITS = 53 };
+
+typedef struct verdict {
+    double error; // In units of u L. Infinite where no movement of the ray or surface excuses the answer.
+    fault fault;
+    bool undecided;   // The highest precision could not place the error on one side of the limit.
+    bool forced_hit;  // A miss would be a fault.
+    bool forced_miss; // Any hit would be a fault.
+    bool from_inside; // The ray starts inside the solid or on its surface, or meets a triangle's back.
+    int bits;         // The precision that decided: FILTER_BITS, or more for MPFR.
+} verdict;
+
+// Judges the answers to rays on one shape. Thread-safe, and independent of the floating-point mode.
+void judge(const rules *how, const rg_shape *shape, size_t count, const rg_ray *rays, const answer *answers,
+           verdict *verdicts);
+
+// False for a ray with NaN, an infinite origin or direction, or a zero direction.
+bool is_meaningful(const rg_ray *ray);
+
+// The true first crossing, rounded to binary32. A solid is closed: a ray that only touches it hits.
+rg_hit true_hit(const rg_shape *shape, const rg_ray *ray);
+
+// Frees the calling thread's MPFR numbers. A thread that has used the oracle calls this before it ends.
+void release_oracle(void);
+
+#endif

@@ -1,0 +1,136 @@
+#include "attempt.h"
+
+#include "trial.h"
+
+void open_trial(trial *c, const rules *how, const rg_shape *shape, const body *b, const rg_ray *ray,
+                num tolerance) {
+    const geometry *g = b->geometry;
+    c->rules = how;
+    c->shape = shape;
+    c->body = b;
+    c->given = ray;
+    c->ray = line_in(b, ray);
+    c->tolerance = tolerance;
+    c->error = exact(0);
+    c->fault = FAULT_NONE;
+    num far_side = g->far_side(b, &c->ray.origin);
+    c->gauge.grows = g->unbounded;
+    c->gauge.adds_position = how->marched;
+    if (g->unbounded) {
+        // L can be as small as it likes on a plane, and no binary32 t resolves less than a subnormal.
+        far_side = most(far_side, scaled(most(c->ray.speed, exact(1)), 0x1p-126));
+        c->gauge.growth = scaled(c->ray.speed, UNIT_ROUNDOFF);
+        c->horizon = exact(T_LIMIT);
+    } else {
+        // From here on, the ray is clear of the body by more than it can ever be inside.
+        c->horizon = exact(4 * high(add(far_side, tolerance)) / low(c->ray.speed));
+    }
+    c->gauge.base = scaled(far_side, UNIT_ROUNDOFF);
+    double horizon = high(c->horizon);
+    double tmin = ray->tmin < -horizon ? -horizon : ray->tmin > horizon ? horizon : ray->tmin;
+    c->tmin = exact(tmin);
+    c->tmax = exact(ray->tmax > horizon ? horizon : ray->tmax < tmin ? tmin : ray->tmax);
+    if (g->nearest) {
+        num nearest = g->nearest(b, &c->ray);
+        c->nearest = g->nearest_is_exact ? nearest : middle(nearest);
+    }
+    c->start = sample_at(c, c->tmin);
+    c->side = estimate(c->start.value) < 0 ? -1 : 1;
+}
+
+// A march cannot begin at a point that is out of range.
+static bool starts_too_far(const trial *c) {
+    return c->rules->marched && c->body->geometry->unbounded &&
+           high(mul(absolute(c->tmin), c->ray.speed)) > 0.999 * RG_MAX_LENGTH;
+}
+
+// The faults that need no geometry.
+static fault plain_fault(const rules *how, const answer *given) {
+    const rg_hit *hit = &given->hit;
+    if (hit->status == RG_INVALID || (hit->status != RG_MISS && isnan(hit->t))) {
+        return FAULT_NAN;
+    }
+    if (hit->status == RG_UNRESOLVED && !how->marched) {
+        return FAULT_GAVE_UP;
+    }
+    if (hit->status == RG_HIT && (given->has & HAS_NORMAL) &&
+        !isfinite(hit->normal.x + hit->normal.y + hit->normal.z)) {
+        return FAULT_NORMAL;
+    }
+    return hit->status == RG_HIT && (given->has & HAS_PRIMITIVE) && hit->primitive != 0 ? FAULT_PRIMITIVE
+                                                                                        : FAULT_NONE;
+}
+
+static forcing apply_rules(trial *c, const answer *given) {
+    static const answer MISS = {.hit.status = RG_MISS};
+    fault plain = plain_fault(c->rules, given);
+    if (plain != FAULT_NONE) {
+        given = &MISS; // Only to count what is forced.
+    }
+    forcing forced = c->rules->marched ? judge_march(c, given)
+                     : c->rules->bound == BOUND_FORMULA && c->shape->kind == RG_SPHERE
+                         ? judge_by_formula(c, given)
+                         : judge_exact(c, given);
+    if (plain != FAULT_NONE) {
+        c->error = exact(UNBOUNDED_ERROR);
+        c->fault = plain;
+    }
+    return forced;
+}
+
+// Returns whether everything in the verdict is certain.
+static bool try_ray(const docket *cases, size_t i, const body *b, num tolerance) {
+    const answer *given = &cases->answers[i];
+    verdict *v = &cases->verdicts[i];
+    validity ray = ray_validity(&cases->rays[i]);
+    *v = (verdict){0};
+    if (ray == MEANINGLESS) {
+        if (given->hit.status == RG_HIT && !isnan(given->hit.t)) {
+            *v = (verdict){.error = INFINITY, .fault = FAULT_ANSWERED_INVALID};
+        }
+        return true;
+    }
+    trial c;
+    open_trial(&c, cases->rules, cases->shape, b, &cases->rays[i], tolerance);
+    if (given->hit.status == RG_INVALID && (ray == OUT_OF_RANGE || starts_too_far(&c))) {
+        return true;
+    }
+    forcing forced = apply_rules(&c, given);
+    v->from_inside = b->geometry->sheet ? !is_negative(c.ray.direction.z)
+                                        : low(c.start.value) <= ERROR_LIMIT * high(c.gauge.base);
+    v->forced_hit = exceeds(forced.hit, ERROR_LIMIT);
+    v->forced_miss = exceeds(forced.miss, ERROR_LIMIT);
+    v->error = low(c.error) >= UNBOUNDED_ERROR ? INFINITY : fmax(low(c.error), 0);
+    if (exceeds(c.error, ERROR_LIMIT)) {
+        v->fault = c.fault == FAULT_OFF_SURFACE && v->forced_miss ? FAULT_FALSE_HIT : c.fault;
+    }
+    bool lost = has_given_up();
+    v->undecided = lost || straddles(c.error, ERROR_LIMIT);
+    // A march's figure is only that of the worst point met; an exact answer's is wanted to two digits or
+    // more.
+    bool sharp = cases->rules->marched || high(c.error) - low(c.error) <= 0x1p-7 * (1 + low(c.error));
+    return !v->undecided && sharp && !straddles(forced.hit, ERROR_LIMIT) &&
+           !straddles(forced.miss, ERROR_LIMIT);
+}
+
+void TYPED(attempt)(const docket *cases, int bits, bool last) {
+    restart_numbers(bits);
+    body b;
+    has_given_up();
+    make_body(&b, cases->shape);
+    num tolerance = cases->rules->marched ? march_tolerance(&b, &cases->rules->march) : exact(0);
+    bool usable = !has_given_up();
+    keep_numbers();
+    for (size_t i = 0; i < cases->count; i++) {
+        verdict *v = &cases->verdicts[i];
+        if (v->bits != 0) {
+            continue;
+        }
+        rewind_numbers();
+        *v = (verdict){.undecided = true};
+        if ((usable && try_ray(cases, i, &b, tolerance)) || last) {
+            v->bits = bits;
+            v->fault = v->undecided ? FAULT_NONE : v->fault;
+        }
+    }
+}

@@ -1,0 +1,69 @@
+// Rule 3: the normal, and entering or leaving, belong to some surface point near the hit.
+#include "trial.h"
+
+static const double SLACK = ERROR_LIMIT * UNIT_ROUNDOFF;
+
+num normal_length_figure(vec normal) {
+    return scaled(absolute(sub(norm(normal), exact(1))), 1 / UNIT_ROUNDOFF);
+}
+
+// Each figure is what the claim needs over what it is allowed, times the limit.
+static num face_figure(const trial *c, const face *f, const claim *claimed, num reach) {
+    num turn = exact(0); // How far the face's normal turns within reach of the hit.
+    num allowed = exact(SLACK);
+    if (f->bend != FLAT) {
+        turn = divide(root(sub(square(reach), square(f->distance))), c->body->radius);
+        allowed = add(allowed, divide(reach, c->body->radius));
+    }
+    num share = divide(f->distance, reach);
+    if (claimed->has_normal) {
+        vec off = minus(claimed->normal, f->normal);
+        num left = f->bend == STRAIGHT_ALONG_Z ? hypotenuse(positive_part(sub(radial(off), turn)), off.z)
+                                               : sub(norm(off), turn);
+        share = most(share, divide(left, allowed));
+    }
+    if (claimed->facing != 0) {
+        num against = signed_by(-claimed->facing, dot(f->normal, c->ray.direction));
+        if (!within(against, 0)) {
+            num sideways = f->bend == STRAIGHT_ALONG_Z ? radial(c->ray.direction) : c->ray.speed;
+            share = most(share, divide(against, add(mul(turn, sideways), scaled(c->ray.speed, SLACK))));
+        }
+    }
+    return scaled(share, ERROR_LIMIT);
+}
+
+static num claim_figure(const trial *c, const claim *claimed, const vec *point, num reach) {
+    const geometry *shape = c->body->geometry;
+    if (shape->claim_movement) {
+        return scaled(divide(shape->claim_movement(c->body, &c->ray, claimed), reach), ERROR_LIMIT);
+    }
+    num figure = exact(UNBOUNDED_ERROR);
+    for (int i = 0; i < shape->face_count && !within(figure, ERROR_LIMIT); i++) {
+        face f = shape->face(c->body, point, i);
+        if (low(f.distance) <= high(reach)) {
+            figure = least(figure, face_figure(c, &f, claimed, reach));
+        }
+    }
+    return figure;
+}
+
+void judge_claim(trial *c, const answer *given, const vec *point, num reach) {
+    claim claimed = {.has_normal = given->has & HAS_NORMAL};
+    if (given->has & HAS_ENTERING) {
+        claimed.facing = given->hit.entering ? -1 : 1;
+    }
+    if (claimed.has_normal) {
+        vec normal = exact3(given->hit.normal);
+        charge_if_broken(c, FAULT_NORMAL, normal_length_figure(normal));
+        claimed.normal = into_frame(c->body, normal);
+    } else if (claimed.facing == 0) {
+        return;
+    }
+    num figure = claim_figure(c, &claimed, point, reach);
+    if (!within(figure, ERROR_LIMIT)) {
+        claimed.facing = 0;
+        charge(c,
+               within(claim_figure(c, &claimed, point, reach), ERROR_LIMIT) ? FAULT_ENTERING : FAULT_NORMAL,
+               figure);
+    }
+}

@@ -1,0 +1,142 @@
+// One ray on one body, while its answer is being judged.
+#ifndef ORACLE_TRIAL_H
+#define ORACLE_TRIAL_H
+
+#include "oracle/geometry.h"
+#include "oracle/oracle.h"
+
+#define UNIT_ROUNDOFF 0x1p-24
+
+// Stands for an infinite t: no binary32 answer lies beyond it.
+#define T_LIMIT 0x1p128
+
+// Stands for an error that has no upper bound.
+#define UNBOUNDED_ERROR 1e100
+
+// u L as a function of t: base + growth |t|. Errors are lengths divided by this.
+typedef struct gauge {
+    num base, growth;
+    bool grows;
+    bool adds_position; // For a march, L also includes |o + t d|.
+} gauge;
+
+// A point of the ray with its value.
+typedef struct sample {
+    num t;
+    vec point;
+    num value;
+} sample;
+
+typedef struct trial {
+    const rules *rules;
+    const rg_shape *shape;
+    const body *body;
+    const rg_ray *given;
+    line ray;
+    gauge gauge;
+    num tolerance;  // A march's, in world units; otherwise 0.
+    num tmin, tmax; // Cut to where the body can matter.
+    num horizon;    // The greatest |t| that can.
+    num nearest;    // See geometry.nearest.
+    sample start;   // At tmin.
+    int side;       // The sign of the start's value, where it has one.
+
+    num error;   // The greatest so far,
+    fault fault; // and the rule that gave it.
+} trial;
+
+static inline sample sample_at(const trial *c, num t) {
+    sample s = {.t = t, .point = point_at(&c->ray, t)};
+    s.value = c->body->geometry->value(c->body, &s.point);
+    return s;
+}
+
+static inline num affine_unit(const gauge *g, num t) {
+    return g->grows ? add(g->base, mul(g->growth, absolute(t))) : g->base;
+}
+
+static inline num position_unit(const trial *c, num t) {
+    return scaled(norm(plus(exact3(c->given->origin), times(exact3(c->given->direction), t))), UNIT_ROUNDOFF);
+}
+
+// u L at t.
+static inline num unit_at(const trial *c, const gauge *g, num t) {
+    return g->adds_position ? add(affine_unit(g, t), position_unit(c, t)) : affine_unit(g, t);
+}
+
+static inline num in_units(const trial *c, num length, num t) {
+    return divide(length, unit_at(c, &c->gauge, t));
+}
+
+static inline void charge(trial *c, fault kind, num error) {
+    if (high(error) > high(c->error)) {
+        c->fault = kind;
+    }
+    c->error = most(c->error, error);
+}
+
+static inline void convict(trial *c, fault kind) {
+    charge(c, kind, exact(UNBOUNDED_ERROR));
+}
+
+// For a rule that is checked only at the limit: its figure counts if the rule is broken, and not otherwise.
+static inline void charge_if_broken(trial *c, fault kind, num figure) {
+    if (!within(figure, ERROR_LIMIT)) {
+        charge(c, kind, figure);
+    }
+}
+
+// How much of an answer a search needs. It may stop once the result is below `floor` or above `ample`.
+typedef struct goal {
+    double floor, ample;
+    double threshold; // The value that the result will be compared with.
+} goal;
+
+typedef struct dip {
+    num depth; // The greatest (level - side * value) / (u L) on a stretch of the ray.
+    num t;     // Where it comes closest to that.
+} dip;
+
+// The plane that touches a convex body and bounds its value from below: offset + slope t along the ray.
+typedef struct tangent {
+    num offset, slope;
+} tangent;
+
+#define tangent_at TYPED(tangent_at)
+#define deepest TYPED(deepest)
+#define skip_error TYPED(skip_error)
+#define judge_exact TYPED(judge_exact)
+#define judge_claim TYPED(judge_claim)
+#define normal_length_figure TYPED(normal_length_figure)
+#define judge_by_formula TYPED(judge_by_formula)
+#define judge_march TYPED(judge_march)
+#define march_tolerance TYPED(march_tolerance)
+#define open_trial TYPED(open_trial)
+
+// Whether the other answer would be a fault: each is so if it exceeds the limit.
+typedef struct forcing {
+    num hit, miss;
+} forcing;
+
+void open_trial(trial *c, const rules *how, const rg_shape *shape, const body *b, const rg_ray *ray,
+                num tolerance);
+tangent tangent_at(const trial *c, const vec *point);
+
+// Searches the stretch from the start to `end`.
+dip deepest(const trial *c, const gauge *g, const sample *end, int side, num level, goal wanted);
+
+// Rule 2: the error of passing from the start to `end` with no hit. Above `ample` it may be left unbounded.
+num skip_error(const trial *c, const gauge *g, const sample *end, double ample);
+
+// Each of these charges the answer's errors to the trial.
+forcing judge_exact(trial *c, const answer *given);
+forcing judge_by_formula(trial *c, const answer *given);
+forcing judge_march(trial *c, const answer *given);
+
+// Rule 3, for a hit at `point` that may lie `reach` from the surface point it describes.
+void judge_claim(trial *c, const answer *given, const vec *point, num reach);
+
+num normal_length_figure(vec normal);
+num march_tolerance(const body *b, const rg_march_options *options);
+
+#endif
