@@ -1,0 +1,73 @@
+#include "perf/bench.h"
+#include "formats/files.h"
+#include "formats/scene.h"
+#include "options.h"
+
+#include <stdlib.h>
+
+static FILE *lines;
+
+static void print_case(const char *name, double ns_per_ray, double share_done) {
+    end_progress();
+    if (isnan(ns_per_ray)) {
+        fprintf(lines, "%s\n", name);
+        return;
+    }
+    fprintf(lines, "%-64s %9.3f ns a ray\n", name, ns_per_ray);
+    fflush(lines);
+    show_progress(share_done);
+}
+
+// Those that were asked for, or all that need no file.
+static bool open_kernels(const options *o, subject **kernels, problem *why) {
+    const char *const *names = o->kernel_count ? o->kernels : kernel_names();
+    for (int i = 0; i < MAX_KERNELS && names[i]; i++) {
+        kernels[i] = open_subject(names[i], why);
+        if (!kernels[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static int run(options *o, problem *why) {
+    rg_shape scene;
+    if (!check_writable(o->json, why) || (o->file_count > 0 && !read_scene(o->files[0], &scene, why))) {
+        return EXIT_BAD_INPUT;
+    }
+    lines = o->json && strcmp(o->json, "-") == 0 ? stderr : stdout;
+    subject *kernels[MAX_KERNELS + 1] = {0};
+    char *stem = o->file_count > 0 ? file_stem(o->files[0]) : NULL;
+    const query *q = &o->plan.exam.query;
+    bench_plan plan = {.subjects = (const subject *const *)kernels,
+                       .scene = stem ? &scene : NULL,
+                       .scene_name = stem,
+                       .methods =
+                           o->method_given ? 1U << q->method : 1U << METHOD_EXACT | 1U << METHOD_MARCH_PLAIN,
+                       .march = q->march,
+                       .filter = o->filter,
+                       .seed = o->plan.seed,
+                       .seconds = o->seconds,
+                       .repetitions = o->repetitions,
+                       .threads = o->jobs_given ? o->plan.jobs : 1,
+                       .only_list = o->list,
+                       .on_case = print_case};
+    json_t *document = open_kernels(o, kernels, why) ? bench(&plan, why) : NULL;
+    end_progress();
+    bool done = document && (!o->json || o->list || write_json(o->json, document, why));
+    json_decref(document);
+    free(stem);
+    for (int i = 0; i < MAX_KERNELS; i++) {
+        close_subject(kernels[i]);
+    }
+    return done ? EXIT_PASSED : EXIT_BAD_INPUT;
+}
+
+const command BENCH_COMMAND = {
+    "bench",
+    "[SCENE]",
+    "Time queries.\nCases are named shape/method/family/kernel/call/rays. --kernel may be repeated; without it, every\nkernel that needs no file is timed.",
+    0,
+    1,
+    "kernel method isa tolerance scale max-steps step seed jobs filter list min-time repetitions json",
+    run};

@@ -1,0 +1,314 @@
+#include "options.h"
+
+#include "formats/scene.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+typedef struct option_row {
+    const char *name, *value, *help; // An option with no value is a switch.
+    bool (*set)(options *, const char *value, problem *why);
+} option_row;
+
+static bool read_number(const char *text, double least, double most, double *number, problem *why) {
+    char *end = NULL;
+    *number = strtod(text, &end);
+    return (end != text && *end == '\0' && *number >= least && *number <= most) ||
+           FAIL(why, "expected a number from %.10g to %.10g", least, most);
+}
+
+// Counts may be written as 1e7.
+static bool read_count(const char *text, double least, double most, uint64_t *count, problem *why) {
+    double number = 0;
+    if (!read_number(text, least, most, &number, why) || number != floor(number)) {
+        return FAIL(why, "expected a whole number from %.0f to %.0f", least, most);
+    }
+    *count = (uint64_t)number;
+    return true;
+}
+
+static bool read_int(const char *text, int most, int *value, problem *why) {
+    uint64_t count = 0;
+    bool read = read_count(text, 1, most, &count, why);
+    *value = (int)count;
+    return read;
+}
+
+static bool read_float(const char *text, double least, double most, float *value, problem *why) {
+    double number = 0;
+    bool read = read_number(text, least, most, &number, why);
+    *value = read ? (float)number : 0;
+    return read;
+}
+
+static bool read_choice(const char *text, const char *const *names, int count, int *choice, problem *why) {
+    char known[128] = "";
+    for (*choice = 0; *choice < count; (*choice)++) {
+        if (strcasecmp(text, names[*choice]) == 0) {
+            return true;
+        }
+        append_text(known, sizeof known, "%s%s",
+                    *choice == 0          ? ""
+                    : *choice < count - 1 ? ", "
+                                          : " or ",
+                    names[*choice]);
+    }
+    *choice = 0;
+    return FAIL(why, "expected %s", known);
+}
+
+// Calls `add` for each of the names between commas.
+static bool read_list(options *o, const char *text, bool (*add)(options *, const char *, problem *),
+                      problem *why) {
+    char *copy = formatted("%s", text);
+    bool read = true;
+    for (char *rest = copy; rest && read;) {
+        read = add(o, strsep(&rest, ","), why);
+    }
+    free(copy);
+    return read;
+}
+
+#define SETTER(name) static bool name(options *o, const char *value, problem *why)
+#define TEXT_SETTER(name, field)                                                                             \
+    SETTER(name) {                                                                                           \
+        o->field = value;                                                                                    \
+        return *value || FAIL(why, "expected a value");                                                      \
+    }
+#define SWITCH_SETTER(name, field)                                                                           \
+    SETTER(name) {                                                                                           \
+        (void)value;                                                                                         \
+        (void)why;                                                                                           \
+        return o->field = true;                                                                              \
+    }
+
+TEXT_SETTER(set_input, plan.input)
+TEXT_SETTER(set_answers, plan.answers)
+TEXT_SETTER(set_json, json)
+TEXT_SETTER(set_junit, junit)
+TEXT_SETTER(set_out, out)
+TEXT_SETTER(set_filter, filter)
+SWITCH_SETTER(set_verbose, verbose)
+SWITCH_SETTER(set_hex, hex)
+SWITCH_SETTER(set_list, list)
+
+SETTER(set_kernel) {
+    if (o->kernel_count == MAX_KERNELS) {
+        return FAIL(why, "at most %d kernels can be given", MAX_KERNELS);
+    }
+    o->kernels[o->kernel_count++] = value;
+    return true;
+}
+
+SETTER(set_method) {
+    int choice = 0;
+    o->method_given = read_choice(value, METHOD_NAMES, METHOD_COUNT, &choice, why);
+    o->plan.exam.query.method = (method)choice;
+    return o->method_given;
+}
+
+SETTER(set_isa) {
+    const char *names[RG_ISA_COUNT];
+    for (rg_isa isa = 0; isa < RG_ISA_COUNT; isa++) {
+        names[isa] = rg_isa_name(isa);
+    }
+    (void)o;
+    int choice = 0;
+    return read_choice(value, names, RG_ISA_COUNT, &choice, why) &&
+           (rg_set_isa((rg_isa)choice) || FAIL(why, "this processor lacks it"));
+}
+
+SETTER(set_bound) {
+    int choice = 0;
+    bool read = read_choice(value, (const char *[]){"surface", "formula"}, 2, &choice, why);
+    o->plan.exam.bound = (bound)choice;
+    return read;
+}
+
+SETTER(set_oracle) {
+    int choice = 0;
+    bool read = read_choice(value, (const char *[]){"filtered", "mpfr"}, 2, &choice, why);
+    o->plan.exam.mpfr_only = choice == 1;
+    return read;
+}
+
+SETTER(add_shape) {
+    rg_kind kind = RG_NO_SHAPE;
+    bool found = find_shape(value, &kind, why);
+    o->plan.shapes |= 1U << kind;
+    return found;
+}
+
+SETTER(add_family) {
+    family f = FAMILY_AIMED;
+    bool found = find_family(value, &f, why);
+    o->plan.families |= 1U << f;
+    return found;
+}
+
+SETTER(set_shapes) {
+    return read_list(o, value, add_shape, why);
+}
+SETTER(set_families) {
+    return read_list(o, value, add_family, why);
+}
+SETTER(set_rays) {
+    return read_count(value, 1, 1e13, &o->plan.rays, why);
+}
+SETTER(set_seed) {
+    return read_count(value, 0, 0x1p53 - 1, &o->plan.seed, why);
+}
+SETTER(set_jobs) {
+    return o->jobs_given = read_int(value, 1024, &o->plan.jobs, why);
+}
+SETTER(set_repetitions) {
+    return read_int(value, 1000, &o->repetitions, why);
+}
+SETTER(set_seconds) {
+    return read_number(value, 1e-4, 60, &o->seconds, why);
+}
+SETTER(set_tolerance) {
+    return read_float(value, 1e-12, 1, &o->plan.exam.query.march.tolerance, why);
+}
+SETTER(set_scale) {
+    return read_float(value, 0, 1e18, &o->plan.exam.query.march.scale, why);
+}
+SETTER(set_step) {
+    return read_float(value, 1e-9, 1, &o->plan.exam.query.march.step, why);
+}
+SETTER(set_max_distance) {
+    return read_number(value, 2, 1e5, &o->plan.range.max_distance, why);
+}
+SETTER(set_max_offset) {
+    return read_number(value, 0, 1e5, &o->plan.range.max_offset, why);
+}
+
+SETTER(set_max_steps) {
+    int steps = 0;
+    bool read = read_int(value, RG_MAX_STEPS, &steps, why);
+    o->plan.exam.query.march.max_steps = (uint32_t)steps;
+    return read;
+}
+
+SETTER(set_sizes) {
+    working_range *range = &o->plan.range;
+    char *least = formatted("%s", value);
+    char *most = least;
+    strsep(&most, ":");
+    bool read = most && read_number(least, FULL_RANGE.min_size, FULL_RANGE.max_size, &range->min_size, why) &&
+                read_number(most, range->min_size, FULL_RANGE.max_size, &range->max_size, why);
+    free(least);
+    return read ||
+           FAIL(why, "expected MIN:MAX, in order, from %g to %g", FULL_RANGE.min_size, FULL_RANGE.max_size);
+}
+
+static const option_row OPTIONS[] = {
+    {"kernel", "NAME", "the kernel: builtin (the default) or textbook", set_kernel},
+    {"method", "METHOD", "exact (the default; marches what has no exact form), march or march-plain",
+     set_method},
+    {"isa", "SET", "run the built-in kernels on baseline, avx2 or avx512 (default: the widest)", set_isa},
+    {"tolerance", "X", "a march stops within X times the scale of the surface (default 1e-4)", set_tolerance},
+    {"scale", "X", "the march's length scale (default 0: the bounding box's diagonal, or 1)", set_scale},
+    {"max-steps", "N", "steps before a march is unresolved (default 512)", set_max_steps},
+    {"step", "X", "fixed step, in scales, for a value that is not a distance (default 0.005)", set_step},
+    {"shape", "NAMES", "only these shapes, separated by commas", set_shapes},
+    {"family", "NAMES", "only these ray families, separated by commas", set_families},
+    {"rays", "N", "rays for each shape and family (default 100000)", set_rays},
+    {"seed", "N", "draws other rays (default 1)", set_seed},
+    {"sizes", "MIN:MAX", "sizes of the shapes (default 1e-12:1e12)", set_sizes},
+    {"max-distance", "X", "farthest origin, in the shape's smallest dimensions (default 1e5)",
+     set_max_distance},
+    {"max-offset", "X", "farthest shape from (0, 0, 0), in its own sizes (default 1e5)", set_max_offset},
+    {"bound", "BOUND", "surface (the default), or formula for spheres", set_bound},
+    {"oracle", "MODE", "filtered (the default: doubles first), or mpfr alone", set_oracle},
+    {"input", "RAYS", "judge the rays in this CSV file in place of the families", set_input},
+    {"answers", "FILE", "judge these answers to --input in place of a kernel", set_answers},
+    {"jobs", "N", "threads (default: every core for verify, 1 for bench)", set_jobs},
+    {"filter", "REGEX", "the cases whose names match (default: 65,536 aimed rays and the gap sweep)",
+     set_filter},
+    {"list", NULL, "print the cases' names and run none", set_list},
+    {"min-time", "SECONDS", "time for each repetition of a case (default 0.03)", set_seconds},
+    {"repetitions", "N", "repetitions of each case (default 3)", set_repetitions},
+    {"hex", NULL, "print hex floats", set_hex},
+    {"verbose", NULL, "list every family, not only those that fail", set_verbose},
+    {"json", "FILE", "write the results as JSON", set_json},
+    {"junit", "FILE", "write the results as JUnit XML", set_junit},
+    {"out", "DIR", "the folder to write to", set_out},
+};
+
+static bool takes(const command *c, const option_row *row) {
+    char *list = formatted(" %s ", c->option_names);
+    char *word = formatted(" %s ", row->name);
+    bool listed = strstr(list, word) != NULL;
+    free(list);
+    free(word);
+    return listed;
+}
+
+void print_help(const command *c) {
+    printf("usage: raygauge %s %s [options]\n\n%s\n\n", c->name, c->arguments, c->purpose);
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
+        const option_row *row = &OPTIONS[i];
+        if (takes(c, row)) {
+            printf("  --%s %-*s %s\n", row->name, 20 - (int)strlen(row->name), row->value ? row->value : "",
+                   row->help);
+        }
+    }
+    puts(
+        "\nExit status: 0 passed, 1 a fault was found, 2 bad usage or input. The file - is standard input or output.");
+}
+
+enum { FIRST_CODE = 256 };
+
+static bool apply_option(const command *c, int code, char **arguments, options *parsed, problem *why) {
+    if (code == ':') {
+        return FAIL(why, "%s needs a value", arguments[optind - 1]);
+    }
+    if (code < FIRST_CODE) {
+        char letter[] = {'-', (char)optopt, '\0'};
+        return FAIL(why, "%s has no option %s; see `raygauge %s --help`", c->name,
+                    optopt > 0 && optopt < FIRST_CODE ? letter : arguments[optind - 1], c->name);
+    }
+    const option_row *row = &OPTIONS[code - FIRST_CODE];
+    problem cause;
+    return row->set(parsed, optarg, &cause) || FAIL(why, "--%s %s: %s", row->name, optarg, cause.text);
+}
+
+parse_result parse_options(const command *c, int count, char **arguments, options *parsed, problem *why) {
+    *parsed = (options){.plan = default_verify_plan(NULL), .seconds = 0.03, .repetitions = 3};
+    struct option known[COUNT_OF(OPTIONS) + 2] = {{"help", no_argument, NULL, 'h'}};
+    size_t used = 1;
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
+        if (takes(c, &OPTIONS[i])) {
+            known[used++] =
+                (struct option){OPTIONS[i].name, OPTIONS[i].value ? required_argument : no_argument, NULL,
+                                FIRST_CODE + (int)i};
+        }
+    }
+    for (int code = 0; (code = getopt_long(count, arguments, ":h", known, NULL)) != -1;) {
+        if (code == 'h') {
+            return HELP_WANTED;
+        }
+        if (!apply_option(c, code, arguments, parsed, why)) {
+            return PARSE_FAILED;
+        }
+    }
+    parsed->files = arguments + optind;
+    parsed->file_count = count - optind;
+    if (parsed->file_count < c->least_files || parsed->file_count > c->most_files) {
+        describe_problem(why, "too %s arguments; usage: raygauge %s %s [options]",
+                         parsed->file_count < c->least_files ? "few" : "many", c->name, c->arguments);
+        return PARSE_FAILED;
+    }
+    return PARSED;
+}
+
+subject *open_chosen_kernel(const options *o, problem *why) {
+    if (o->kernel_count > 1) {
+        describe_problem(why, "--kernel is given %d times; this command takes one", o->kernel_count);
+        return NULL;
+    }
+    return open_subject(o->kernel_count ? o->kernels[0] : "builtin", why);
+}

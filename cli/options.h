@@ -1,0 +1,46 @@
+// The command line: one table of options, from which each command takes those that it lists.
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "suites/verify.h"
+
+enum { EXIT_PASSED = 0, EXIT_FAULT = 1, EXIT_BAD_INPUT = 2 };
+enum { MAX_KERNELS = 16 };
+
+typedef struct options {
+    char **files; // The arguments that are not options.
+    int file_count;
+    const char *kernels[MAX_KERNELS];
+    int kernel_count;
+    bool method_given;
+    verify_plan plan; // Every command's method, march, seed and range are kept here.
+    bool jobs_given;
+    bool verbose, hex, list;
+    const char *json, *junit, *out, *filter;
+    double seconds;
+    int repetitions;
+} options;
+
+typedef struct command {
+    const char *name, *arguments, *purpose;
+    int least_files, most_files;
+    const char *option_names;            // Separated by spaces.
+    int (*run)(options *, problem *why); // Returns the exit status.
+} command;
+
+extern const command VERIFY_COMMAND, TRACE_COMMAND, RAYS_COMMAND, BENCH_COMMAND, REPORT_COMMAND;
+
+typedef enum parse_result { PARSED, HELP_WANTED, PARSE_FAILED } parse_result;
+
+// The arguments begin with the command's name.
+parse_result parse_options(const command *c, int count, char **arguments, options *parsed, problem *why);
+void print_help(const command *c);
+
+// The one kernel that was asked for, or the built-in one.
+subject *open_chosen_kernel(const options *o, problem *why);
+
+// Writes to standard error, now and then, once a run has gone on for a while.
+void show_progress(double share_done);
+void end_progress(void);
+
+#endif

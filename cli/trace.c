@@ -1,0 +1,84 @@
+#include "formats/ray_files.h"
+#include "formats/scene.h"
+#include "options.h"
+#include "subjects/runner.h"
+
+static read_status trace_truly(const rg_shape *scene, table *rays, problem *why) {
+    rg_ray ray;
+    read_status status = READ_ROW;
+    while (!ferror(stdout) && (status = read_ray(rays, &ray, why)) == READ_ROW) {
+        write_answer(stdout, &(answer){true_hit(scene, &ray), HAS_ALL});
+    }
+    release_oracle();
+    return status;
+}
+
+static void write_block(const query *q, const block *b, const adaptation *changes) {
+    answer answers[BLOCK_RAYS];
+    read_block_answers(q, b, (form)__builtin_ctz(forms_to_run(q, b->shape.kind)), answers);
+    for (size_t i = 0; i < b->count; i++) {
+        rg_hit *hit = &answers[i].hit;
+        if (!is_meaningful(&b->rays[i])) {
+            *hit = (rg_hit){.status = RG_INVALID, .t = NAN};
+        } else if (changes[i].start != 0 || changes[i].speed != 1) {
+            hit->t = (float)(changes[i].start + hit->t / changes[i].speed);
+        }
+        write_answer(stdout, &answers[i]);
+    }
+}
+
+static read_status trace_with(const exam *e, const rg_shape *scene, table *rays, problem *why) {
+    runner *kernel = open_runner(&e->query);
+    block *blocks = runner_blocks(kernel);
+    adaptation changes[RUNNER_BLOCKS][BLOCK_RAYS] = {0};
+    read_status status = READ_ROW;
+    while (status == READ_ROW && !ferror(stdout)) {
+        size_t count = 0;
+        for (; count < RUNNER_BLOCKS && status == READ_ROW; count++) {
+            block *b = &blocks[count];
+            b->shape = *scene;
+            for (b->count = 0;
+                 b->count < BLOCK_RAYS && (status = read_ray(rays, &b->rays[b->count], why)) == READ_ROW;
+                 b->count++) {
+                changes[count][b->count] = adapt_ray(conventions_for(e, scene->kind), &b->rays[b->count]);
+            }
+        }
+        run_blocks(kernel, count);
+        for (size_t i = 0; i < count; i++) {
+            write_block(&e->query, &blocks[i], changes[i]);
+        }
+    }
+    close_runner(kernel);
+    return status;
+}
+
+static int run(options *o, problem *why) {
+    rg_shape scene;
+    if (!read_scene(o->files[0], &scene, why)) {
+        return EXIT_BAD_INPUT;
+    }
+    exam *e = &o->plan.exam;
+    bool truly = o->kernel_count == 1 && strcmp(o->kernels[0], "oracle") == 0;
+    subject *kernel = truly ? NULL : open_chosen_kernel(o, why);
+    e->query.subject = kernel;
+    e->query.richest_only = true;
+    table *rays =
+        truly || (kernel && check_routine(&e->query, scene.kind, why)) ? open_rays(o->files[1], why) : NULL;
+    read_status status = READ_FAILED;
+    if (rays) {
+        write_answer_header(stdout);
+        status = truly ? trace_truly(&scene, rays, why) : trace_with(e, &scene, rays, why);
+    }
+    close_table(rays);
+    close_subject(kernel);
+    return status == READ_FAILED ? EXIT_BAD_INPUT : EXIT_PASSED;
+}
+
+const command TRACE_COMMAND = {
+    "trace",
+    "SCENE RAYS",
+    "Print one answer for each ray, as CSV.\nWith --kernel oracle they are the true answers.",
+    2,
+    2,
+    "kernel method isa tolerance scale max-steps step",
+    run};

@@ -1,0 +1,223 @@
+#include "bench.h"
+
+#include "formats/scene.h"
+#include "timer.h"
+#include "workload.h"
+
+#include <regex.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const size_t RAY_COUNTS[] = {1024, 65536, 4194304};
+static const double GAPS[] = {1e-1, 3e-2, 1e-2, 5e-3, 2e-3, 1e-3, 5e-4, 1e-4, 1e-5};
+enum { SWEEP_RAYS = 4096 };
+
+static const char USUAL_CASES[] = "/aimed/[^/]*/[a-z]*/65536$|/gap-[^/]*/builtin/batch/";
+
+typedef struct session session;
+
+typedef struct bench_case {
+    struct bench_case *next;
+    session *session;
+    workload_key rays;
+    const subject *subject;
+    entry_point *timed;
+    entry_point *counted; // A march's full form, run once for its steps; or NULL.
+} bench_case;
+
+struct session {
+    const bench_plan *plan;
+    regex_t filter;
+    bench_case *cases;
+    size_t case_count, cases_done;
+    workload workload;
+};
+
+// The closed forms for the plain march's steps, past a sphere and along a plane. NaN for other shapes.
+static double step_law(const rg_shape *shape, double gap) {
+    if (shape->kind == RG_SPHERE) {
+        double radius = shape->as.sphere.radius;
+        return 2 * sqrt(2 * radius / gap) * atan(fmin(radius, 1) / sqrt(2 * radius * gap));
+    }
+    return shape->kind == RG_PLANE ? 2 / gap : NAN;
+}
+
+static void note_steps(timer *t, const bench_case *c, const call *arguments) {
+    c->counted(arguments);
+    double steps = 0;
+    double unresolved = 0;
+    for (size_t i = 0; i < c->rays.count; i++) {
+        steps += arguments->out.steps[i];
+        unresolved += arguments->out.status[i] == RG_UNRESOLVED;
+    }
+    timer_note(t, "steps", steps / (double)c->rays.count);
+    timer_note(t, "unresolved", unresolved / (double)c->rays.count);
+    if (c->rays.gap > 0 && !isnan(step_law(arguments->shape, c->rays.gap))) {
+        timer_note(t, "step_law", step_law(arguments->shape, c->rays.gap));
+    }
+}
+
+static void run_case(timer *t, void *context) {
+    const bench_case *c = context;
+    const bench_plan *plan = c->session->plan;
+    workload *w = &c->session->workload;
+    load_workload(w, &c->rays, plan->seed);
+    call arguments = {c->subject, &w->shape, &plan->march, w->rays, w->columns, w->out};
+    // A kernel builds what it needs for a shape on its first call, which is not the query's cost.
+    arguments.columns.count = 1;
+    c->timed(&arguments);
+    arguments.columns.count = c->rays.count;
+    arguments.columns.threads = plan->threads;
+    while (timer_running(t)) {
+        c->timed(&arguments);
+    }
+    timer_count_items(t, c->rays.count);
+    if (c->rays.gap > 0) {
+        timer_note(t, "gap", c->rays.gap);
+    }
+    if (c->counted) {
+        note_steps(t, c, &arguments);
+    }
+}
+
+static void add_case(session *s, bench_case c, method how, const char *kernel, const char *call_name) {
+    char gap_name[32];
+    snprintf(gap_name, sizeof gap_name, "gap-%.0e", c.rays.gap);
+    char *name =
+        formatted("%s/%s/%s/%s/%s/%zu", s->plan->scene ? s->plan->scene_name : shape_name(c.rays.shape.kind),
+                  METHOD_NAMES[how], c.rays.gap > 0 ? gap_name : FAMILIES[c.rays.family].name, kernel,
+                  call_name, c.rays.count);
+    if (c.timed && regexec(&s->filter, name, 0, NULL, 0) == 0) {
+        c.next = s->cases;
+        c.session = s;
+        s->cases = zeroed(1, sizeof c);
+        *s->cases = c;
+        s->case_count++;
+        if (s->plan->only_list) {
+            s->plan->on_case(name, NAN, 0);
+        } else {
+            timer_add_case(name, run_case, s->cases);
+        }
+    }
+    free(name);
+}
+
+static entry_point *either(entry_point *preferred, entry_point *other) {
+    return preferred ? preferred : other;
+}
+
+static void add_kernel_cases(session *s, workload_key rays, method how, const subject *kernel) {
+    const routine *r = find_routine(kernel, how, rays.shape.kind);
+    if (!r || (rays.family == FAMILY_NONUNIT && !r->conventions.any_direction)) {
+        return;
+    }
+    rays.no_tmin = r->conventions.no_tmin;
+    bench_case c = {.rays = rays, .subject = kernel};
+    c.counted = how != METHOD_EXACT && (r->has & HAS_STEPS)
+                    ? either(r->forms[BATCH_HIT], r->forms[SINGLE_HIT])
+                    : NULL;
+    c.timed = either(r->forms[SINGLE_T], r->forms[SINGLE_HIT]);
+    add_case(s, c, how, kernel->name, "single");
+    c.timed = either(r->forms[BATCH_T], r->forms[BATCH_HIT]);
+    add_case(s, c, how, kernel->name, "batch");
+}
+
+// Cases on the same rays follow each other, so the rays are drawn once.
+static void add_cases_on(session *s, workload_key rays) {
+    for (method how = 0; how < METHOD_COUNT; how++) {
+        if (!(s->plan->methods >> how & 1) || (how == METHOD_EXACT && is_marched(how, rays.shape.kind))) {
+            continue;
+        }
+        for (const subject *const *kernel = s->plan->subjects; *kernel; kernel++) {
+            add_kernel_cases(s, rays, how, *kernel);
+        }
+        if (how == METHOD_EXACT && rays.family == FAMILY_AIMED && rays.gap == 0) {
+            add_case(s, (bench_case){.rays = rays, .timed = read_loop}, how, "read-loop", "batch");
+        }
+    }
+}
+
+static void add_shape_cases(session *s, rg_shape shape) {
+    for (family f = 0; f < FAMILY_COUNT; f++) {
+        ray_source source = {.family = f, .kind = shape.kind, .scene = s->plan->scene};
+        for (size_t i = 0; i < COUNT_OF(RAY_COUNTS) && !family_unfit(&source); i++) {
+            add_cases_on(s, (workload_key){shape, f, .count = RAY_COUNTS[i]});
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(GAPS) && rg_can_march(shape.kind); i++) {
+        add_cases_on(s, (workload_key){shape, .gap = GAPS[i], .count = SWEEP_RAYS});
+    }
+}
+
+static void case_done(const char *name, double ns_per_ray, void *context) {
+    session *s = context;
+    s->plan->on_case(name, ns_per_ray, (double)++s->cases_done / (double)s->case_count);
+}
+
+static void add_cpu_model(void) {
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    char line[256];
+    char model[256] = "unknown";
+    while (file && fgets(line, sizeof line, file) && sscanf(line, "model name : %255[^\n]", model) != 1) {
+    }
+    if (file) {
+        fclose(file);
+    }
+    timer_add_context("cpu_model", model);
+}
+
+static void add_context(const bench_plan *plan) {
+    char number[16];
+    snprintf(number, sizeof number, "%d", RESULT_FORMAT_VERSION);
+    timer_add_context("raygauge_format_version", number);
+    snprintf(number, sizeof number, "%d", plan->threads);
+    timer_add_context("batch_threads", number);
+    timer_add_context("isa", rg_isa_name(rg_get_isa()));
+    timer_add_context("compiler", COMPILER_NAME);
+    add_cpu_model();
+}
+
+static json_t *run_cases(session *s, problem *why) {
+    add_context(s->plan);
+    char *text =
+        must_have(timer_run_all(&(timer_settings){s->plan->seconds, s->plan->repetitions, case_done, s}));
+    json_error_t error;
+    json_t *document = json_loads(text, 0, &error);
+    free(text);
+    if (!document) {
+        describe_problem(why, "the timings are not valid JSON: %s", error.text);
+    }
+    return document;
+}
+
+json_t *bench(const bench_plan *plan, problem *why) {
+    session s = {.plan = plan};
+    const char *filter = plan->filter ? plan->filter : USUAL_CASES;
+    int error = regcomp(&s.filter, filter, REG_EXTENDED | REG_NOSUB);
+    if (error) {
+        char cause[128];
+        regerror(error, &s.filter, cause, sizeof cause);
+        describe_problem(why, "--filter %s: %s", filter, cause);
+        return NULL;
+    }
+    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+        if (!plan->scene || plan->scene->kind == kind) {
+            add_shape_cases(&s, plan->scene ? *plan->scene : standard_shape(kind));
+        }
+    }
+    json_t *document = NULL;
+    if (s.case_count == 0) {
+        describe_problem(why, "no case matches %s; `raygauge bench --list --filter .` shows them all",
+                         filter);
+    } else {
+        document = plan->only_list ? json_object() : run_cases(&s, why);
+    }
+    while (s.cases) {
+        bench_case *done = s.cases;
+        s.cases = done->next;
+        free(done);
+    }
+    free_workload(&s.workload);
+    regfree(&s.filter);
+    return document;
+}

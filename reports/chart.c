@@ -1,0 +1,119 @@
+#include "chart.h"
+
+#include "formats/files.h"
+#include "formats/process.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct asset_row {
+    const char *name, *text;
+} asset_row;
+
+const char *asset(const char *name) {
+    static const asset_row ASSETS[] = {
+#include "assets.inc"
+    };
+    for (size_t i = 0; i < COUNT_OF(ASSETS); i++) {
+        if (strcmp(ASSETS[i].name, name) == 0) {
+            return ASSETS[i].text;
+        }
+    }
+    return "";
+}
+
+void add_bar(chart *c, const char *series, const char *category, double y) {
+    if (!json_object_get(c, series)) {
+        json_object_set_new(c, series, json_object());
+    }
+    json_t *points = json_object_get(c, series);
+    json_t *before = json_object_get(points, category);
+    json_object_set_new(points, category, json_real(before ? fmax(json_real_value(before), y) : y));
+}
+
+void add_point(chart *c, const char *series, double x, double y) {
+    char key[32];
+    snprintf(key, sizeof key, "%.6g", x);
+    add_bar(c, series, key, y);
+}
+
+static void write_label(FILE *file, const char *text) {
+    fputc('"', file);
+    for (; *text; text++) {
+        fputc(*text == '"' ? '\'' : *text == '\\' ? '/' : (unsigned char)*text < ' ' ? ' ' : *text, file);
+    }
+    fputc('"', file);
+}
+
+static int by_number(const void *a, const void *b) {
+    double x = strtod(*(const char *const *)a, NULL);
+    double y = strtod(*(const char *const *)b, NULL);
+    return (x > y) - (x < y);
+}
+
+// One row for each x and one column for each series.
+static void write_table(FILE *file, chart *c, bool categories) {
+    json_t *rows = json_object();
+    const char *name = NULL;
+    json_t *points = NULL;
+    fputs("x", file);
+    json_object_foreach(c, name, points) {
+        fputc(' ', file);
+        write_label(file, name);
+        json_object_update(rows, points);
+    }
+    const char **keys = zeroed(json_object_size(rows), sizeof *keys);
+    size_t count = 0;
+    json_object_foreach(rows, name, points) {
+        keys[count++] = name;
+    }
+    if (!categories) {
+        qsort(keys, count, sizeof *keys, by_number);
+    }
+    for (size_t i = 0; i < count; i++) {
+        fputc('\n', file);
+        if (categories) {
+            write_label(file, keys[i]);
+        } else {
+            fputs(keys[i], file);
+        }
+        json_object_foreach(c, name, points) {
+            json_t *y = json_object_get(points, keys[i]);
+            fprintf(file, y ? " %.6g" : " ?", json_real_value(y));
+        }
+    }
+    fputc('\n', file);
+    free(keys);
+    json_decref(rows);
+}
+
+static int count_laws(chart *c) {
+    int laws = 0;
+    const char *name = NULL;
+    json_t *points = NULL;
+    json_object_foreach(c, name, points) {
+        laws += strncmp(name, LAW_PREFIX, strlen(LAW_PREFIX)) == 0;
+    }
+    return laws;
+}
+
+bool draw_chart(chart *c, const char *script, const char *folder, const char *name, problem *why) {
+    char *data_path = formatted("%s/%s.dat", folder, name);
+    char *script_path = formatted("%s/%s.gp", folder, name);
+    char *script_name = formatted("%s.gp", script);
+    char *text = formatted("name = '%s'\nseries = %zu\nlaws = %d\n%s\n%s", name, json_object_size(c),
+                           count_laws(c), asset("style.gp"), asset(script_name));
+    output data;
+    bool drawn = open_output(&data, data_path, why);
+    if (drawn) {
+        write_table(data.file, c, strstr(text, "xtic(1)") != NULL);
+        drawn = finish_output(&data, why) && write_text_file(script_path, text, why) &&
+                run_program((const char *[]){"gnuplot", "-d", basename(script_path), NULL}, folder, why);
+    }
+    free(data_path);
+    free(script_path);
+    free(script_name);
+    free(text);
+    return drawn;
+}

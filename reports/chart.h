@@ -1,0 +1,24 @@
+// A plot's data, and drawing it with gnuplot. Scripts are fixed text; names from results go only into the
+// data file, so nothing that a user typed is ever run.
+#ifndef REPORTS_CHART_H
+#define REPORTS_CHART_H
+
+#include "formats/json.h"
+
+// Series by name, each an object from x, or from a category's name, to y. Both keep their order.
+typedef json_t chart;
+
+// Series whose names begin so come last, and are drawn as dashed lines.
+#define LAW_PREFIX "law: "
+
+// Keeps the greater y if the point is there already.
+void add_point(chart *c, const char *series, double x, double y);
+void add_bar(chart *c, const char *series, const char *category, double y);
+
+// Writes NAME.dat, NAME.gp and NAME.svg in the folder. The script is reports/assets/SCRIPT.gp.
+bool draw_chart(chart *c, const char *script, const char *folder, const char *name, problem *why);
+
+// The text of a file in reports/assets.
+const char *asset(const char *name);
+
+#endif

@@ -1,0 +1,29 @@
+// The page being written, and its sections.
+#ifndef REPORTS_PAGE_H
+#define REPORTS_PAGE_H
+
+#include "chart.h"
+#include "collection.h"
+
+#include <stdio.h>
+
+typedef struct page {
+    FILE *html;
+    const char *folder;
+    const collection *results;
+    int figures;
+    bool failed;
+    problem *why;
+} page;
+
+// Draws the chart, unless it is empty, and frees it.
+void add_figure(page *p, chart *c, const char *script, const char *caption);
+
+void add_text_cell(page *p, const char *text);
+
+void add_verdicts(page *p);
+void add_accuracy_plots(page *p);
+void add_speed(page *p);
+void add_grazing_cost(page *p);
+
+#endif

@@ -1,0 +1,106 @@
+#include "block.h"
+
+#include "formats/scene.h"
+
+#include <string.h>
+
+static bool is_hit_form(form f) {
+    return f == BATCH_HIT || f == SINGLE_HIT;
+}
+
+bool check_routine(const query *q, rg_kind kind, problem *why) {
+    return find_routine(q->subject, q->method, kind) ||
+           FAIL(why, "the kernel %s has no %s method for the shape %s", q->subject->name,
+                METHOD_NAMES[q->method], shape_name(kind));
+}
+
+unsigned forms_to_run(const query *q, rg_kind kind) {
+    const routine *r = find_routine(q->subject, q->method, kind);
+    unsigned forms = 0;
+    for (form f = 0; f < FORM_COUNT && !(forms && q->richest_only); f++) {
+        // A march's bare t cannot tell a hit from an unresolved ray.
+        if (r->forms[f] && (is_hit_form(f) || !is_marched(q->method, kind))) {
+            forms |= 1U << f;
+        }
+    }
+    return forms;
+}
+
+void run_block(const query *q, block *b) {
+    float columns[8][BLOCK_RAYS];
+    for (size_t i = 0; i < b->count; i++) {
+        float numbers[8];
+        memcpy(numbers, &b->rays[i], sizeof numbers);
+#pragma GCC unroll 8
+        for (int column = 0; column < 8; column++) {
+            columns[column][i] = numbers[column];
+        }
+    }
+    call c = {q->subject, &b->shape, &q->march, b->rays,
+              .columns = {b->count, columns[0], columns[1], columns[2], columns[3], columns[4], columns[5],
+                          columns[6], columns[7], 1}};
+    const routine *r = find_routine(q->subject, q->method, b->shape.kind);
+    unsigned forms = forms_to_run(q, b->shape.kind);
+    for (form f = 0; f < FORM_COUNT; f++) {
+        if (forms >> f & 1) {
+            block_answers *out = &b->answers[f];
+            // All ones is NaN, so an answer that the kernel leaves unwritten is a fault.
+            memset(out, 0xff, sizeof *out);
+            c.out = (rg_hits){out->status, out->t, out->nx, out->ny, out->nz, out->entering, out->steps};
+            r->forms[f](&c);
+        }
+    }
+}
+
+void read_block_answers(const query *q, const block *b, form f, answer *answers) {
+    const block_answers *given = &b->answers[f];
+    unsigned has = find_routine(q->subject, q->method, b->shape.kind)->has;
+    bool exact = !is_marched(q->method, b->shape.kind);
+    for (size_t i = 0; i < b->count; i++) {
+        answer *a = &answers[i];
+        if (is_hit_form(f)) {
+            *a = (answer){{.status = given->status[i] < RG_INVALID ? (rg_status)given->status[i] : RG_INVALID,
+                           .t = given->t[i],
+                           .normal = {given->nx[i], given->ny[i], given->nz[i]},
+                           .steps = has & HAS_STEPS ? given->steps[i] : 0,
+                           .entering = given->entering[i] != 0},
+                          has};
+        } else {
+            *a = (answer){.hit = {.status = status_of_t(given->t[i]), .t = given->t[i]}};
+        }
+        a->hit.exact = exact & (a->hit.status == RG_HIT);
+    }
+}
+
+bool answers_are_identical(const block *b, form earlier, form later) {
+    const block_answers *first = &b->answers[earlier];
+    // Bits are what is compared, so NaN equals itself and 0 differs from -0.
+    bool same = memcmp((const void *)first, (const void *)&b->answers[later],
+                       is_hit_form(later) ? sizeof *first : sizeof first->t) == 0;
+    for (size_t i = 0; i < b->count && is_hit_form(earlier) && !is_hit_form(later); i++) {
+        same &= first->status[i] == status_of_t(first->t[i]);
+    }
+    return same;
+}
+
+adaptation adapt_ray(const conventions *declared, rg_ray *ray) {
+    adaptation change = {0, 1};
+    rg_vec3 o = ray->origin;
+    rg_vec3 d = ray->direction;
+    if (declared->no_tmin && ray->tmin != 0) {
+        double start = change.start = ray->tmin;
+        ray->origin =
+            (rg_vec3){(float)(o.x + start * d.x), (float)(o.y + start * d.y), (float)(o.z + start * d.z)};
+        ray->tmax -= ray->tmin;
+        ray->tmin = 0;
+    }
+    double length2 = (double)d.x * d.x + (double)d.y * d.y + (double)d.z * d.z;
+    // Rounding a unit vector leaves its squared length within 2u of 1.
+    if (!declared->any_direction && fabs(length2 - 1) > 0x1p-23 && length2 > 0 && isfinite(length2)) {
+        double speed = change.speed = sqrt(length2);
+        ray->direction = (rg_vec3){(float)(d.x / speed), (float)(d.y / speed), (float)(d.z / speed)};
+        ray->tmin = (float)(ray->tmin * speed);
+        ray->tmax = (float)(ray->tmax * speed);
+    }
+    return change;
+}

@@ -1,0 +1,52 @@
+// A few rays on one shape, with every form's answers. It is the unit in which kernels are run and judged.
+#ifndef SUBJECTS_BLOCK_H
+#define SUBJECTS_BLOCK_H
+
+#include "subject.h"
+
+enum { BLOCK_RAYS = 64 };
+
+typedef struct block_answers {
+    float t[BLOCK_RAYS], nx[BLOCK_RAYS], ny[BLOCK_RAYS], nz[BLOCK_RAYS];
+    uint32_t steps[BLOCK_RAYS];
+    uint8_t status[BLOCK_RAYS], entering[BLOCK_RAYS];
+} block_answers;
+
+typedef struct block {
+    rg_shape shape;
+    size_t count;
+    rg_ray rays[BLOCK_RAYS];
+    block_answers answers[FORM_COUNT];
+} block;
+
+// What to ask of a kernel.
+typedef struct query {
+    const subject *subject;
+    method method;
+    rg_march_options march;
+    bool richest_only; // Otherwise every form that can be judged is run.
+} query;
+
+// Whether the kernel answers this shape by this method.
+bool check_routine(const query *q, rg_kind kind, problem *why);
+
+// Bit f is set if form f is run for this shape.
+unsigned forms_to_run(const query *q, rg_kind kind);
+
+void run_block(const query *q, block *b);
+
+// Fills one answer for each of the block's rays.
+void read_block_answers(const query *q, const block *b, form f, answer *answers);
+
+// Whether a later form gave the very same bits as an earlier one.
+bool answers_are_identical(const block *b, form earlier, form later);
+
+// Makes a ray one that the kernel takes: of unit length, from t = 0. The given ray's t is then
+// start + t / speed.
+typedef struct adaptation {
+    double start, speed;
+} adaptation;
+
+adaptation adapt_ray(const conventions *declared, rg_ray *ray);
+
+#endif

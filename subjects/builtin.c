@@ -1,0 +1,48 @@
+// The library, through its public calls.
+#include "subject.h"
+
+EACH_T(exact_single_t, rg_first_t(shape, ray))
+EACH_T(march_single_t, rg_march_t(shape, ray, march))
+
+static void exact_single_hit(const call *c) {
+    for (size_t i = 0; i < c->columns.count; i++) {
+        store_hit(&c->out, i, rg_first_hit(c->shape, &c->rays[i]));
+    }
+}
+
+static void march_single_hit(const call *c) {
+    for (size_t i = 0; i < c->columns.count; i++) {
+        store_hit(&c->out, i, rg_march(c->shape, &c->rays[i], c->march));
+    }
+}
+
+static void exact_batch_t(const call *c) {
+    rg_first_t_batch(c->shape, &c->columns, c->out.t);
+}
+
+static void march_batch_t(const call *c) {
+    rg_march_batch(c->shape, &c->columns, c->march, &(rg_hits){.t = c->out.t});
+}
+
+static void exact_batch_hit(const call *c) {
+    rg_first_hit_batch(c->shape, &c->columns, &c->out);
+}
+
+static void march_batch_hit(const call *c) {
+    rg_march_batch(c->shape, &c->columns, c->march, &c->out);
+}
+
+void define_builtin(subject *s) {
+    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+        if (rg_has_exact_method(kind)) {
+            s->exact[kind] = (routine){{exact_batch_hit, exact_single_hit, exact_batch_t, exact_single_t},
+                                       HAS_ALL,
+                                       {.any_direction = true}};
+        }
+        if (rg_can_march(kind)) {
+            s->marched[kind] = (routine){{march_batch_hit, march_single_hit, march_batch_t, march_single_t},
+                                         HAS_ALL,
+                                         {.any_direction = true}};
+        }
+    }
+}

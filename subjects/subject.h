@@ -1,0 +1,83 @@
+// One interface over every kernel under test.
+#ifndef SUBJECTS_SUBJECT_H
+#define SUBJECTS_SUBJECT_H
+
+#include "conventions.h"
+#include "formats/answer.h"
+#include "formats/problem.h"
+
+#include <raygauge/raygauge.h>
+
+// The ways in which a kernel can be called, richest first.
+typedef enum form { BATCH_HIT, SINGLE_HIT, BATCH_T, SINGLE_T, FORM_COUNT } form;
+
+typedef struct subject subject;
+
+// Rays for one shape, laid out both ways, and room for their answers.
+typedef struct call {
+    const subject *subject;
+    const rg_shape *shape;
+    const rg_march_options *march;
+    const rg_ray *rays; // For the single forms.
+    rg_rays columns;    // For the batch forms. Its count is the number of rays in both.
+    rg_hits out;        // The t forms fill only t: INFINITY for a miss.
+} call;
+
+// Answers every ray of the call, so that timings include no more than the kernel's own calls.
+typedef void entry_point(const call *);
+
+typedef struct routine {
+    entry_point *forms[FORM_COUNT]; // NULL where the kernel has no such form.
+    unsigned has;                   // What the hit forms report.
+    conventions conventions;
+} routine;
+
+struct subject {
+    const char *name;
+    routine exact[RG_KIND_COUNT], marched[RG_KIND_COUNT];
+};
+
+typedef enum method { METHOD_EXACT, METHOD_MARCH, METHOD_MARCH_PLAIN, METHOD_COUNT } method;
+
+extern const char *const METHOD_NAMES[METHOD_COUNT];
+extern const char *const FORM_NAMES[FORM_COUNT];
+
+// The exact method marches what has no exact form.
+bool is_marched(method how, rg_kind kind);
+
+// NULL if the kernel does not answer this shape by this method.
+const routine *find_routine(const subject *s, method how, rg_kind kind);
+
+// The kernels that need no file. The list ends with NULL.
+const char *const *kernel_names(void);
+
+subject *open_subject(const char *name, problem *why);
+void close_subject(subject *s);
+
+// Each fills in a zeroed subject.
+void define_builtin(subject *s);
+void define_textbook(subject *s);
+
+static inline void store_hit(const rg_hits *out, size_t i, rg_hit hit) {
+    out->status[i] = (uint8_t)hit.status;
+    out->t[i] = hit.t;
+    out->nx[i] = hit.normal.x;
+    out->ny[i] = hit.normal.y;
+    out->nz[i] = hit.normal.z;
+    out->entering[i] = hit.entering;
+    out->steps[i] = hit.steps;
+}
+
+// Defines an entry point that stores `expression`, in terms of `shape`, `ray` and `march`, as each ray's t.
+#define EACH_T(name, expression)                                                                             \
+    static void name(const call *c) {                                                                        \
+        const rg_shape *shape = c->shape;                                                                    \
+        const rg_march_options *march = c->march;                                                            \
+        (void)march;                                                                                         \
+        float *t = c->out.t;                                                                                 \
+        for (const rg_ray *ray = c->rays, *end = ray + c->columns.count; ray < end; ray++) {                 \
+            *t++ = expression;                                                                               \
+        }                                                                                                    \
+    }
+
+#endif

@@ -1,0 +1,70 @@
+// The ray families. Each ray, with its shape, is a pure function of the seed, the family and its index.
+#ifndef SUITES_FAMILIES_H
+#define SUITES_FAMILIES_H
+
+#include "formats/problem.h"
+#include "specimen.h"
+
+typedef enum family {
+    FAMILY_AIMED,
+    FAMILY_GRAZING,
+    FAMILY_INSIDE,
+    FAMILY_SURFACE,
+    FAMILY_BEHIND,
+    FAMILY_EDGES,
+    FAMILY_PARALLEL,
+    FAMILY_SHORT,
+    FAMILY_FAR,
+    FAMILY_SCALED,
+    FAMILY_OFFSET,
+    FAMILY_NONUNIT,
+    FAMILY_COUNT
+} family;
+
+typedef struct family_info {
+    const char *name;
+    bool expects_hits, expects_misses; // Forced ones. A family with neither flag expects one or the other.
+    bool changes_scene;                // So it cannot be run on a scene that the user gave.
+} family_info;
+
+extern const family_info FAMILIES[FAMILY_COUNT];
+
+bool find_family(const char *name, family *found, problem *why);
+
+// Where a kernel is meant to work.
+typedef struct working_range {
+    double min_size, max_size; // A shape's longest side.
+    double max_distance; // From a ray's origin to the shape's centre, in the shape's smallest dimensions.
+    double max_offset;   // From the shape's centre to (0, 0, 0), in sizes.
+} working_range;
+
+// With this distance, only the `far` family is limited, and slender shapes are seen from wherever they need.
+extern const working_range FULL_RANGE;
+
+typedef struct ray_source {
+    uint64_t seed;
+    family family;
+    rg_kind kind;
+    const rg_shape *scene; // NULL: the shapes vary too.
+    working_range range;
+} ray_source;
+
+// Rays share a shape in runs of this many.
+enum { RAYS_PER_SHAPE = 64 };
+
+// NULL, or why the family has no rays for this source.
+const char *family_unfit(const ray_source *source);
+
+specimen draw_specimen(const ray_source *source, uint64_t ray_index);
+
+typedef struct drawn_ray {
+    rg_ray ray;
+    double gap; // By which a grazing ray was meant to pass, in sizes; otherwise 0.
+} drawn_ray;
+
+drawn_ray draw_ray(const ray_source *source, const specimen *s, uint64_t index);
+
+// A ray that passes the shape on the outside at exactly this gap, for a length of 2 centred on that point.
+rg_ray draw_passing_ray(const specimen *s, double gap, uint64_t index);
+
+#endif

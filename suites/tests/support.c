@@ -1,0 +1,99 @@
+#include "support.h"
+
+#include "formats/files.h"
+#include "formats/process.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+verdict verdict_on(rules how, rg_shape shape, rg_ray ray, answer given) {
+    cr_assert_null(shape.problem, "%s", shape.problem);
+    verdict filtered;
+    verdict precise;
+    judge(&how, &shape, 1, &ray, &given, &filtered);
+    how.mpfr_only = true;
+    judge(&how, &shape, 1, &ray, &given, &precise);
+    release_oracle();
+    cr_assert(!filtered.undecided && !precise.undecided);
+    cr_assert_eq(filtered.fault == FAULT_NONE, precise.fault == FAULT_NONE);
+    return precise;
+}
+
+bool same_bits(float a, float b) {
+    uint32_t bits[2];
+    memcpy(bits, (float[]){a, b}, sizeof bits);
+    return bits[0] == bits[1];
+}
+
+verify_plan quick_plan(const char *kernel, uint64_t rays) {
+    static subject *opened[64];
+    static size_t count;
+    problem why;
+    cr_assert(count < COUNT_OF(opened));
+    opened[count] = open_subject(kernel, &why);
+    cr_assert_not_null(opened[count], "%s", why.text);
+    verify_plan plan = default_verify_plan(opened[count++]);
+    plan.rays = rays;
+    plan.jobs = 1;
+    return plan;
+}
+
+cell verify_total(const verify_plan *plan, bool *passed) {
+    problem why;
+    results *r = verify(plan, &why);
+    cr_assert_not_null(r, "%s", why.text);
+    cell total = total_of(r, RG_NO_SHAPE);
+    *passed = results_pass(r);
+    free_results(r);
+    return total;
+}
+
+static char scratch[] = "/tmp/raygauge-test-XXXXXX";
+
+void enter_scratch_folder(void) {
+    cr_assert(mkdtemp(scratch) && chdir(scratch) == 0);
+}
+
+void leave_scratch_folder(void) {
+    problem why;
+    cr_assert(run_program((const char *[]){"rm", "-rf", scratch, NULL}, "/", &why));
+}
+
+void put_file(const char *path, const char *text) {
+    problem why;
+    cr_assert(write_text_file(path, text, &why), "%s", why.text);
+}
+
+static void read_into(char *text, size_t size, const char *path) {
+    FILE *file = fopen(path, "re");
+    cr_assert_not_null(file, "no file %s", path);
+    text[fread(text, 1, size - 1, file)] = '\0';
+    fclose(file);
+}
+
+const char *file_text(const char *path) {
+    static char text[1 << 20];
+    read_into(text, sizeof text, path);
+    return text;
+}
+
+const outcome *shell(const char *format, ...) {
+    static outcome result;
+    char command[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(command, sizeof command, format, arguments);
+    va_end(arguments);
+    problem why;
+    const char *script =
+        "export PATH=\"$1:$PATH\" SOURCE=\"$2\"; (eval \"$3\") >.out 2>.err; echo $? >.status";
+    cr_assert(run_program(
+        (const char *[]){"sh", "-c", script, "sh", BUILD_FOLDER, SOURCE_FOLDER, command, NULL}, NULL, &why));
+    read_into(result.out, sizeof result.out, ".out");
+    read_into(result.err, sizeof result.err, ".err");
+    result.status = (int)strtol(file_text(".status"), NULL, 10);
+    // A sanitizer's report must not pass for an expected exit status.
+    cr_assert(!strstr(result.err, "Sanitizer") && !strstr(result.err, "runtime error:"), "%s", result.err);
+    return &result;
+}

@@ -1,0 +1,60 @@
+// What the tests share.
+#ifndef SUITES_TESTS_SUPPORT_H
+#define SUITES_TESTS_SUPPORT_H
+
+#include "formats/scene.h"
+#include "suites/verify.h"
+
+#include <criterion/criterion.h>
+
+#define U 0x1p-24
+
+static inline rg_vec3 at(double x, double y, double z) {
+    return (rg_vec3){(float)x, (float)y, (float)z};
+}
+
+static inline answer hit_at(double t) {
+    return (answer){.hit = {.status = RG_HIT, .t = (float)t}};
+}
+
+static inline answer no_hit(void) {
+    return (answer){.hit = {.status = RG_MISS, .t = INFINITY}};
+}
+
+static inline answer full_hit(double t, rg_vec3 normal, bool entering) {
+    return (answer){{.status = RG_HIT, .t = (float)t, .normal = normal, .entering = entering},
+                    HAS_NORMAL | HAS_ENTERING};
+}
+
+// Judges with the filter and with MPFR alone, and requires them to agree.
+verdict verdict_on(rules how, rg_shape shape, rg_ray ray, answer given);
+
+bool same_bits(float a, float b);
+
+// A plan for a quick run on one thread. The kernel stays open for the rest of the test.
+verify_plan quick_plan(const char *kernel, uint64_t rays);
+
+// The totals of a run that must be possible.
+cell verify_total(const verify_plan *plan, bool *passed);
+
+// Each test works in an empty folder of its own. Use these as a suite's .init and .fini.
+void enter_scratch_folder(void);
+void leave_scratch_folder(void);
+
+void put_file(const char *path, const char *text);
+
+// The file's text, valid until the next call.
+const char *file_text(const char *path);
+
+typedef struct outcome {
+    int status;
+    char out[1 << 16], err[1 << 14];
+} outcome;
+
+// Runs a shell command in which `raygauge` is the command just built, and $SOURCE is the source folder. The
+// result is valid until the next call.
+__attribute__((format(printf, 1, 2))) const outcome *shell(const char *format, ...);
+
+#define expect_in(text, wanted) cr_expect(strstr(text, wanted) != NULL, "no \"%s\" in: %s", wanted, text)
+
+#endif
