@@ -4,6 +4,9 @@
 
 #include "crossing.h"
 
+// No course is longer than this, so that no t overflows.
+#define HORIZON 0x1p77F
+
 // The ray as the march sees it: from the box's entry as a new origin, measured from the shape's anchor, with
 // a unit direction. Otherwise a far ray's steps would be lost in rounding.
 typedef struct course {
@@ -57,7 +60,7 @@ INLINE departure depart(const rg_shape *shape, ray_lanes ray, march_plan plan, c
     mask open = d.supported & at_most(cut.enter, cut.leave) & below(cut.enter, ray.tmax);
     c->start = along(origin, ray.direction, cut.enter);
     c->direction = times(ray.direction, d.t_per_distance);
-    c->length = choose(open, (cut.leave - cut.enter) * speed, splat(-1));
+    c->length = choose(open, lesser((cut.leave - cut.enter) * speed, splat(HORIZON)), splat(-1));
     c->drift = 0x1p-22F * greater(magnitude(cut.enter) * speed, root(dot(origin, origin)));
     real first = value(shape, c->start);
     c->side = with_sign_of(splat(1), first);
@@ -80,11 +83,9 @@ INLINE mask is_marching(const course *c, const progress *p, march_plan plan) {
     return is_clear(c, p, plan) & stays_on_course(c, p) & below(p->steps, splat(plan.max_steps));
 }
 
-// A lane that has stopped stays where it is. One that recedes for ever waits at the horizon, short of
-// overflow.
+// A lane that has stopped stays where it is.
 INLINE void step(const rg_shape *shape, const course *c, progress *p, mask marching) {
-    const float horizon = 0x1p76F;
-    p->distance = choose(marching, lesser(p->distance + p->clearance, splat(horizon)), p->distance);
+    p->distance = choose(marching, p->distance + p->clearance, p->distance);
     p->steps = choose(marching, p->steps + 1.0F, p->steps);
     p->clearance = value_along(shape, c, p->distance) * c->side;
 }
@@ -122,7 +123,11 @@ INLINE outcome conclude(const rg_shape *shape, const departure *d, const course 
                         march_plan plan, bool with_normal) {
     mask open = at_most(splat(0), c->length);
     mask arrived = open & opposite(is_clear(c, &p, plan));
-    mask spent = open & is_clear(c, &p, plan) & stays_on_course(c, &p);
+    // A ray that recedes past the horizon with no end to its interval would go on until its budget ran out.
+    mask endless =
+        open & opposite(arrived) & at_most(splat(INFINITY), d->tmax) & at_most(splat(HORIZON), c->length);
+    mask spent = endless | (open & opposite(arrived) & stays_on_course(c, &p));
+    p.steps = choose(endless, splat(plan.max_steps), p.steps);
     mask crossed = arrived & at_most(p.clearance, splat(-plan.tolerance));
     if (any(crossed)) {
         p.distance = bisect(shape, c, p.distance, crossed, plan.tolerance);

@@ -68,7 +68,7 @@ static void add_run_verdict(page *p, const json_t *run, json_t *shapes) {
         add_shape_verdict(p, run, shape);
     }
     const json_t *range = json_object_get(json_object_get(run, "run"), "range");
-    fprintf(p->html, "<td>%g to %g</td><td>%g</td><td>%g</td></tr>\n", figure_member(range, "min_size"),
+    fprintf(p->html, "<td class=\"text\">%g:%g, %g, %g</td></tr>\n", figure_member(range, "min_size"),
             figure_member(range, "max_size"), figure_member(range, "max_distance"),
             figure_member(range, "max_offset"));
 }
@@ -87,7 +87,7 @@ void add_verdicts(page *p) {
         write_escaped(p->html, shape);
         fputs("</th>", p->html);
     }
-    fputs("<th>sizes</th><th>max distance</th><th>max offset</th></tr>\n", p->html);
+    fputs("<th class=\"text\">sizes, distance, offset</th></tr>\n", p->html);
     size_t i = 0;
     json_array_foreach(p->results->verifications, i, run) {
         add_run_verdict(p, run, shapes);
@@ -111,6 +111,7 @@ static chart *error_chart(const collection *results, const char *shape, const ch
     json_t *run = NULL;
     json_array_foreach(results->verifications, i, run) {
         char *label = verification_label(run);
+        add_series(c, label);
         size_t j = 0;
         json_t *cell = NULL;
         json_array_foreach(json_object_get(run, "cells"), j, cell) {

@@ -23,11 +23,15 @@ const char *asset(const char *name) {
     return "";
 }
 
-void add_bar(chart *c, const char *series, const char *category, double y) {
+json_t *add_series(chart *c, const char *series) {
     if (!json_object_get(c, series)) {
         json_object_set_new(c, series, json_object());
     }
-    json_t *points = json_object_get(c, series);
+    return json_object_get(c, series);
+}
+
+void add_bar(chart *c, const char *series, const char *category, double y) {
+    json_t *points = add_series(c, series);
     json_t *before = json_object_get(points, category);
     json_object_set_new(points, category, json_real(before ? fmax(json_real_value(before), y) : y));
 }
@@ -88,22 +92,50 @@ static void write_table(FILE *file, chart *c, bool categories) {
     json_decref(rows);
 }
 
-static int count_laws(chart *c) {
+// The variables that a script begins with. Empty series are dropped here, and keep their place in the styles.
+static char *preamble(chart *c, const char *name) {
+    char styles[1024] = "";
+    int style = 0;
     int laws = 0;
-    const char *name = NULL;
+    double top = 0;
+    const char *series = NULL;
     json_t *points = NULL;
-    json_object_foreach(c, name, points) {
-        laws += strncmp(name, LAW_PREFIX, strlen(LAW_PREFIX)) == 0;
+    void *next = NULL;
+    json_object_foreach_safe(c, next, series, points) {
+        style++;
+        const char *x = NULL;
+        json_t *y = NULL;
+        json_object_foreach(points, x, y) {
+            top = fmax(top, json_real_value(y));
+        }
+        if (json_object_size(points) == 0) {
+            json_object_del(c, series);
+        } else {
+            laws += strncmp(series, LAW_PREFIX, strlen(LAW_PREFIX)) == 0;
+            append_text(styles, sizeof styles, " %d", (style - 1) % 42 + 1);
+        }
     }
-    return laws;
+    return formatted("name = '%s'\nseries = %zu\nlaws = %d\nstyles = '%s'\ntop = %e\n", name,
+                     json_object_size(c), laws, styles, top);
+}
+
+bool is_empty_chart(chart *c) {
+    size_t count = 0;
+    const char *series = NULL;
+    json_t *points = NULL;
+    json_object_foreach(c, series, points) {
+        count += json_object_size(points);
+    }
+    return count == 0;
 }
 
 bool draw_chart(chart *c, const char *script, const char *folder, const char *name, problem *why) {
     char *data_path = formatted("%s/%s.dat", folder, name);
     char *script_path = formatted("%s/%s.gp", folder, name);
     char *script_name = formatted("%s.gp", script);
-    char *text = formatted("name = '%s'\nseries = %zu\nlaws = %d\n%s\n%s", name, json_object_size(c),
-                           count_laws(c), asset("style.gp"), asset(script_name));
+    char *variables = preamble(c, name);
+    char *text = formatted("%s%s\n%s", variables, asset("style.gp"), asset(script_name));
+    free(variables);
     output data;
     bool drawn = open_output(&data, data_path, why);
     if (drawn) {

@@ -11,6 +11,10 @@ typedef json_t chart;
 // Series whose names begin so come last, and are drawn as dashed lines.
 #define LAW_PREFIX "law: "
 
+// A series that stays empty is not drawn, but the later ones keep the colours they have in other charts.
+json_t *add_series(chart *c, const char *series);
+bool is_empty_chart(chart *c);
+
 // Keeps the greater y if the point is there already.
 void add_point(chart *c, const char *series, double x, double y);
 void add_bar(chart *c, const char *series, const char *category, double y);

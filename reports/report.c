@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 void add_figure(page *p, chart *c, const char *script, const char *caption) {
-    if (json_object_size(c) > 0 && !p->failed) {
+    if (!is_empty_chart(c) && !p->failed) {
         char *name = formatted("%02d-%s", ++p->figures, script);
         p->failed = !draw_chart(c, script, p->folder, name, p->why);
         fputs("<figure><figcaption>", p->html);

@@ -12,6 +12,8 @@ unset mxtics
 unset mytics
 set pointsize 0.6
 
+style(i) = int(word(styles, i))
+
 # Okabe and Ito's colours, which stay distinct with colour blindness. Their cycle and the markers' differ in
 # length, so no two series look alike.
 colours = '#0072b2 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #000000'

@@ -72,7 +72,7 @@ Test(march, missing_an_unbounded_shape_needs_a_finite_interval) {
     rg_ray away = rg_make_ray(at(0, 1, 0), at(0, 1, 0));
     rg_hit hit = rg_march(&plane, &away, NULL);
     cr_expect(hit.status == RG_UNRESOLVED && hit.steps == 512 && isfinite(hit.t));
-    away.tmax = 100;
+    away.tmax = 1e38F;
     cr_expect_eq(rg_march(&plane, &away, NULL).status, RG_MISS);
 }
 
