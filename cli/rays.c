@@ -23,8 +23,8 @@ static int run(options *o, problem *why) {
     for (family f = 0; f < FAMILY_COUNT; f++) {
         ray_source source = source_for(&plan, scene.kind, f);
         for (uint64_t i = 0; i < plan.rays && (plan.families >> f & 1) && !ferror(stdout); i++) {
-            drawn_ray drawn = draw_ray(&source, &s, i);
-            write_ray(stdout, &drawn.ray, o->hex);
+            rg_ray ray = draw_ray(&source, &s, i);
+            write_ray(stdout, &ray, o->hex);
         }
     }
     return EXIT_PASSED;

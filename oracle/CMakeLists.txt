@@ -12,3 +12,13 @@ add_library(oracle STATIC ${geometry_sources} judge.c true_hit.c numbers/mpfi_nu
   $<TARGET_OBJECTS:oracle_filter>)
 target_compile_definitions(oracle PRIVATE ORACLE_MPFR)
 target_link_libraries(oracle PUBLIC harness_settings PRIVATE ${MPFI_LIBRARY} PkgConfig::MPFR m)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  foreach(isa avx avx512dq)
+    add_library(oracle_${isa} OBJECT screen.c)
+    target_link_libraries(oracle_${isa} PRIVATE harness_settings)
+    target_compile_definitions(oracle_${isa} PRIVATE ORACLE_LANES)
+    target_compile_options(oracle_${isa} PRIVATE -frounding-math -m${isa})
+    target_sources(oracle PRIVATE $<TARGET_OBJECTS:oracle_${isa}>)
+  endforeach()
+endif()

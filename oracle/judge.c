@@ -65,9 +65,24 @@ static bool all_settled(const docket *cases) {
     return settled;
 }
 
+static void screen(const docket *cases) {
+#ifdef __x86_64__
+    const rules *how = cases->rules;
+    if (cases->shape->kind == RG_SPHERE && !how->marched && how->bound == BOUND_SURFACE &&
+        how->inside == INSIDE_EXIT && __builtin_cpu_supports("avx")) {
+        (__builtin_cpu_supports("avx512dq") ? screen_sphere_avx512 : screen_sphere_avx)(cases);
+    }
+#else
+    (void)cases;
+#endif
+}
+
 // An overflow or a NaN anywhere voids the whole block, which is then tried ray by ray.
 static void filter(const docket *cases) {
-    attempt_filter(cases, FILTER_BITS, false);
+    screen(cases);
+    if (!all_settled(cases)) {
+        attempt_filter(cases, FILTER_BITS, false);
+    }
     if (!fetestexcept(FE_INVALID | FE_OVERFLOW | FE_DIVBYZERO)) {
         return;
     }

@@ -6,6 +6,8 @@
 
 #include <raygauge/march.h>
 
+#define UNIT_ROUNDOFF 0x1p-24
+
 // An answer passes if its error, in units of u L, is at most this.
 #define ERROR_LIMIT 16.0
 

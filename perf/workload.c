@@ -42,11 +42,15 @@ void load_workload(workload *w, const workload_key *key, uint64_t seed) {
     }
     ray_source source = {seed, key->family, w->shape.kind, &w->shape, FULL_RANGE};
     specimen s = describe_shape(&w->shape);
+    if (key->gap > 0) {
+        draw_passing_rays(&s, key->gap, key->count, w->rays);
+    } else {
+        draw_rays(&source, &s, 0, key->count, w->rays, NULL);
+    }
     bool has_tmin = false;
     bool has_tmax = false;
     for (size_t i = 0; i < key->count; i++) {
         rg_ray *ray = &w->rays[i];
-        *ray = key->gap > 0 ? draw_passing_ray(&s, key->gap, i) : draw_ray(&source, &s, i).ray;
         adapt_ray(&(conventions){.any_direction = true, .no_tmin = key->no_tmin}, ray);
         float numbers[RAY_COLUMNS];
         memcpy(numbers, ray, sizeof numbers);

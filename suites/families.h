@@ -57,14 +57,12 @@ const char *family_unfit(const ray_source *source);
 
 specimen draw_specimen(const ray_source *source, uint64_t ray_index);
 
-typedef struct drawn_ray {
-    rg_ray ray;
-    double gap; // By which a grazing ray was meant to pass, in sizes; otherwise 0.
-} drawn_ray;
+// Unless `gaps` is NULL, it receives the gap by which each grazing ray was meant to pass, in sizes; else 0.
+void draw_rays(const ray_source *source, const specimen *s, uint64_t first, size_t count, rg_ray *rays,
+               double *gaps);
+rg_ray draw_ray(const ray_source *source, const specimen *s, uint64_t index);
 
-drawn_ray draw_ray(const ray_source *source, const specimen *s, uint64_t index);
-
-// A ray that passes the shape on the outside at exactly this gap, for a length of 2 centred on that point.
-rg_ray draw_passing_ray(const specimen *s, double gap, uint64_t index);
+// Rays that pass the shape on the outside at exactly this gap, for a length of 2 centred on that point.
+void draw_passing_rays(const specimen *s, double gap, size_t count, rg_ray *rays);
 
 #endif

@@ -1,59 +1,98 @@
 // Double-precision vectors for placing shapes and rays. Nothing is judged with them.
+//
+// Rays are drawn eight at a time: a `wide` holds one number for each, and a w3 one vector.
 #ifndef SUITES_SPACE_H
 #define SUITES_SPACE_H
 
 #include <math.h>
 #include <raygauge/ray.h>
 
-typedef struct v3 {
-    double x, y, z;
-} v3;
+#define SPACE_OP static inline __attribute__((always_inline, unused))
 
-static inline v3 v3_from(rg_vec3 v) {
+enum { WIDTH = 8 };
+
+typedef double wide __attribute__((vector_size(8 * WIDTH)));
+typedef uint64_t wide_bits __attribute__((vector_size(8 * WIDTH)));
+
+SPACE_OP wide spread(double x) {
+    return x - (wide){0};
+}
+SPACE_OP wide wide_abs(wide x) {
+    return (wide)((wide_bits)x & INT64_MAX);
+}
+SPACE_OP wide wide_sign(wide x) {
+    return (wide)(((wide_bits)x & ~(uint64_t)INT64_MAX) | (wide_bits)spread(1));
+}
+
+SPACE_OP wide wide_sqrt(wide x) {
+    return (wide){sqrt(x[0]), sqrt(x[1]), sqrt(x[2]), sqrt(x[3]),
+                  sqrt(x[4]), sqrt(x[5]), sqrt(x[6]), sqrt(x[7])};
+}
+
+// In `unit`, a nudge too small to show in binary32 turns a zero vector into +z.
+#define DEFINE_VECTORS(v, number, root)                                                                      \
+    typedef struct v {                                                                                       \
+        number x, y, z;                                                                                      \
+    } v;                                                                                                     \
+    SPACE_OP number v##_at(v a, int i) {                                                                     \
+        return i == 0 ? a.x : i == 1 ? a.y : a.z;                                                            \
+    }                                                                                                        \
+    SPACE_OP v v##_add(v a, v b) {                                                                           \
+        return (v){a.x + b.x, a.y + b.y, a.z + b.z};                                                         \
+    }                                                                                                        \
+    SPACE_OP v v##_sub(v a, v b) {                                                                           \
+        return (v){a.x - b.x, a.y - b.y, a.z - b.z};                                                         \
+    }                                                                                                        \
+    SPACE_OP v v##_scaled(v a, number k) {                                                                   \
+        return (v){a.x * k, a.y * k, a.z * k};                                                               \
+    }                                                                                                        \
+    SPACE_OP v v##_each_times(v a, v b) {                                                                    \
+        return (v){a.x * b.x, a.y * b.y, a.z * b.z};                                                         \
+    }                                                                                                        \
+    SPACE_OP v v##_along(v p, v d, number t) {                                                               \
+        return v##_add(p, v##_scaled(d, t));                                                                 \
+    }                                                                                                        \
+    SPACE_OP v v##_between(v a, v b, number share) {                                                         \
+        return v##_along(a, v##_sub(b, a), share);                                                           \
+    }                                                                                                        \
+    SPACE_OP number v##_dot(v a, v b) {                                                                      \
+        return a.x * b.x + a.y * b.y + a.z * b.z;                                                            \
+    }                                                                                                        \
+    SPACE_OP number v##_length(v a) {                                                                        \
+        return root(v##_dot(a, a));                                                                          \
+    }                                                                                                        \
+    SPACE_OP v v##_cross(v a, v b) {                                                                         \
+        return (v){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};                     \
+    }                                                                                                        \
+    SPACE_OP v v##_unit(v a) {                                                                               \
+        a.z += 1e-120;                                                                                       \
+        return v##_scaled(a, 1 / v##_length(a));                                                             \
+    }
+
+DEFINE_VECTORS(v3, double, sqrt)
+DEFINE_VECTORS(w3, wide, wide_sqrt)
+
+SPACE_OP v3 v3_from(rg_vec3 v) {
     return (v3){v.x, v.y, v.z};
 }
-static inline rg_vec3 v3_rounded(v3 v) {
+SPACE_OP rg_vec3 v3_rounded(v3 v) {
     return (rg_vec3){(float)v.x, (float)v.y, (float)v.z};
 }
-static inline v3 v3_axis(int i) {
+SPACE_OP v3 v3_axis(int i) {
     return (v3){i == 0, i == 1, i == 2};
 }
-static inline double v3_at(v3 v, int i) {
-    return i == 0 ? v.x : i == 1 ? v.y : v.z;
+SPACE_OP w3 w3_from(v3 v) {
+    return (w3){spread(v.x), spread(v.y), spread(v.z)};
 }
-static inline v3 v3_sub(v3 a, v3 b) {
-    return (v3){a.x - b.x, a.y - b.y, a.z - b.z};
+SPACE_OP w3 w3_axis(int i) {
+    return w3_from(v3_axis(i));
 }
-static inline v3 v3_scaled(v3 v, double k) {
-    return (v3){v.x * k, v.y * k, v.z * k};
-}
-static inline v3 v3_each_times(v3 a, v3 b) {
-    return (v3){a.x * b.x, a.y * b.y, a.z * b.z};
-}
-static inline v3 v3_along(v3 p, v3 d, double t) {
-    return (v3){p.x + t * d.x, p.y + t * d.y, p.z + t * d.z};
-}
-static inline v3 v3_between(v3 a, v3 b, double share) {
-    return v3_along(a, v3_sub(b, a), share);
-}
-static inline double v3_dot(v3 a, v3 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-static inline double v3_length(v3 v) {
-    return sqrt(v3_dot(v, v));
-}
-static inline v3 v3_cross(v3 a, v3 b) {
-    return (v3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-// A zero vector becomes +z.
-static inline v3 v3_unit(v3 v) {
-    double length = v3_length(v);
-    return length > 0 ? v3_scaled(v, 1 / length) : v3_axis(2);
+SPACE_OP v3 w3_lane(w3 v, int lane) {
+    return (v3){v.x[lane], v.y[lane], v.z[lane]};
 }
 
 // Some unit vector perpendicular to the unit vector v.
-static inline v3 v3_across(v3 v) {
+SPACE_OP v3 v3_across(v3 v) {
     return v3_unit(v3_cross(v3_axis(fabs(v.y) < 0.7 ? 1 : 2), v));
 }
 

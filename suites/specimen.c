@@ -15,7 +15,6 @@ typedef struct kind_row {
     rg_definition standard;
     bool has_edges;
     void (*describe)(specimen *);
-    site (*site)(const specimen *, dice *, bool on_edge); // In the specimen's axes, from its centre.
     void (*invent)(rg_definition *, const draft *, dice *);
 } kind_row;
 
@@ -41,12 +40,6 @@ static void describe_sphere(specimen *s) {
     s->half = (v3){radius, radius, radius};
 }
 
-static site sphere_site(const specimen *s, dice *d, bool on_edge) {
-    (void)on_edge;
-    v3 normal = on_sphere(d);
-    return (site){.point = v3_scaled(normal, s->half.x), .normal = normal};
-}
-
 static void invent_sphere(rg_definition *shape, const draft *plan, dice *d) {
     (void)d;
     shape->sphere.centre = v3_rounded(plan->centre);
@@ -61,12 +54,6 @@ static void describe_plane(specimen *s) {
     s->half = (v3){half, half, half};
 }
 
-static site plane_site(const specimen *s, dice *d, bool on_edge) {
-    (void)on_edge;
-    v3 point = v3_scaled(in_disc(d), s->half.x);
-    return (site){point, v3_axis(2), {point.x, point.y, -s->half.z}};
-}
-
 static void invent_plane(rg_definition *shape, const draft *plan, dice *d) {
     shape->plane.point = v3_rounded(plan->centre);
     shape->plane.normal = draft_direction(plan, d);
@@ -75,18 +62,6 @@ static void invent_plane(rg_definition *shape, const draft *plan, dice *d) {
 static void describe_box(specimen *s) {
     s->centre = v3_between(v3_from(s->shape.as.box.min), v3_from(s->shape.as.box.max), 0.5);
     s->half = v3_sub(v3_from(s->shape.as.box.max), s->centre);
-}
-
-static site box_site(const specimen *s, dice *d, bool on_edge) {
-    v3 position = in_cube(d);
-    v3 normal = {0};
-    int faces = on_edge ? 2 + one_in(d, 3) : 1;
-    for (int i = 0, axis = one_of(d, 3); i < faces; i++, axis = (axis + 1) % 3) {
-        double coordinate = v3_at(position, axis);
-        normal = v3_along(normal, v3_axis(axis), coordinate);
-        position = v3_along(position, v3_axis(axis), copysign(1, coordinate) - coordinate);
-    }
-    return (site){.point = v3_each_times(position, s->half), .normal = v3_unit(normal)};
 }
 
 // A block, a plate, a rod or a rectangle with no thickness at all.
@@ -107,19 +82,6 @@ static void describe_infinite_cylinder(specimen *s) {
     s->half = (v3){radius, radius, radius};
 }
 
-static site side_site(double radius, double half_length, dice *d) {
-    v3 normal = on_circle(d);
-    v3 on_axis = {0, 0, uniform(d, -half_length, half_length)};
-    return (site){v3_along(on_axis, normal, radius), normal, on_axis};
-}
-
-// Some sites lie a long way from the point that defines the axis.
-static site infinite_cylinder_site(const specimen *s, dice *d, bool on_edge) {
-    (void)on_edge;
-    double stretch = one_in(d, 4) ? any_magnitude(d, 1, 1000) : 1;
-    return side_site(s->half.x, s->half.z * stretch, d);
-}
-
 static void invent_infinite_cylinder(rg_definition *shape, const draft *plan, dice *d) {
     shape->infinite_cylinder.point = v3_rounded(plan->centre);
     shape->infinite_cylinder.axis = draft_direction(plan, d);
@@ -132,17 +94,6 @@ static void describe_cylinder(specimen *s) {
     s->centre = v3_between(a, b, 0.5);
     set_axis(s, v3_sub(b, a));
     s->half = (v3){s->shape.as.cylinder.radius, s->shape.as.cylinder.radius, v3_length(v3_sub(b, a)) / 2};
-}
-
-static site cylinder_site(const specimen *s, dice *d, bool on_edge) {
-    if (!on_edge && !one_in(d, 3)) {
-        return side_site(s->half.x, s->half.z, d);
-    }
-    v3 across = in_disc(d);
-    v3 end = {0, 0, either_sign(d)};
-    v3 normal = on_edge ? v3_along(across, end, 1 - v3_length(across)) : end;
-    return (site){.point = v3_along(v3_scaled(end, s->half.z), on_edge ? v3_unit(across) : across, s->half.x),
-                  .normal = v3_unit(normal)};
 }
 
 // A rod or a disc.
@@ -159,16 +110,6 @@ static void describe_capsule(specimen *s) {
     s->half.z += s->half.x;
 }
 
-static site capsule_site(const specimen *s, dice *d, bool on_edge) {
-    double half_length = s->half.z - s->half.x;
-    if (!on_edge && one_in(d, 2)) {
-        return side_site(s->half.x, half_length, d);
-    }
-    v3 normal = on_edge ? on_circle(d) : on_sphere(d);
-    v3 end = {0, 0, copysign(half_length, on_edge ? either_sign(d) : normal.z)};
-    return (site){v3_along(end, normal, s->half.x), normal, end};
-}
-
 // A rod, or nearly a ball.
 static void invent_capsule(rg_definition *shape, const draft *plan, dice *d) {
     double share = fmin(plan->ratio, 0.75);
@@ -178,43 +119,24 @@ static void invent_capsule(rg_definition *shape, const draft *plan, dice *d) {
     shape->capsule.radius = (float)radius;
 }
 
-static v3 triangle_vertex(const specimen *s, int index) {
-    const float *numbers = &s->shape.as.numbers[(size_t)(index % 3) * 3];
-    return (v3){numbers[0], numbers[1], numbers[2]};
-}
-
 // The first axis runs along the longest edge, and the last is the normal.
 static void describe_triangle(specimen *s) {
     int base = 0;
     for (int i = 0; i < 3; i++) {
-        double half = v3_length(v3_sub(triangle_vertex(s, i + 1), triangle_vertex(s, i))) / 2;
+        double half = v3_length(v3_sub(triangle_vertex(&s->shape, i + 1), triangle_vertex(&s->shape, i))) / 2;
         if (half > s->half.x) {
             s->half.x = half;
             base = i;
         }
     }
-    v3 to_third = v3_sub(triangle_vertex(s, base + 2), triangle_vertex(s, base));
-    s->axes[0] = v3_unit(v3_sub(triangle_vertex(s, base + 1), triangle_vertex(s, base)));
+    v3 to_third = v3_sub(triangle_vertex(&s->shape, base + 2), triangle_vertex(&s->shape, base));
+    s->axes[0] = v3_unit(v3_sub(triangle_vertex(&s->shape, base + 1), triangle_vertex(&s->shape, base)));
     v3 normal = v3_cross(s->axes[0], to_third);
     s->half.y = v3_length(normal) / 2;
     s->axes[2] = s->half.y > 0 ? v3_unit(normal) : v3_across(s->axes[0]);
     s->axes[1] = v3_cross(s->axes[2], s->axes[0]);
-    s->centre = v3_along(v3_along(triangle_vertex(s, base), s->axes[0], s->half.x), s->axes[1], s->half.y);
-}
-
-static site triangle_site(const specimen *s, dice *d, bool on_edge) {
-    v3 corners[3];
-    for (int i = 0, first = one_of(d, 3); i < 3; i++) {
-        v3 offset = v3_sub(triangle_vertex(s, first + i), s->centre);
-        corners[i] = (v3){v3_dot(offset, s->axes[0]), v3_dot(offset, s->axes[1]), 0};
-    }
-    v3 on_rim = on_edge && one_in(d, 3) ? corners[0] : v3_between(corners[0], corners[1], uniform(d, 0, 1));
-    if (on_edge) {
-        v3 outward = v3_unit(v3_cross(v3_sub(corners[1], corners[0]), v3_axis(2)));
-        return (site){on_rim, v3_unit(v3_along(outward, v3_axis(2), uniform(d, -2, 2))), on_rim};
-    }
-    v3 point = v3_between(corners[2], on_rim, sqrt(uniform(d, 0, 1)));
-    return (site){point, {0, 0, either_sign(d)}, point};
+    s->centre =
+        v3_along(v3_along(triangle_vertex(&s->shape, base), s->axes[0], s->half.x), s->axes[1], s->half.y);
 }
 
 // Slender ones are needles or caps, and may be far thinner than any solid.
@@ -236,15 +158,6 @@ static void describe_torus(specimen *s) {
     s->half = (v3){outer, outer, s->shape.as.torus.minor};
 }
 
-static site torus_site(const specimen *s, dice *d, bool on_edge) {
-    (void)on_edge;
-    v3 outward = on_circle(d);
-    v3 around = on_circle(d);
-    v3 normal = v3_along(v3_scaled(outward, around.x), v3_axis(2), around.y);
-    v3 core = v3_scaled(outward, s->half.x - s->half.z);
-    return (site){v3_along(core, normal, s->half.z), normal, core};
-}
-
 static void invent_torus(rg_definition *shape, const draft *plan, dice *d) {
     (void)d;
     double minor = plan->half * fmin(fmax(plan->ratio / 2, plan->least), 0.5);
@@ -254,31 +167,26 @@ static void invent_torus(rg_definition *shape, const draft *plan, dice *d) {
 }
 
 static const kind_row KINDS[RG_KIND_COUNT] = {
-    [RG_SPHERE] = {{.sphere = {{0, 0, 0}, 1}}, false, describe_sphere, sphere_site, invent_sphere},
-    [RG_PLANE] =
-        {{.plane = {{0, 0, 0}, {0.36F, 0.8F, 0.48F}}}, false, describe_plane, plane_site, invent_plane},
-    [RG_BOX] = {{.box = {{-1, -0.75F, -0.5F}, {1, 0.75F, 0.5F}}}, true, describe_box, box_site, invent_box},
+    [RG_SPHERE] = {{.sphere = {{0, 0, 0}, 1}}, false, describe_sphere, invent_sphere},
+    [RG_PLANE] = {{.plane = {{0, 0, 0}, {0.36F, 0.8F, 0.48F}}}, false, describe_plane, invent_plane},
+    [RG_BOX] = {{.box = {{-1, -0.75F, -0.5F}, {1, 0.75F, 0.5F}}}, true, describe_box, invent_box},
     [RG_INFINITE_CYLINDER] = {{.infinite_cylinder = {{0, 0, 0}, {0.36F, 0.8F, 0.48F}, 1}},
                               false,
                               describe_infinite_cylinder,
-                              infinite_cylinder_site,
                               invent_infinite_cylinder},
     [RG_CYLINDER] = {{.cylinder = {{-0.36F, -0.8F, -0.48F}, {0.36F, 0.8F, 0.48F}, 0.5F}},
                      true,
                      describe_cylinder,
-                     cylinder_site,
                      invent_cylinder},
     [RG_CAPSULE] = {{.capsule = {{-0.18F, -0.4F, -0.24F}, {0.18F, 0.4F, 0.24F}, 0.5F}},
                     true,
                     describe_capsule,
-                    capsule_site,
                     invent_capsule},
     [RG_TRIANGLE] = {{.triangle = {{-1, -0.6F, -0.3F}, {0.9F, -0.5F, 0.4F}, {0.1F, 1, -0.1F}}},
                      true,
                      describe_triangle,
-                     triangle_site,
                      invent_triangle},
-    [RG_TORUS] = {{.torus = {{0, 0, 0}, 0.75F, 0.25F}}, false, describe_torus, torus_site, invent_torus},
+    [RG_TORUS] = {{.torus = {{0, 0, 0}, 0.75F, 0.25F}}, false, describe_torus, invent_torus},
 };
 
 specimen describe_shape(const rg_shape *shape) {
@@ -298,20 +206,6 @@ specimen describe_shape(const rg_shape *shape) {
 
 bool has_edges(rg_kind kind) {
     return KINDS[kind].has_edges;
-}
-
-v3 specimen_direction(const specimen *s, v3 local) {
-    return v3_along(v3_along(v3_scaled(s->axes[0], local.x), s->axes[1], local.y), s->axes[2], local.z);
-}
-
-v3 specimen_point(const specimen *s, v3 local) {
-    return v3_along(s->centre, specimen_direction(s, local), 1);
-}
-
-site random_site(const specimen *s, dice *d, bool on_edge) {
-    site local = KINDS[s->shape.kind].site(s, d, on_edge);
-    return (site){specimen_point(s, local.point), specimen_direction(s, local.normal),
-                  specimen_point(s, local.inner)};
 }
 
 rg_shape invent_shape(rg_kind kind, const blueprint *plan, dice *d) {

@@ -1,4 +1,4 @@
-// Shapes as the ray families see them: where their surfaces, edges and insides are.
+// Shapes as the ray families see them: their own axes and sizes, and how random ones are made.
 #ifndef SUITES_SPECIMEN_H
 #define SUITES_SPECIMEN_H
 
@@ -14,22 +14,14 @@ typedef struct specimen {
     bool has_inside;
 } specimen;
 
-// A place on the surface.
-typedef struct site {
-    v3 point;
-    v3 normal; // Outward. At an edge or corner, any direction between those of its faces.
-    v3 inner;  // A point that is deep inside and can be seen from here.
-} site;
-
 specimen describe_shape(const rg_shape *shape);
 bool has_edges(rg_kind kind);
 
-// On an edge, rim, seam or corner if that is asked for and the shape has one.
-site random_site(const specimen *s, dice *d, bool on_edge);
-
-// A point given in the specimen's axes, from its centre; and a direction.
-v3 specimen_point(const specimen *s, v3 local);
-v3 specimen_direction(const specimen *s, v3 local);
+// Indices wrap around.
+static inline v3 triangle_vertex(const rg_shape *triangle, int index) {
+    const float *numbers = &triangle->as.numbers[(size_t)(index % 3) * 3];
+    return (v3){numbers[0], numbers[1], numbers[2]};
+}
 
 // What a random shape is to be like. Its proportions and tilt are drawn.
 typedef struct blueprint {

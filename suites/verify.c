@@ -105,13 +105,9 @@ static void draw_block(const verify_plan *plan, const ray_source *source, uint64
     b->shape = from->specimen.shape;
     b->count = plan->rays - first < BLOCK_RAYS ? plan->rays - first : BLOCK_RAYS;
     const conventions *declared = conventions_for(&plan->exam, source->kind);
-    for (size_t i = 0; i < b->count; i++) {
-        drawn_ray drawn = draw_ray(source, &from->specimen, first + i);
-        if (declared->no_tmin) {
-            adapt_ray(declared, &drawn.ray);
-        }
-        b->rays[i] = drawn.ray;
-        from->gaps[i] = drawn.gap;
+    draw_rays(source, &from->specimen, first, b->count, b->rays, from->gaps);
+    for (size_t i = 0; i < b->count && declared->no_tmin; i++) {
+        adapt_ray(declared, &b->rays[i]);
     }
 }
 

@@ -1,7 +1,8 @@
 // The oracle's number: an interval that is certain to hold the true value.
 //
 // The geometry and the rules are written once on `num`, and compiled twice: on pairs of doubles for the
-// filter, and on MPFI. TYPED() keeps the two sets of symbols apart. Both types supply:
+// filter, and on MPFI. The sphere is also compiled on vectors of doubles, for screen.c.
+// TYPED() keeps the sets of symbols apart. Each type supplies:
 //   exact(x)               the double x
 //   add sub mul divide neg square root absolute least most
 //                          root treats a negative part as zero; divide gives up if the divisor may be zero
@@ -22,6 +23,13 @@ void give_up(void);
 #ifdef ORACLE_MPFR
 #include "mpfi_number.h"
 #define TYPED(name) name##_mpfr
+#elif defined(ORACLE_LANES)
+#include "lanes_number.h"
+#ifdef __AVX512F__
+#define TYPED(name) name##_avx512
+#else
+#define TYPED(name) name##_avx
+#endif
 #else
 #include "double_number.h"
 #define TYPED(name) name##_filter

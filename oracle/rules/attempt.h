@@ -18,6 +18,10 @@ typedef struct docket {
 void attempt_filter(const docket *cases, int bits, bool last);
 void attempt_mpfr(const docket *cases, int bits, bool last);
 
+// Settles the clear passes among exact answers on a sphere, under the surface bound and no convention.
+void screen_sphere_avx(const docket *cases);
+void screen_sphere_avx512(const docket *cases);
+
 // Whether give_up() has been called since the last time of asking.
 bool has_given_up(void);
 

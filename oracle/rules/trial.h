@@ -5,8 +5,6 @@
 #include "oracle/geometry.h"
 #include "oracle/oracle.h"
 
-#define UNIT_ROUNDOFF 0x1p-24
-
 // Stands for an infinite t: no binary32 answer lies beyond it.
 #define T_LIMIT 0x1p128
 

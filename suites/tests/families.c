@@ -12,19 +12,21 @@ static extremes survey(rg_kind kind, family f, working_range range) {
     ray_source source = {1, f, kind, NULL, range};
     for (uint64_t i = 0; i < 200000; i += 17) {
         specimen s = draw_specimen(&source, i);
-        drawn_ray drawn = draw_ray(&source, &s, i);
-        double speed = v3_length(v3_from(drawn.ray.direction));
+        rg_ray ray;
+        double gap = 0;
+        draw_rays(&source, &s, i, 1, &ray, &gap);
+        double speed = v3_length(v3_from(ray.direction));
         seen = (extremes){
             fmin(seen.least_size, s.size),
             fmax(seen.most_size, s.size),
             fmax(seen.most_slender, s.size / s.thinnest),
-            fmax(seen.most_distance, v3_length(v3_sub(v3_from(drawn.ray.origin), s.centre)) / s.thinnest),
+            fmax(seen.most_distance, v3_length(v3_sub(v3_from(ray.origin), s.centre)) / s.thinnest),
             fmax(seen.most_offset, v3_length(s.centre) / s.size),
-            fmin(seen.least_gap, drawn.gap),
-            fmax(seen.most_gap, drawn.gap),
+            fmin(seen.least_gap, gap),
+            fmax(seen.most_gap, gap),
             fmin(seen.least_speed, speed),
             fmax(seen.most_speed, speed),
-            seen.negative_zeros + same_bits(drawn.ray.direction.x, -0.0F),
+            seen.negative_zeros + same_bits(ray.direction.x, -0.0F),
             seen.flat_shapes + !s.has_inside};
     }
     return seen;
@@ -53,7 +55,7 @@ Test(families, none_leaves_a_declared_range) {
     }
 }
 
-Test(families, results_depend_on_the_seed_and_not_on_the_threads) {
+Test(families, results_depend_on_the_seed_and_not_on_threads_or_instructions) {
     verify_plan plan = quick_plan("builtin", 5000);
     plan.shapes = 1U << RG_CYLINDER;
     bool passed = false;
@@ -61,6 +63,9 @@ Test(families, results_depend_on_the_seed_and_not_on_the_threads) {
     plan.jobs = 3;
     cell shared = verify_total(&plan, &passed);
     cr_expect(alone.answer_hash == shared.answer_hash && alone.worst.index == shared.worst.index);
+    for (rg_isa isa = 0; isa < RG_ISA_COUNT && rg_set_isa(isa); isa++) {
+        cr_expect_eq(verify_total(&plan, &passed).answer_hash, alone.answer_hash);
+    }
     plan.seed = 2;
     cr_expect(verify_total(&plan, &passed).answer_hash != alone.answer_hash);
 }

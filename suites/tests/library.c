@@ -18,7 +18,7 @@ static rg_rays fill(batch *b, const rg_shape *shape) {
     dice d = make_dice(9, shape->kind, 0);
     memset(b, 0x55, sizeof *b);
     for (size_t i = 0; i < COUNT; i++) {
-        b->rays[i] = draw_ray(&(ray_source){9, FAMILY_NONUNIT, shape->kind, shape, FULL_RANGE}, &s, i).ray;
+        b->rays[i] = draw_ray(&(ray_source){9, FAMILY_NONUNIT, shape->kind, shape, FULL_RANGE}, &s, i);
         uint32_t bits[8];
         memcpy(bits, &b->rays[i], sizeof bits);
         for (int c = 0; c < 8; c++) {
@@ -92,7 +92,7 @@ Test(library, threads_and_default_intervals_change_nothing) {
     float(*columns)[MANY] = zeroed(7, sizeof *columns);
     rg_ray *each = zeroed(MANY, sizeof *each);
     for (size_t i = 0; i < MANY; i++) {
-        each[i] = draw_ray(&(ray_source){1, FAMILY_AIMED, shape.kind, &shape, FULL_RANGE}, &s, i).ray;
+        each[i] = draw_ray(&(ray_source){1, FAMILY_AIMED, shape.kind, &shape, FULL_RANGE}, &s, i);
         for (int axis = 0; axis < 3; axis++) {
             columns[axis][i] = (float)v3_at(v3_from(each[i].origin), axis);
             columns[3 + axis][i] = (float)v3_at(v3_from(each[i].direction), axis);

@@ -268,12 +268,12 @@ Test(verdict, planted_faults_on_random_shapes) {
         ray_source source = {17, FAMILY_INSIDE, (rg_kind)(i % 6 + 1), NULL, FULL_RANGE};
         specimen s = draw_specimen(&source, i * RAYS_PER_SHAPE);
         dice d = make_dice(17, 0, i);
-        site near = random_site(&s, &d, false);
-        v3 origin =
-            v3_from(v3_rounded(v3_along(near.point, v3_along(near.normal, on_sphere(&d), 0.5), s.size)));
-        rg_ray ray = rg_make_ray(v3_rounded(origin), v3_rounded(v3_unit(v3_sub(near.inner, origin))));
+        v3 inner = v3_along(s.centre, s.axes[2], s.shape.kind == RG_PLANE ? -s.size / 4 : 0);
+        v3 outward = v3_unit(v3_add(v3_add(s.axes[0], s.axes[2]), v3_scaled(on_sphere(&d), 0.5)));
+        v3 origin = v3_from(v3_rounded(v3_along(inner, outward, 3 * s.size)));
+        rg_ray ray = rg_make_ray(v3_rounded(origin), v3_rounded(v3_unit(v3_sub(inner, origin))));
         cr_assert_eq(verdict_on(SURFACE, s.shape, ray, no_hit()).fault, FAULT_MISSED);
-        rg_ray onward = {ray.origin, ray.direction, (float)v3_length(v3_sub(near.inner, origin)), INFINITY};
+        rg_ray onward = {ray.origin, ray.direction, (float)v3_length(v3_sub(inner, origin)), INFINITY};
         float exit = rg_first_t(&s.shape, &onward);
         cr_assert(isinf(exit) || verdict_on(SURFACE, s.shape, ray, hit_at(exit)).fault == FAULT_SKIPPED);
     }

@@ -35,7 +35,7 @@ ParameterizedTest(const int *kind, reference, clear_hits_match_the_true_ones) {
     double reach = rg_has_exact_method(shape.kind) ? 16 * U * 12 : 4e-4;
     int compared = 0;
     for (uint64_t i = 0; i < 100; i++) {
-        rg_ray ray = draw_ray(&source, &s, i).ray;
+        rg_ray ray = draw_ray(&source, &s, i);
         rg_hit truth = true_hit(&shape, &ray);
         double cosine = fabs(v3_dot(v3_from(truth.normal), v3_from(ray.direction)));
         if (truth.status == RG_HIT && cosine > 0.3) {
@@ -61,7 +61,7 @@ ParameterizedTest(const int *kind, invariant, scaling_by_a_power_of_two_scales_t
     for (int power = -36; power <= 36; power += 24) {
         rg_shape scaled = moved_shape(&shape, ldexp(1, power), (v3){0});
         for (uint64_t i = 0; i < 500; i++) {
-            rg_ray ray = draw_ray(&source, &s, i).ray;
+            rg_ray ray = draw_ray(&source, &s, i);
             rg_ray moved = rg_make_ray(v3_rounded(v3_scaled(v3_from(ray.origin), ldexp(1, power))),
                                        v3_rounded(v3_scaled(v3_from(ray.direction), 0x1p-9)));
             cr_assert(same_bits(rg_first_t(&scaled, &moved), ldexpf(rg_first_t(&shape, &ray), power + 9)));
@@ -81,7 +81,7 @@ ParameterizedTest(const int *kind, invariant, a_hit_is_on_the_surface_from_eithe
     double reach = rg_has_exact_method(shape.kind) ? 16 * U * 12 : 8e-4;
     int hits = 0;
     for (uint64_t i = 0; i < 500; i++) {
-        rg_ray ray = draw_ray(&source, &s, i).ray;
+        rg_ray ray = draw_ray(&source, &s, i);
         rg_hit hit = rg_first_hit(&shape, &ray);
         if (hit.status != RG_HIT) {
             continue;
@@ -157,7 +157,7 @@ ParameterizedTest(const int *kind, limit, the_corners_of_the_supported_range) {
         dice d = make_dice(5, (uint64_t)*kind, corner);
         for (uint64_t i = 0; i < 1600; i++) {
             ray_source source = {5, (family)(i % FAMILY_FAR), shape.kind, &shape, FULL_RANGE};
-            rg_ray ray = draw_ray(&source, &s, i).ray;
+            rg_ray ray = draw_ray(&source, &s, i);
             double back = one_in(&d, 4) ? any_magnitude(&d, s.size, 0x1p59) : 0;
             ray.origin = v3_rounded(v3_along(v3_from(ray.origin), v3_from(ray.direction), -back));
             ray.direction = v3_rounded(v3_scaled(v3_from(ray.direction), SPEEDS[corner % 3]));
@@ -231,10 +231,9 @@ Test(reference, every_textbook_kernel_agrees_with_the_library_on_ordinary_rays) 
         }
         specimen s = describe_shape(&b.shape);
         for (size_t r = 0; r < BLOCK_RAYS; r++) {
-            b.rays[r] = draw_ray(&(ray_source){1, r % 4 ? FAMILY_AIMED : FAMILY_INSIDE, b.shape.kind,
-                                               &b.shape, FULL_RANGE},
-                                 &s, r)
-                            .ray;
+            b.rays[r] = draw_ray(
+                &(ray_source){1, r % 4 ? FAMILY_AIMED : FAMILY_INSIDE, b.shape.kind, &b.shape, FULL_RANGE},
+                &s, r);
             b.rays[r].tmin = 0.01F;
             b.rays[r].tmax = 20;
         }

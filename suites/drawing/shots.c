@@ -1,0 +1,212 @@
+#include "shots.h"
+
+#include "sites.h"
+
+// Rays being drawn: from the origin through the target, or along the direction if that must stay exact.
+typedef struct shot {
+    w3 origin, target, direction;
+    wide tmin, tmax, gap;
+    bool keeps_direction;
+} shot;
+
+// The functions below fill in a shot that begins as the whole ray, with no gap.
+SPACE_OP void aim(shot *s, w3 origin, w3 target) {
+    s->origin = origin;
+    s->target = target;
+    s->keeps_direction = false;
+}
+
+SPACE_OP void pass_through(shot *s, w3 target, w3 direction, wide distance) {
+    aim(s, w3_along(target, direction, -distance), target);
+    s->direction = direction;
+}
+
+SPACE_OP void start_at(shot *s, w3 origin, w3 direction) {
+    s->origin = origin;
+    s->direction = direction;
+    s->keeps_direction = true;
+}
+
+// Far enough to be outside the shape, and no more than a few sizes.
+static wide standoff(volley *v) {
+    double size = v->specimen->size;
+    double most = v->reach < 3 * size ? v->reach : 3 * size;
+    return uniforms(&v->dice, 0.9 * size, most > 0.9 * size ? most : 0.9 * size);
+}
+
+// With a stretch of 2, the box is twice as large.
+static w3 in_own_box(volley *v, double stretch) {
+    return specimen_point(
+        v->specimen, w3_each_times(cube_points(&v->dice), w3_from(v3_scaled(v->specimen->half, stretch))));
+}
+
+// From a tenth of the size down to under one ulp of it.
+static wide small_gap(volley *v) {
+    return magnitudes(&v->dice, 0x1p-26, 0.1);
+}
+
+static wide signed_gap(volley *v) {
+    wide gap = small_gap(v);
+    return gap * signs(&v->dice);
+}
+
+static w3 tangent_to(volley *v, const site *at) {
+    return w3_unit(w3_cross(sphere_points(&v->dice), at->normal));
+}
+
+static site any_site(volley *v) {
+    return random_site(v->specimen, &v->dice, one_in(&v->dice, 2));
+}
+
+static void aimed(volley *v, shot *s) {
+    w3 around = sphere_points(&v->dice);
+    w3 origin = w3_along(w3_from(v->specimen->centre), around, standoff(v));
+    aim(s, origin, in_own_box(v, 1));
+}
+
+// Passes a site at a small gap, on either side: parallel to the surface there, or at as small an angle to it.
+static void grazing(volley *v, shot *s) {
+    site at = any_site(v);
+    double side = either_sign(&v->dice);
+    s->gap = small_gap(v);
+    w3 direction = tangent_to(v, &at);
+    double lift = side;
+    if (one_in(&v->dice, 3)) {
+        direction = w3_unit(w3_along(direction, at.normal, side * s->gap));
+        lift = side < 0 ? 0 : 4;
+    }
+    pass_through(s, w3_along(at.point, at.normal, lift * v->specimen->size * s->gap), direction, standoff(v));
+}
+
+static void inside(volley *v, shot *s) {
+    site at = any_site(v);
+    w3 origin = one_in(&v->dice, 16) ? at.inner : w3_between(at.inner, at.point, uniforms(&v->dice, 0, 1));
+    start_at(s, origin, sphere_points(&v->dice));
+}
+
+// From the surface as nearly as binary32 can put it, or a hair off it.
+static void surface(volley *v, shot *s) {
+    site at = any_site(v);
+    wide lift = one_in(&v->dice, 2) ? spread(0) : signed_gap(v) * (v->specimen->size / 64);
+    bool skims = one_in(&v->dice, 3);
+    w3 direction = skims ? tangent_to(v, &at) : sphere_points(&v->dice);
+    start_at(s, w3_along(at.point, at.normal, lift),
+             skims ? w3_unit(w3_along(direction, at.normal, signed_gap(v))) : direction);
+}
+
+// Heads away from a site, from near or far: the line meets the shape, and the ray does not.
+static void behind(volley *v, shot *s) {
+    site at = any_site(v);
+    w3 direction = w3_unit(w3_along(at.normal, sphere_points(&v->dice), spread(0.99)));
+    start_at(s, w3_along(at.point, direction, v->specimen->size * magnitudes(&v->dice, 1e-4, 3)), direction);
+}
+
+static void edges(volley *v, shot *s) {
+    site at = random_site(v->specimen, &v->dice, true);
+    wide gap = one_in(&v->dice, 4) ? spread(0) : small_gap(v);
+    w3 target = w3_along(at.point, sphere_points(&v->dice), gap * v->specimen->size);
+    if (one_in(&v->dice, 4)) {
+        aim(s, w3_between(at.inner, w3_from(v->specimen->centre), uniforms(&v->dice, 0, 1)), target);
+    } else {
+        w3 direction = one_in(&v->dice, 2) ? sphere_points(&v->dice) : tangent_to(v, &at);
+        pass_through(s, target, direction, standoff(v));
+    }
+}
+
+// Along an axis or a face of the shape or the world, exactly or very nearly.
+static void parallel(volley *v, shot *s) {
+    dice *d = &v->dice;
+    int axis = one_of(d, 3);
+    w3 flat = one_in(d, 2) ? circle_points(d) : (w3){.x = signs(d)};
+    w3 direction = w3_along(w3_scaled(w3_axis(axis), flat.x), w3_axis((axis + 1) % 3), flat.y);
+    direction = one_in(d, 4) ? direction : specimen_direction(v->specimen, direction);
+    if (one_in(d, 4)) {
+        w3 tilt = sphere_points(d);
+        direction = w3_unit(w3_along(direction, tilt, small_gap(v)));
+    }
+    int place = one_of(d, 4);
+    w3 target = place == 0 ? any_site(v).point : place == 1 ? any_site(v).inner : in_own_box(v, place - 1);
+    w3 origin = one_in(d, 4) ? target : w3_along(target, direction, -standoff(v));
+    // Each zero rounds to a zero of either sign, or becomes so small that its inverse or square is out of
+    // range.
+    wide nudge = one_in(d, 8) ? magnitudes(d, 0x1p-149, 0x1p-40) : spread(1e-60);
+    start_at(s, origin, w3_along(direction, cube_points(d), nudge));
+}
+
+// The interval ends or begins just before or just after a crossing, or does both.
+static void short_interval(volley *v, shot *s) {
+    site at = random_site(v->specimen, &v->dice, false);
+    w3 direction = sphere_points(&v->dice);
+    wide distance = standoff(v);
+    pass_through(s, at.point, direction, distance);
+    wide end = distance * (1 + 4 * signed_gap(v));
+    int ends = one_of(&v->dice, 3);
+    s->tmin = ends == 0 ? s->tmin : end;
+    s->tmax = ends == 0 ? end : ends == 1 ? s->tmax : end + 8 * distance * small_gap(v);
+}
+
+static void far(volley *v, shot *s) {
+    double near = 3 * v->specimen->size;
+    wide distance = magnitudes(&v->dice, near < v->reach / 2 ? near : v->reach / 2, v->reach);
+    int place = one_of(&v->dice, 4);
+    if (place == 0) {
+        grazing(v, s);
+        pass_through(s, s->target, s->direction, distance);
+        return;
+    }
+    w3 target = in_own_box(v, place == 1 ? 2 : 1);
+    pass_through(s, target, sphere_points(&v->dice), distance);
+    // Every ray toward a plane hits it, so some stop short.
+    s->tmax = one_in(&v->dice, 8) ? distance * uniforms(&v->dice, 0.5, 1.5) : s->tmax;
+}
+
+static void passing(volley *v, shot *s) {
+    const specimen *shape = v->specimen;
+    // A ray beside a box's face is outside its bounding box and takes no steps, so those pass an edge.
+    site at = random_site(shape, &v->dice, shape->shape.kind == RG_BOX);
+    w3 direction = tangent_to(v, &at);
+    if (shape->shape.kind == RG_SPHERE) {
+        // Along an axis and across a corner of the bounding box, the whole chord of the step law is marched.
+        at.normal = w3_unit((w3){spread(0), spread(1), uniforms(&v->dice, 0.7, 1.4)});
+        at.point = w3_along(w3_from(shape->centre), at.normal, spread(shape->half.x));
+        direction = w3_axis(0);
+    }
+    pass_through(s, w3_along(at.point, at.normal, spread(v->passing_gap)), direction, spread(1));
+    s->tmax = spread(2);
+}
+
+// The families after these take their rays from any of these.
+static void (*const BASIC[FAMILY_FAR + 1])(volley *, shot *) = {
+    aimed, grazing, inside, surface, behind, edges, parallel, short_interval, far};
+
+typedef float narrow __attribute__((vector_size(4 * WIDTH)));
+
+SPACE_OP narrow rounded(wide x) {
+    return __builtin_convertvector(x, narrow);
+}
+
+void SHOOT(volley *v, rg_ray rays[WIDTH], double gaps[WIDTH]) {
+    shot s;
+    s.tmin = s.gap = spread(0);
+    s.tmax = spread(INFINITY);
+    (v->passing_gap > 0
+         ? passing
+         : BASIC[v->family <= FAMILY_FAR ? (int)v->family : one_of(&v->dice, FAMILY_FAR + 1)])(v, &s);
+    wide speed = spread(1);
+    if (v->family == FAMILY_NONUNIT) {
+        speed = one_in(&v->dice, 2) ? magnitudes(&v->dice, 0.125, 8) : magnitudes(&v->dice, 0x1p-40, 0x1p40);
+    }
+    // The origin is rounded first and the direction aimed from there, so that a far or offset ray keeps its
+    // target.
+    narrow o[] = {rounded(s.origin.x), rounded(s.origin.y), rounded(s.origin.z)};
+    w3 origin = {__builtin_convertvector(o[0], wide), __builtin_convertvector(o[1], wide),
+                 __builtin_convertvector(o[2], wide)};
+    w3 direction = w3_scaled(s.keeps_direction ? s.direction : w3_unit(w3_sub(s.target, origin)), speed);
+    narrow rest[] = {rounded(direction.x), rounded(direction.y), rounded(direction.z),
+                     rounded(s.tmin / speed), rounded(s.tmax / speed)};
+    for (int i = 0; i < WIDTH; i++) {
+        rays[i] = (rg_ray){
+            {o[0][i], o[1][i], o[2][i]}, {rest[0][i], rest[1][i], rest[2][i]}, rest[3][i], rest[4][i]};
+        gaps[i] = v->family == FAMILY_GRAZING ? s.gap[i] : 0;
+    }
+}

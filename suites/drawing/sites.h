@@ -1,0 +1,124 @@
+// Random places on each shape's surface.
+#ifndef SUITES_SITES_H
+#define SUITES_SITES_H
+
+#include "suites/specimen.h"
+
+typedef struct site {
+    w3 point;
+    w3 normal; // Outward. At an edge or corner, any direction between those of its faces.
+    w3 inner;  // A point that is deep inside and can be seen from here.
+} site;
+
+// Each of these works in the specimen's axes, from its centre.
+
+SPACE_OP site sphere_site(const specimen *s, dice *d, bool on_edge) {
+    (void)on_edge;
+    w3 normal = sphere_points(d);
+    return (site){.point = w3_scaled(normal, spread(s->half.x)), .normal = normal};
+}
+
+SPACE_OP site plane_site(const specimen *s, dice *d, bool on_edge) {
+    (void)on_edge;
+    w3 point = w3_scaled(disc_points(d), spread(s->half.x));
+    return (site){point, w3_axis(2), {point.x, point.y, spread(-s->half.z)}};
+}
+
+SPACE_OP site box_site(const specimen *s, dice *d, bool on_edge) {
+    w3 position = cube_points(d);
+    w3 normal = w3_from((v3){0});
+    int faces = on_edge ? 2 + one_in(d, 3) : 1;
+    for (int i = 0, axis = one_of(d, 3); i < faces; i++, axis = (axis + 1) % 3) {
+        wide coordinate = w3_at(position, axis);
+        normal = w3_along(normal, w3_axis(axis), coordinate);
+        position = w3_along(position, w3_axis(axis), wide_sign(coordinate) - coordinate);
+    }
+    return (site){.point = w3_each_times(position, w3_from(s->half)), .normal = w3_unit(normal)};
+}
+
+static inline site side_site(double radius, double half_length, dice *d) {
+    w3 normal = circle_points(d);
+    w3 on_axis = {.z = uniforms(d, -half_length, half_length)};
+    return (site){w3_along(on_axis, normal, spread(radius)), normal, on_axis};
+}
+
+// Some sites lie a long way from the point that defines the axis.
+SPACE_OP site infinite_cylinder_site(const specimen *s, dice *d, bool on_edge) {
+    (void)on_edge;
+    double stretch = one_in(d, 4) ? any_magnitude(d, 1, 1000) : 1;
+    return side_site(s->half.x, s->half.z * stretch, d);
+}
+
+SPACE_OP site cylinder_site(const specimen *s, dice *d, bool on_edge) {
+    if (!on_edge && !one_in(d, 3)) {
+        return side_site(s->half.x, s->half.z, d);
+    }
+    w3 across = disc_points(d);
+    w3 end = {.z = signs(d)};
+    w3 normal = on_edge ? w3_unit(w3_along(across, end, 1 - w3_length(across))) : end;
+    return (site){.point = w3_along(w3_scaled(end, spread(s->half.z)), on_edge ? w3_unit(across) : across,
+                                    spread(s->half.x)),
+                  .normal = normal};
+}
+
+SPACE_OP site capsule_site(const specimen *s, dice *d, bool on_edge) {
+    double half_length = s->half.z - s->half.x;
+    if (!on_edge && one_in(d, 2)) {
+        return side_site(s->half.x, half_length, d);
+    }
+    w3 normal = on_edge ? circle_points(d) : sphere_points(d);
+    w3 end = {.z = half_length * (on_edge ? signs(d) : wide_sign(normal.z))};
+    return (site){w3_along(end, normal, spread(s->half.x)), normal, end};
+}
+
+SPACE_OP site triangle_site(const specimen *s, dice *d, bool on_edge) {
+    w3 corners[3];
+    for (int i = 0, first = one_of(d, 3); i < 3; i++) {
+        v3 offset = v3_sub(triangle_vertex(&s->shape, first + i), s->centre);
+        corners[i] = w3_from((v3){v3_dot(offset, s->axes[0]), v3_dot(offset, s->axes[1]), 0});
+    }
+    w3 on_rim = on_edge && one_in(d, 3) ? corners[0] : w3_between(corners[0], corners[1], uniforms(d, 0, 1));
+    if (on_edge) {
+        w3 outward = w3_unit(w3_cross(w3_sub(corners[1], corners[0]), w3_axis(2)));
+        return (site){on_rim, w3_unit(w3_along(outward, w3_axis(2), uniforms(d, -2, 2))), on_rim};
+    }
+    w3 point = w3_between(corners[2], on_rim, wide_sqrt(uniforms(d, 0, 1)));
+    return (site){point, {.z = signs(d)}, point};
+}
+
+SPACE_OP site torus_site(const specimen *s, dice *d, bool on_edge) {
+    (void)on_edge;
+    w3 outward = circle_points(d);
+    w3 around = circle_points(d);
+    w3 normal = w3_along(w3_scaled(outward, around.x), w3_axis(2), around.y);
+    w3 core = w3_scaled(outward, spread(s->half.x - s->half.z));
+    return (site){w3_along(core, normal, spread(s->half.z)), normal, core};
+}
+
+SPACE_OP w3 specimen_direction(const specimen *s, w3 local) {
+    return w3_along(w3_along(w3_scaled(w3_from(s->axes[0]), local.x), w3_from(s->axes[1]), local.y),
+                    w3_from(s->axes[2]), local.z);
+}
+
+SPACE_OP w3 specimen_point(const specimen *s, w3 local) {
+    return w3_add(w3_from(s->centre), specimen_direction(s, local));
+}
+
+SPACE_OP site in_world(const specimen *s, site local) {
+    return (site){specimen_point(s, local.point), specimen_direction(s, local.normal),
+                  specimen_point(s, local.inner)};
+}
+
+#define SITE_CASE(kind, name)                                                                                \
+    case kind:                                                                                               \
+        return in_world(s, name##_site(s, d, on_edge));
+
+// On an edge, rim, seam or corner if that is asked for and the shape has one.
+static site random_site(const specimen *s, dice *d, bool on_edge) {
+    switch (s->shape.kind) {
+    default:
+        RG_SHAPES(SITE_CASE)
+    }
+}
+
+#endif
