@@ -22,9 +22,14 @@ static void print_case(const char *name, double ns_per_ray, double share_done) {
 static bool open_kernels(const options *o, subject **kernels, problem *why) {
     const char *const *names = o->kernel_count ? o->kernels : kernel_names();
     for (int i = 0; i < MAX_KERNELS && names[i]; i++) {
-        kernels[i] = open_subject(names[i], why);
+        kernels[i] = open_kernel(o, names[i], why);
         if (!kernels[i]) {
             return false;
+        }
+        for (int earlier = 0; earlier < i; earlier++) {
+            if (strcmp(kernels[earlier]->name, kernels[i]->name) == 0) {
+                return FAIL(why, "two kernels would both be named %s; rename one's file", kernels[i]->name);
+            }
         }
     }
     return true;
@@ -35,7 +40,7 @@ static int run(options *o, problem *why) {
     if (!check_writable(o->json, why) || (o->file_count > 0 && !read_scene(o->files[0], &scene, why))) {
         return EXIT_BAD_INPUT;
     }
-    lines = o->json && strcmp(o->json, "-") == 0 ? stderr : stdout;
+    lines = is_standard_stream(o->json) ? stderr : stdout;
     subject *kernels[MAX_KERNELS + 1] = {0};
     char *stem = o->file_count > 0 ? file_stem(o->files[0]) : NULL;
     const query *q = &o->plan.exam.query;
@@ -52,7 +57,8 @@ static int run(options *o, problem *why) {
                        .threads = o->jobs_given ? o->plan.jobs : 1,
                        .only_list = o->list,
                        .on_case = print_case};
-    json_t *document = open_kernels(o, kernels, why) ? bench(&plan, why) : NULL;
+    bool had_incident = false;
+    json_t *document = open_kernels(o, kernels, why) ? bench(&plan, &had_incident, why) : NULL;
     end_progress();
     bool done = document && (!o->json || o->list || write_json(o->json, document, why));
     json_decref(document);
@@ -60,7 +66,7 @@ static int run(options *o, problem *why) {
     for (int i = 0; i < MAX_KERNELS; i++) {
         close_subject(kernels[i]);
     }
-    return done ? EXIT_PASSED : EXIT_BAD_INPUT;
+    return !done ? EXIT_BAD_INPUT : had_incident ? EXIT_FAULT : EXIT_PASSED;
 }
 
 const command BENCH_COMMAND = {
@@ -69,5 +75,5 @@ const command BENCH_COMMAND = {
     "Time queries.\nCases are named shape/method/family/kernel/call/rays. --kernel may be repeated; without it, every\nkernel that needs no file is timed.",
     0,
     1,
-    "kernel method isa tolerance scale max-steps step seed jobs filter list min-time repetitions json",
+    "kernel cflags conventions method isa tolerance scale max-steps step seed jobs filter list min-time repetitions json",
     run};

@@ -1,10 +1,11 @@
 #include "options.h"
+#include "subjects/plugins/host.h"
 
 #include <errno.h>
 #include <stdio.h>
 
-static const command *const COMMANDS[] = {&VERIFY_COMMAND, &TRACE_COMMAND, &RAYS_COMMAND, &BENCH_COMMAND,
-                                          &REPORT_COMMAND};
+static const command *const COMMANDS[] = {&VERIFY_COMMAND, &TRACE_COMMAND, &RAYS_COMMAND,
+                                          &BENCH_COMMAND,  &MERGE_COMMAND, &REPORT_COMMAND};
 
 static void print_usage(FILE *file) {
     fputs("usage: raygauge COMMAND [arguments] [options]\n\n", file);
@@ -46,6 +47,9 @@ int main(int count, char **arguments) {
     if (count < 2) {
         print_usage(stderr);
         return EXIT_BAD_INPUT;
+    }
+    if (strcmp(arguments[1], HOST_COMMAND) == 0) {
+        return serve_plugin();
     }
     problem why = {""};
     int status = run(count - 1, arguments + 1, &why);

@@ -44,7 +44,7 @@ static bool read_float(const char *text, double least, double most, float *value
 }
 
 static bool read_choice(const char *text, const char *const *names, int count, int *choice, problem *why) {
-    char known[128] = "";
+    char known[256] = "";
     for (*choice = 0; *choice < count; (*choice)++) {
         if (strcasecmp(text, names[*choice]) == 0) {
             return true;
@@ -90,6 +90,11 @@ TEXT_SETTER(set_json, json)
 TEXT_SETTER(set_junit, junit)
 TEXT_SETTER(set_out, out)
 TEXT_SETTER(set_filter, filter)
+TEXT_SETTER(set_conventions, conventions)
+TEXT_SETTER(set_corpus, plan.corpus)
+TEXT_SETTER(set_baseline, baseline)
+TEXT_SETTER(set_record, record)
+SWITCH_SETTER(set_walk, plan.walks)
 SWITCH_SETTER(set_verbose, verbose)
 SWITCH_SETTER(set_hex, hex)
 SWITCH_SETTER(set_list, list)
@@ -142,10 +147,37 @@ SETTER(add_shape) {
 }
 
 SETTER(add_family) {
-    family f = FAMILY_AIMED;
-    bool found = find_family(value, &f, why);
-    o->plan.families |= 1U << f;
+    const char *names[SOURCE_MESHES + 1];
+    for (int source = 0; source <= SOURCE_MESHES; source++) {
+        names[source] = source_name(source);
+    }
+    int choice = 0;
+    bool found = read_choice(value, names, SOURCE_MESHES + 1, &choice, why);
+    o->plan.families |= 1U << choice;
     return found;
+}
+
+SETTER(set_cflags) {
+    (void)why;
+    o->cflags = value;
+    return true;
+}
+
+// Shards may be numbered from 0 or from 1: shard 0 is shard N.
+SETTER(set_shard) {
+    char *which = formatted("%s", value);
+    char *of = which;
+    strsep(&of, "/");
+    uint64_t shard = 0;
+    bool read = of && read_int(of, MOST_SHARDS, &o->plan.shards, why) &&
+                read_count(which, 0, o->plan.shards, &shard, why);
+    o->plan.shard = shard == 0 ? o->plan.shards : (int)shard;
+    free(which);
+    return read || FAIL(why, "expected I/N, with I from 1 to N and N up to %d", MOST_SHARDS);
+}
+
+SETTER(set_search) {
+    return read_number(value, 0.001, 1e7, &o->plan.search_seconds, why);
 }
 
 SETTER(set_shapes) {
@@ -205,7 +237,11 @@ SETTER(set_sizes) {
 }
 
 static const option_row OPTIONS[] = {
-    {"kernel", "NAME", "the kernel: builtin (the default) or textbook", set_kernel},
+    {"kernel", "NAME", "builtin (the default), textbook, a peer such as embree, or a .c, .cpp or .so file",
+     set_kernel},
+    {"cflags", "FLAGS", "for compiling the kernel with $CC or $CXX (default -O2)", set_cflags},
+    {"conventions", "WORDS", "any of inside-miss, inside-zero, cull-back-faces, any-direction, no-tmin",
+     set_conventions},
     {"method", "METHOD", "exact (the default; marches what has no exact form), march or march-plain",
      set_method},
     {"isa", "SET", "run the built-in kernels on baseline, avx2 or avx512 (default: the widest)", set_isa},
@@ -225,6 +261,14 @@ static const option_row OPTIONS[] = {
     {"oracle", "MODE", "filtered (the default: doubles first), or mpfr alone", set_oracle},
     {"input", "RAYS", "judge the rays in this CSV file in place of the families", set_input},
     {"answers", "FILE", "judge these answers to --input in place of a kernel", set_answers},
+    {"walk", NULL, "also follow rays from hit to hit through closed solids", set_walk},
+    {"search", "SECONDS", "then climb to worse rays, and save each distinct failure in the corpus",
+     set_search},
+    {"corpus", "DIR", "replay the failures in DIR first, and save new ones there (default raygauge-corpus)",
+     set_corpus},
+    {"record", "FILE", "record today's errors as exceptions", set_record},
+    {"baseline", "FILE", "fail only where the errors are worse than those recorded", set_baseline},
+    {"shard", "I/N", "run part I of N; join the parts' --json files with merge", set_shard},
     {"jobs", "N", "threads (default: every core for verify, 1 for bench)", set_jobs},
     {"filter", "REGEX", "the cases whose names match (default: 65,536 aimed rays and the gap sweep)",
      set_filter},
@@ -305,10 +349,21 @@ parse_result parse_options(const command *c, int count, char **arguments, option
     return PARSED;
 }
 
+subject *open_kernel(const options *o, const char *name, problem *why) {
+    subject *s = open_subject(name, o->cflags, why);
+    problem cause;
+    if (s && o->conventions && !declare_for(s, o->conventions, &cause)) {
+        describe_problem(why, "--conventions: %s", cause.text);
+        close_subject(s);
+        return NULL;
+    }
+    return s;
+}
+
 subject *open_chosen_kernel(const options *o, problem *why) {
     if (o->kernel_count > 1) {
         describe_problem(why, "--kernel is given %d times; this command takes one", o->kernel_count);
         return NULL;
     }
-    return open_subject(o->kernel_count ? o->kernels[0] : "builtin", why);
+    return open_kernel(o, o->kernel_count ? o->kernels[0] : "builtin", why);
 }

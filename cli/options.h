@@ -16,7 +16,7 @@ typedef struct options {
     verify_plan plan; // Every command's method, march, seed and range are kept here.
     bool jobs_given;
     bool verbose, hex, list;
-    const char *json, *junit, *out, *filter;
+    const char *json, *junit, *out, *filter, *cflags, *conventions, *baseline, *record;
     double seconds;
     int repetitions;
 } options;
@@ -28,13 +28,17 @@ typedef struct command {
     int (*run)(options *, problem *why); // Returns the exit status.
 } command;
 
-extern const command VERIFY_COMMAND, TRACE_COMMAND, RAYS_COMMAND, BENCH_COMMAND, REPORT_COMMAND;
+extern const command VERIFY_COMMAND, TRACE_COMMAND, RAYS_COMMAND, BENCH_COMMAND, MERGE_COMMAND,
+    REPORT_COMMAND;
 
 typedef enum parse_result { PARSED, HELP_WANTED, PARSE_FAILED } parse_result;
 
 // The arguments begin with the command's name.
 parse_result parse_options(const command *c, int count, char **arguments, options *parsed, problem *why);
 void print_help(const command *c);
+
+// With the options' flags and conventions.
+subject *open_kernel(const options *o, const char *name, problem *why);
 
 // The one kernel that was asked for, or the built-in one.
 subject *open_chosen_kernel(const options *o, problem *why);

@@ -2,6 +2,23 @@
 #include "formats/scene.h"
 #include "options.h"
 
+static void print_rays(const verify_plan *plan, bool in_hex) {
+    examiner *x = open_examiner(&plan->exam);
+    write_ray_header(stdout);
+    for (family f = 0; f < FAMILY_COUNT; f++) {
+        ray_source source = source_for(plan, plan->scene->kind, f);
+        for (uint64_t first = 0; first < plan->rays && (plan->families >> f & 1) && !ferror(stdout);
+             first += BLOCK_RAYS) {
+            draw_block(x, 0, &source, first,
+                       plan->rays - first < BLOCK_RAYS ? plan->rays - first : BLOCK_RAYS);
+            for (size_t i = 0; i < x->blocks[0].count; i++) {
+                write_ray(stdout, &x->blocks[0].rays[i], in_hex);
+            }
+        }
+    }
+    close_examiner(x, NULL);
+}
+
 static int run(options *o, problem *why) {
     rg_shape scene;
     if (!read_scene(o->files[0], &scene, why)) {
@@ -10,24 +27,19 @@ static int run(options *o, problem *why) {
     verify_plan plan = o->plan;
     plan.scene = &scene;
     plan.families = plan.families ? plan.families : 1U << FAMILY_AIMED;
-    for (family f = 0; f < FAMILY_COUNT; f++) {
-        ray_source source = source_for(&plan, scene.kind, f);
-        if ((plan.families >> f & 1) && family_unfit(&source)) {
-            describe_problem(why, "the family %s has no rays for %s: %s", FAMILIES[f].name, o->files[0],
-                             family_unfit(&source));
-            return EXIT_BAD_INPUT;
-        }
+    subject *kernel = open_chosen_kernel(o, why);
+    plan.exam.query.subject = kernel;
+    bool fit = kernel != NULL;
+    for (int source = 0; source <= SOURCE_MESHES && fit; source++) {
+        const char *unfit = plan.families >> source & 1 ? source_unfit(&plan, scene.kind, source) : NULL;
+        fit = !unfit ||
+              FAIL(why, "the family %s has no rays for %s: %s", source_name(source), o->files[0], unfit);
     }
-    specimen s = describe_shape(&scene);
-    write_ray_header(stdout);
-    for (family f = 0; f < FAMILY_COUNT; f++) {
-        ray_source source = source_for(&plan, scene.kind, f);
-        for (uint64_t i = 0; i < plan.rays && (plan.families >> f & 1) && !ferror(stdout); i++) {
-            rg_ray ray = draw_ray(&source, &s, i);
-            write_ray(stdout, &ray, o->hex);
-        }
+    if (fit) {
+        print_rays(&plan, o->hex);
     }
-    return EXIT_PASSED;
+    close_subject(kernel);
+    return fit ? EXIT_PASSED : EXIT_BAD_INPUT;
 }
 
 const command RAYS_COMMAND = {
@@ -36,5 +48,5 @@ const command RAYS_COMMAND = {
     "Print a family's rays for a scene, as CSV.\nThe default family is aimed. They are the rays that verify draws.",
     1,
     1,
-    "family rays seed max-distance hex",
+    "family rays seed max-distance conventions hex",
     run};

@@ -3,19 +3,19 @@
 #include "options.h"
 #include "subjects/runner.h"
 
-static read_status trace_truly(const rg_shape *scene, table *rays, problem *why) {
+static int trace_truly(const rg_shape *scene, table *rays, problem *why) {
     rg_ray ray;
     read_status status = READ_ROW;
     while (!ferror(stdout) && (status = read_ray(rays, &ray, why)) == READ_ROW) {
         write_answer(stdout, &(answer){true_hit(scene, &ray), HAS_ALL});
     }
     release_oracle();
-    return status;
+    return status == READ_FAILED ? EXIT_BAD_INPUT : EXIT_PASSED;
 }
 
 static void write_block(const query *q, const block *b, const adaptation *changes) {
     answer answers[BLOCK_RAYS];
-    read_block_answers(q, b, (form)__builtin_ctz(forms_to_run(q, b->shape.kind)), answers);
+    read_block_answers(q, b, richest_form(q, b->shape.kind), answers);
     for (size_t i = 0; i < b->count; i++) {
         rg_hit *hit = &answers[i].hit;
         if (!is_meaningful(&b->rays[i])) {
@@ -27,12 +27,13 @@ static void write_block(const query *q, const block *b, const adaptation *change
     }
 }
 
-static read_status trace_with(const exam *e, const rg_shape *scene, table *rays, problem *why) {
+static int trace_with(const exam *e, const rg_shape *scene, table *rays, problem *why) {
     runner *kernel = open_runner(&e->query);
     block *blocks = runner_blocks(kernel);
     adaptation changes[RUNNER_BLOCKS][BLOCK_RAYS] = {0};
     read_status status = READ_ROW;
-    while (status == READ_ROW && !ferror(stdout)) {
+    incident what = {FAULT_NONE};
+    while (status == READ_ROW && what.fault == FAULT_NONE && !ferror(stdout)) {
         size_t count = 0;
         for (; count < RUNNER_BLOCKS && status == READ_ROW; count++) {
             block *b = &blocks[count];
@@ -43,13 +44,16 @@ static read_status trace_with(const exam *e, const rg_shape *scene, table *rays,
                 changes[count][b->count] = adapt_ray(conventions_for(e, scene->kind), &b->rays[b->count]);
             }
         }
-        run_blocks(kernel, count);
-        for (size_t i = 0; i < count; i++) {
+        size_t answered = run_blocks(kernel, count, &what);
+        for (size_t i = 0; i < answered; i++) {
             write_block(&e->query, &blocks[i], changes[i]);
+        }
+        if (answered < count) {
+            report_incident(e->query.subject, &what, &blocks[answered].rays[what.ray]);
         }
     }
     close_runner(kernel);
-    return status;
+    return status == READ_FAILED ? EXIT_BAD_INPUT : what.fault != FAULT_NONE ? EXIT_FAULT : EXIT_PASSED;
 }
 
 static int run(options *o, problem *why) {
@@ -64,14 +68,14 @@ static int run(options *o, problem *why) {
     e->query.richest_only = true;
     table *rays =
         truly || (kernel && check_routine(&e->query, scene.kind, why)) ? open_rays(o->files[1], why) : NULL;
-    read_status status = READ_FAILED;
+    int status = EXIT_BAD_INPUT;
     if (rays) {
         write_answer_header(stdout);
         status = truly ? trace_truly(&scene, rays, why) : trace_with(e, &scene, rays, why);
     }
     close_table(rays);
     close_subject(kernel);
-    return status == READ_FAILED ? EXIT_BAD_INPUT : EXIT_PASSED;
+    return status;
 }
 
 const command TRACE_COMMAND = {
@@ -80,5 +84,5 @@ const command TRACE_COMMAND = {
     "Print one answer for each ray, as CSV.\nWith --kernel oracle they are the true answers.",
     2,
     2,
-    "kernel method isa tolerance scale max-steps step",
+    "kernel cflags conventions method isa tolerance scale max-steps step",
     run};

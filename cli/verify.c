@@ -1,36 +1,46 @@
 #include "formats/files.h"
 #include "formats/scene.h"
-#include "options.h"
-#include "suites/results_json.h"
-#include "suites/summary.h"
+#include "publish.h"
+#include "suites/baseline.h"
 
-static bool is_dash(const char *path) {
-    return path && strcmp(path, "-") == 0;
-}
+static const char USUAL_CORPUS[] = "raygauge-corpus";
 
 static bool check_usage(const options *o, problem *why) {
     const verify_plan *plan = &o->plan;
-    if (plan->answers && (!plan->input || o->kernel_count > 0)) {
-        return FAIL(why, "--answers needs --input, the rays that were answered, and takes no --kernel");
+    if (plan->answers && (!plan->input || o->kernel_count > 0 || plan->search_seconds > 0)) {
+        return FAIL(
+            why, "--answers needs --input, the rays that were answered, and takes no --kernel or --search");
     }
     if (plan->input && (o->file_count == 0 || plan->families)) {
         return FAIL(why, "--input needs a SCENE, and takes no --family");
     }
-    if (is_dash(plan->input) + is_dash(plan->answers) + (o->file_count > 0 && is_dash(o->files[0])) > 1) {
+    if ((o->baseline || o->record) && plan->search_seconds > 0) {
+        return FAIL(why, "a search meets other rays each time, so it cannot go with --baseline or --record");
+    }
+    if (o->record && (o->baseline || plan->shards > 0)) {
+        return FAIL(why, "--record takes a whole run, with no --baseline or --shard");
+    }
+    if (is_standard_stream(plan->input) + is_standard_stream(plan->answers) +
+            (o->file_count > 0 && is_standard_stream(o->files[0])) >
+        1) {
         return FAIL(why, "only one file can be standard input");
     }
-    return check_writable(o->json, why) && check_writable(o->junit, why);
+    return check_writable(o->json, why) && check_writable(o->junit, why) && check_writable(o->record, why);
 }
 
-static int publish(const options *o, const results *r, problem *why) {
-    cell first = total_of(r, RG_NO_SHAPE);
-    bool one_shape = total_of(r, first.worst.shape.kind).counts[RAYS] == first.counts[RAYS];
-    write_summary(is_dash(o->json) || is_dash(o->junit) ? stderr : stdout, r, o->verbose || one_shape);
-    json_t *document = results_to_json(r);
-    bool written =
-        (!o->json || write_json(o->json, document, why)) && (!o->junit || write_junit(o->junit, r, why));
-    json_decref(document);
-    return !written ? EXIT_BAD_INPUT : results_pass(r) ? EXIT_PASSED : EXIT_FAULT;
+static int run_plan(const options *o, const verify_plan *plan, problem *why) {
+    // The baseline is read first, so that a wrong one does not waste the run.
+    results *recorded = new_results(describe_run(plan));
+    results *r = !o->baseline || apply_baseline(recorded, o->baseline, why) ? verify(plan, why) : NULL;
+    end_progress();
+    if (r) {
+        memcpy(r->exceptions, recorded->exceptions, sizeof r->exceptions);
+    }
+    int status =
+        r && (!o->record || record_baseline(r, o->record, why)) ? publish(o, plan, r, why) : EXIT_BAD_INPUT;
+    free_results(r);
+    free_results(recorded);
+    return status;
 }
 
 static int run(options *o, problem *why) {
@@ -42,11 +52,9 @@ static int run(options *o, problem *why) {
     verify_plan plan = o->plan;
     plan.scene = o->file_count > 0 ? &scene : NULL;
     plan.exam.query.subject = kernel;
+    plan.corpus = plan.corpus ? plan.corpus : USUAL_CORPUS;
     plan.progress = show_progress;
-    results *r = kernel ? verify(&plan, why) : NULL;
-    end_progress();
-    int status = r ? publish(o, r, why) : EXIT_BAD_INPUT;
-    free_results(r);
+    int status = kernel ? run_plan(o, &plan, why) : EXIT_BAD_INPUT;
     close_subject(kernel);
     return status;
 }
@@ -57,6 +65,6 @@ const command VERIFY_COMMAND = {
     "Judge a kernel against the oracle.\nWithout a scene, the shapes are drawn at random: thin, flat, long and tilted ones too.",
     0,
     1,
-    "kernel method isa tolerance scale max-steps step shape family rays seed sizes max-distance max-offset bound "
-    "oracle input answers jobs verbose json junit",
+    "kernel cflags conventions method isa tolerance scale max-steps step shape family rays seed sizes max-distance "
+    "max-offset bound oracle input answers walk search corpus record baseline shard jobs verbose json junit",
     run};

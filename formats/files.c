@@ -1,13 +1,14 @@
 #include "files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_standard_stream(const char *path) {
-    return strcmp(path, "-") == 0;
+bool is_standard_stream(const char *path) {
+    return path && strcmp(path, "-") == 0;
 }
 
 const char *input_name(const char *path) {
@@ -116,6 +117,28 @@ bool make_folders(const char *path, problem *why) {
     }
     free(partial);
     return !error || FAIL(why, "cannot make the folder %s: %s", path, strerror(error));
+}
+
+char **list_files(const char *folder, const char *ending) {
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, versionsort);
+    char **paths = count < 0 ? NULL : zeroed((size_t)count + 1, sizeof *paths);
+    for (int i = 0, kept = 0; i < count; i++) {
+        const char *dot = strrchr(entries[i]->d_name, '.');
+        if (dot && strcasecmp(dot, ending) == 0) {
+            paths[kept++] = formatted("%s/%s", folder, entries[i]->d_name);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return paths;
+}
+
+void free_list(char **paths) {
+    for (char **path = paths; path && *path; path++) {
+        free(*path);
+    }
+    free(paths);
 }
 
 char *file_stem(const char *path) {

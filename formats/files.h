@@ -6,6 +6,9 @@
 
 #include <stdio.h>
 
+// False for NULL.
+bool is_standard_stream(const char *path);
+
 FILE *open_input(const char *path, problem *why);
 void close_input(FILE *file);
 
@@ -30,6 +33,10 @@ bool check_writable(const char *path, problem *why);
 
 bool write_text_file(const char *path, const char *text, problem *why);
 bool make_folders(const char *path, problem *why);
+
+// The paths of the folder's files that end so, in order and ending with NULL. NULL if it is no folder.
+char **list_files(const char *folder, const char *ending);
+void free_list(char **paths);
 
 // A file's name without folders or extension. The caller frees it.
 char *file_stem(const char *path);

@@ -6,7 +6,7 @@ target_include_directories(kernel_settings INTERFACE . include)
 target_compile_options(kernel_settings INTERFACE
   -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fvisibility=hidden -fPIC)
 
-add_library(raygauge dispatch.c prepare.c shape.c)
+add_library(raygauge dispatch.c next_hit.c prepare.c shape.c)
 add_library(raygauge::raygauge ALIAS raygauge)
 target_include_directories(raygauge PUBLIC include)
 target_link_libraries(raygauge PRIVATE kernel_settings PUBLIC m)

@@ -39,7 +39,14 @@ typedef struct rules {
     X(FAULT_ENTERING, "entering", "confuses entering and leaving")                                           \
     X(FAULT_PRIMITIVE, "primitive", "names the wrong primitive")                                             \
     X(FAULT_PASSED_CLOSE, "passed-close", "marches past a point within half the tolerance")                  \
-    X(FAULT_GAVE_UP, "gave-up", "is unresolved without cause")
+    X(FAULT_GAVE_UP, "gave-up", "is unresolved without cause")                                               \
+    X(FAULT_LEAK, "leak", "lets rays slip between triangles")                                                \
+    X(FAULT_STUCK, "stuck", "gets stuck on a wall")                                                          \
+    X(FAULT_NOT_ALTERNATING, "not-alternating", "enters or leaves twice in a row")                           \
+    X(FAULT_ENDS_INSIDE, "ends-inside", "loses rays inside the solid")                                       \
+    X(FAULT_CRASHED, "crashed", "crashes")                                                                   \
+    X(FAULT_HUNG, "hung", "hangs")                                                                           \
+    X(FAULT_CHANGED_MODE, "changed-mode", "changes the floating-point mode")
 
 #define FAULT_ENUMERATOR(kind, name, words) kind,
 typedef enum fault { FAULTS(FAULT_ENUMERATOR) FAULT_COUNT } fault;
@@ -49,14 +56,17 @@ const char *fault_words(fault kind);
 
 enum { FILTER_BITS = 53 };
 
+// Where a ray starts. On a triangle, inside is a ray that meets its back.
+typedef enum start_side { START_OUTSIDE, START_ON_SURFACE, START_INSIDE } start_side;
+
 typedef struct verdict {
     double error; // In units of u L. Infinite where no movement of the ray or surface excuses the answer.
     fault fault;
     bool undecided;   // The highest precision could not place the error on one side of the limit.
     bool forced_hit;  // A miss would be a fault.
     bool forced_miss; // Any hit would be a fault.
-    bool from_inside; // The ray starts inside the solid or on its surface, or meets a triangle's back.
-    int bits;         // The precision that decided: FILTER_BITS, or more for MPFR.
+    start_side start;
+    int bits; // The precision that decided: FILTER_BITS, or more for MPFR.
 } verdict;
 
 // Judges the answers to rays on one shape. Thread-safe, and independent of the floating-point mode.

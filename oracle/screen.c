@@ -96,14 +96,14 @@ static __attribute__((flatten)) void screen_lanes(const body *b, const columns *
     num tmax = t_column(c, TMAX, at);
     num t = t_column(c, T, at);
     num closest = most(nearest(b, &ray), tmin);
-    num start = value_at(b, &ray, tmin);
+    num first = value_at(b, &ray, tmin);
 
     // Rule 2 is broken by as much as the ray is both outside and inside; below zero, it keeps to one side.
-    num whole = mul(least(most(start, value_at(b, &ray, tmax)), neg(value_at(b, &ray, least(closest, tmax)))),
+    num whole = mul(least(most(first, value_at(b, &ray, tmax)), neg(value_at(b, &ray, least(closest, tmax)))),
                     per_unit);
     vec point = point_at(&ray, t);
     face f = only_face(b, &point, 0);
-    num skipped = least(most(start, value(b, &point)), neg(value_at(b, &ray, least(closest, t))));
+    num skipped = least(most(first, value(b, &point)), neg(value_at(b, &ray, least(closest, t))));
     num errors[] = {positive_part(whole), mul(most(f.distance, skipped), per_unit)};
 
     unsigned hits = (unsigned)(c->hits >> at);
@@ -113,15 +113,17 @@ static __attribute__((flatten)) void screen_lanes(const body *b, const columns *
     unsigned forced_hit = lanes_exceeding(whole, ERROR_LIMIT);
     unsigned forced_miss = lanes_exceeding(neg(whole), ERROR_LIMIT);
     unsigned sure = forced_hit | forced_miss | lanes_within(absolute(whole), ERROR_LIMIT);
-    unsigned from_inside = ~lanes_exceeding(mul(start, per_unit), ERROR_LIMIT);
+    unsigned outside = lanes_exceeding(mul(first, per_unit), ERROR_LIMIT);
+    unsigned inside = lanes_exceeding(neg(mul(first, per_unit)), ERROR_LIMIT);
     unsigned settled = has_given_up() ? 0 : (unsigned)(c->plain >> at) & passes & sure & EVERY_LANE;
     for (; settled; settled &= settled - 1) {
         int lane = __builtin_ctz(settled);
-        verdicts[lane] = (verdict){.error = fabs(errors[hits >> lane & 1].minus_low[lane]),
-                                   .forced_hit = forced_hit >> lane & 1,
-                                   .forced_miss = forced_miss >> lane & 1,
-                                   .from_inside = from_inside >> lane & 1,
-                                   .bits = FILTER_BITS};
+        verdicts[lane] =
+            (verdict){.error = fabs(errors[hits >> lane & 1].minus_low[lane]),
+                      .forced_hit = forced_hit >> lane & 1,
+                      .forced_miss = forced_miss >> lane & 1,
+                      .start = (start_side)(START_ON_SURFACE + (inside >> lane & 1) - (outside >> lane & 1)),
+                      .bits = FILTER_BITS};
     }
 }
 

@@ -1,6 +1,8 @@
 #include "bench.h"
 
 #include "formats/scene.h"
+#include "subjects/plugins/plugin.h"
+#include "subjects/runner.h"
 #include "timer.h"
 #include "workload.h"
 
@@ -23,6 +25,7 @@ typedef struct bench_case {
     const subject *subject;
     entry_point *timed;
     entry_point *counted; // A march's full form, run once for its steps; or NULL.
+    bool rehearsed, unsafe;
 } bench_case;
 
 struct session {
@@ -31,6 +34,7 @@ struct session {
     bench_case *cases;
     size_t case_count, cases_done;
     workload workload;
+    bool *had_incident;
 };
 
 // The closed forms for the plain march's steps, past a sphere and along a plane. NaN for other shapes.
@@ -57,12 +61,51 @@ static void note_steps(timer *t, const bench_case *c, const call *arguments) {
     }
 }
 
+// A plug-in is timed in this process, so it first has to get through the rays in a process of its own.
+static bool survives_rehearsal(const bench_case *c, const workload *w) {
+    query q = {c->subject, METHOD_EXACT, c->session->plan->march, false};
+    runner *apart = open_runner(&q);
+    block *blocks = runner_blocks(apart);
+    incident what = {FAULT_NONE};
+    for (size_t done = 0; done < w->key.count && what.fault == FAULT_NONE;) {
+        size_t count = 0;
+        for (; count < RUNNER_BLOCKS && done < w->key.count; count++, done += BLOCK_RAYS) {
+            blocks[count].shape = w->shape;
+            blocks[count].count = BLOCK_RAYS;
+            memcpy(blocks[count].rays, w->rays + done, sizeof blocks[count].rays);
+        }
+        size_t answered = run_blocks(apart, count, &what);
+        if (answered < count) {
+            report_incident(c->subject, &what, &blocks[answered].rays[what.ray]);
+        }
+    }
+    close_runner(apart);
+    return what.fault == FAULT_NONE;
+}
+
+static bool is_safe_to_time(bench_case *c, const workload *w) {
+    if (c->subject && c->subject->plugin && !c->rehearsed) {
+        problem why;
+        c->rehearsed = true;
+        c->unsafe = !survives_rehearsal(c, w) || !load_plugin(c->subject->plugin, &why);
+        *c->session->had_incident |= c->unsafe;
+    }
+    return !c->unsafe;
+}
+
 static void run_case(timer *t, void *context) {
-    const bench_case *c = context;
+    bench_case *c = context;
     const bench_plan *plan = c->session->plan;
     workload *w = &c->session->workload;
     load_workload(w, &c->rays, plan->seed);
     call arguments = {c->subject, &w->shape, &plan->march, w->rays, w->columns, w->out};
+    if (!is_safe_to_time(c, w)) {
+        timer_skip(t);
+        return;
+    }
+    fenv_t ours;
+    fegetenv(&ours);
+    fesetenv(c->subject && c->subject->plugin ? &c->subject->plugin->mode : &ours);
     // A kernel builds what it needs for a shape on its first call, which is not the query's cost.
     arguments.columns.count = 1;
     c->timed(&arguments);
@@ -71,6 +114,7 @@ static void run_case(timer *t, void *context) {
     while (timer_running(t)) {
         c->timed(&arguments);
     }
+    fesetenv(&ours);
     timer_count_items(t, c->rays.count);
     if (c->rays.gap > 0) {
         timer_note(t, "gap", c->rays.gap);
@@ -190,8 +234,9 @@ static json_t *run_cases(session *s, problem *why) {
     return document;
 }
 
-json_t *bench(const bench_plan *plan, problem *why) {
-    session s = {.plan = plan};
+json_t *bench(const bench_plan *plan, bool *had_incident, problem *why) {
+    *had_incident = false;
+    session s = {.plan = plan, .had_incident = had_incident};
     const char *filter = plan->filter ? plan->filter : USUAL_CASES;
     int error = regcomp(&s.filter, filter, REG_EXTENDED | REG_NOSUB);
     if (error) {

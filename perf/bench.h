@@ -21,6 +21,7 @@ typedef struct bench_plan {
 } bench_plan;
 
 // Returns Google Benchmark's JSON, or NULL if no case matches.
-json_t *bench(const bench_plan *plan, problem *why);
+// A case in which the kernel crashes, hangs or changes the floating-point mode is reported and left out.
+json_t *bench(const bench_plan *plan, bool *had_incident, problem *why);
 
 #endif

@@ -20,7 +20,7 @@ class raw_reporter : public benchmark::JSONReporter {
         std::vector<Run> rows;
         std::vector<double> times;
         for (Run run : runs) {
-            if (run.run_type == Run::RT_Iteration) {
+            if (run.run_type == Run::RT_Iteration && run.counters.count("items_per_second") > 0) {
                 // The settings are not to show in the case's name.
                 run.run_name.min_time = run.run_name.repetitions = run.run_name.time_type = "";
                 times.push_back(1e9 / run.counters["items_per_second"]);
@@ -54,6 +54,10 @@ std::vector<listed_case> &listed_cases() {
 
 bool timer_running(timer *t) {
     return t->state.KeepRunning();
+}
+
+void timer_skip(timer *t) {
+    t->state.SkipWithError("skipped");
 }
 
 void timer_count_items(timer *t, size_t per_repeat) {

@@ -12,6 +12,7 @@ extern "C" {
 // A case's function sets up, then repeats its work while timer_running() is true.
 typedef struct timer timer;
 bool timer_running(timer *t);
+void timer_skip(timer *t);
 void timer_count_items(timer *t, size_t per_repeat);
 void timer_note(timer *t, const char *counter, double value);
 

@@ -6,12 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The plots' range of error over bound. Values beyond it are drawn at its edge.
-static const double LEAST_SHOWN = 1e-3;
-static const double MOST_SHOWN = 1e6;
+double shown_share(double error, const json_t *verification) {
+    return fmin(fmax(error / figure_member(verification, "limit"), 1e-3), 1e6);
+}
 
-// The names of the shapes in any of the runs, as an object's keys.
-static json_t *shapes_verified(const collection *results) {
+json_t *shapes_verified(const collection *results) {
     json_t *shapes = json_object();
     size_t i = 0;
     json_t *run = NULL;
@@ -33,7 +32,7 @@ static void add_shape_verdict(page *p, const json_t *run, const char *shape) {
     json_array_foreach(json_object_get(run, "cells"), i, cell) {
         if (strcmp(text_member(cell, "shape"), shape) == 0) {
             worst = fmax(worst, figure_member(json_object_get(cell, "worst"), "error"));
-            passed &= json_is_true(json_object_get(cell, "passed"));
+            passed &= json_is_true(json_object_get(cell, "passed")) && figure_member(cell, "faults") == 0;
         }
     }
     fprintf(p->html,
@@ -60,7 +59,9 @@ static void add_run_verdict(page *p, const json_t *run, json_t *shapes) {
     free(label);
     bool passed = json_is_true(json_object_get(run, "passed"));
     fprintf(p->html, "%s<td>%.0f</td><td>%.0f</td>",
-            passed ? "<td class=\"pass\">pass</td>" : "<td class=\"fail\">FAIL</td>",
+            passed && sum_over_cells(run, "faults") > 0 ? "<td class=\"pass\">excused</td>"
+            : passed                                    ? "<td class=\"pass\">pass</td>"
+                                                        : "<td class=\"fail\">FAIL</td>",
             sum_over_cells(run, "rays"), sum_over_cells(run, "faults"));
     const char *shape = NULL;
     json_t *unused = NULL;
@@ -71,6 +72,34 @@ static void add_run_verdict(page *p, const json_t *run, json_t *shapes) {
     fprintf(p->html, "<td class=\"text\">%g:%g, %g, %g</td></tr>\n", figure_member(range, "min_size"),
             figure_member(range, "max_size"), figure_member(range, "max_distance"),
             figure_member(range, "max_offset"));
+}
+
+// A folded list of a run's exceptions or failures.
+static void add_remarks(page *p, const json_t *run, const char *key, const char *title) {
+    const json_t *list = json_object_get(run, key);
+    if (json_array_size(list) == 0) {
+        return;
+    }
+    char *label = verification_label(run);
+    fputs("<details><summary>", p->html);
+    write_escaped(p->html, label);
+    free(label);
+    fprintf(p->html, ": %zu %s</summary><ol>\n", json_array_size(list), title);
+    size_t i = 0;
+    json_t *item = NULL;
+    json_array_foreach(list, i, item) {
+        char *text = json_object_get(item, "words")
+                         ? formatted("%s: %s (%.0f rays)", text_member(item, "shape"),
+                                     text_member(item, "words"), figure_member(item, "rays"))
+                         : formatted("%s, %s: up to %.0f faults and an error of %.3g",
+                                     text_member(item, "shape"), text_member(item, "family"),
+                                     figure_member(item, "faults"), figure_member(item, "worst_error"));
+        fputs("<li>", p->html);
+        write_escaped(p->html, text);
+        fputs("</li>\n", p->html);
+        free(text);
+    }
+    fputs("</ol></details>\n", p->html);
 }
 
 void add_verdicts(page *p) {
@@ -94,14 +123,18 @@ void add_verdicts(page *p) {
     }
     fputs("</table></div>\n", p->html);
     json_decref(shapes);
+    json_array_foreach(p->results->verifications, i, run) {
+        add_remarks(p, run, "exceptions", "recorded exceptions");
+        add_remarks(p, run, "failures", "distinct failures, the most ordinary first");
+    }
 }
 
-static void add_cell_errors(chart *c, const char *label, const json_t *bins, double limit) {
+static void add_cell_errors(chart *c, const char *label, const json_t *bins, const json_t *run) {
     size_t i = 0;
     json_t *bin = NULL;
     json_array_foreach(bins, i, bin) {
-        double share = figure_value(json_array_get(bin, 1)) / limit;
-        add_point(c, label, figure_value(json_array_get(bin, 0)), fmin(fmax(share, LEAST_SHOWN), MOST_SHOWN));
+        add_point(c, label, figure_value(json_array_get(bin, 0)),
+                  shown_share(figure_value(json_array_get(bin, 1)), run));
     }
 }
 
@@ -116,7 +149,7 @@ static chart *error_chart(const collection *results, const char *shape, const ch
         json_t *cell = NULL;
         json_array_foreach(json_object_get(run, "cells"), j, cell) {
             if (strcmp(text_member(cell, "shape"), shape) == 0) {
-                add_cell_errors(c, label, json_object_get(cell, bins), figure_member(run, "limit"));
+                add_cell_errors(c, label, json_object_get(cell, bins), run);
             }
         }
         free(label);

@@ -1,6 +1,7 @@
 #include "collection.h"
 
-#include <dirent.h>
+#include "formats/files.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -85,22 +86,13 @@ static bool add_file(collection *all, const char *path, bool named, problem *why
            FAIL(why, "%s: not a result of verify --json or bench --json", path);
 }
 
-static int is_json(const struct dirent *entry) {
-    const char *dot = strrchr(entry->d_name, '.');
-    return dot && strcasecmp(dot, ".json") == 0;
-}
-
 static bool add_path(collection *all, const char *path, problem *why) {
-    struct dirent **entries = NULL;
-    int count = scandir(path, &entries, is_json, versionsort);
-    bool added = count >= 0 || add_file(all, path, true, why);
-    for (int i = 0; i < count; i++) {
-        char *file = formatted("%s/%s", path, entries[i]->d_name);
-        added = added && add_file(all, file, false, why);
-        free(file);
-        free(entries[i]);
+    char **files = list_files(path, ".json");
+    bool added = files || add_file(all, path, true, why);
+    for (char **file = files; file && *file && added; file++) {
+        added = add_file(all, *file, false, why);
     }
-    free(entries);
+    free_list(files);
     return added;
 }
 
@@ -124,6 +116,7 @@ void free_collection(collection *all) {
 char *verification_label(const json_t *verification) {
     const json_t *run = json_object_get(verification, "run");
     bool formula = strcmp(text_member(run, "bound"), "formula") == 0;
-    return formatted("%s, %s%s", text_member(run, "kernel"), text_member(run, "method"),
-                     formula ? ", formula bound" : "");
+    bool partial = json_is_array(json_object_get(verification, "shard"));
+    return formatted("%s, %s%s%s", text_member(run, "kernel"), text_member(run, "method"),
+                     formula ? ", formula bound" : "", partial ? ", one shard" : "");
 }

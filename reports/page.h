@@ -21,6 +21,13 @@ void add_figure(page *p, chart *c, const char *script, const char *caption);
 
 void add_text_cell(page *p, const char *text);
 
+// The names of the shapes in any of the runs, as an object's keys.
+json_t *shapes_verified(const collection *results);
+
+// Error over bound, brought to the edge of the plots' range if it is beyond it.
+double shown_share(double error, const json_t *verification);
+
+void add_peers(page *p);
 void add_verdicts(page *p);
 void add_accuracy_plots(page *p);
 void add_speed(page *p);

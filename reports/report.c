@@ -40,6 +40,7 @@ static bool write_page(const collection *results, const char *folder, problem *w
     fputs(asset("head.html"), p.html);
     if (json_array_size(results->verifications) > 0) {
         add_verdicts(&p);
+        add_peers(&p);
         add_accuracy_plots(&p);
     }
     if (json_object_size(results->timings) > 0) {

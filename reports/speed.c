@@ -37,11 +37,19 @@ static chart *time_chart(const collection *results, const char *wanted) {
     chart *c = json_object();
     const char *name = NULL;
     json_t *timing = NULL;
+    // With many kernels the bars would be unreadable. The others have plots of their own beside their errors.
+    json_t *kernels = json_object();
+    json_object_foreach(results->timings, name, timing) {
+        json_object_set_new(kernels, text_member(timing, "kernel"), json_true());
+    }
+    bool crowded = json_object_size(kernels) > 4 && json_object_get(kernels, "builtin");
+    json_decref(kernels);
     json_object_foreach(results->timings, name, timing) {
         char *workload = formatted("%s/%s", text_member(timing, "family"), text_member(timing, "rays"));
         char *series = formatted("%s, %s %s", text_member(timing, "method"), text_member(timing, "kernel"),
                                  text_member(timing, "call"));
-        if (strcmp(workload, wanted) == 0 && !has_part(timing, "kernel", "read-loop")) {
+        if (strcmp(workload, wanted) == 0 &&
+            (has_part(timing, "kernel", "builtin") || has_part(timing, "kernel", "textbook") || !crowded)) {
             add_bar(c, series, text_member(timing, "shape"), figure_member(timing, "ns"));
         }
         free(workload);

@@ -26,6 +26,10 @@ unsigned forms_to_run(const query *q, rg_kind kind) {
     return forms;
 }
 
+form richest_form(const query *q, rg_kind kind) {
+    return (form)__builtin_ctz(forms_to_run(q, kind));
+}
+
 void run_block(const query *q, block *b) {
     float columns[8][BLOCK_RAYS];
     for (size_t i = 0; i < b->count; i++) {
@@ -47,8 +51,12 @@ void run_block(const query *q, block *b) {
             // All ones is NaN, so an answer that the kernel leaves unwritten is a fault.
             memset(out, 0xff, sizeof *out);
             c.out = (rg_hits){out->status, out->t, out->nx, out->ny, out->nz, out->entering, out->steps};
+            b->running = f;
             r->forms[f](&c);
         }
+    }
+    if (b->walking) {
+        walk_block(q, b);
     }
 }
 

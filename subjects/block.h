@@ -12,11 +12,22 @@ typedef struct block_answers {
     uint8_t status[BLOCK_RAYS], entering[BLOCK_RAYS];
 } block_answers;
 
+// What came of following one ray from hit to hit.
+typedef struct walk {
+    uint8_t hits;
+    uint8_t ending;                   // The rg_status of the last answer: a hit if the ray never got away.
+    int8_t first_facing, last_facing; // -1 entering, 1 leaving, 0 if the kernel does not say.
+    uint8_t repeats;                  // It entered, or left, twice in a row.
+} walk;
+
 typedef struct block {
     rg_shape shape;
     size_t count;
+    volatile form running; // For telling afterwards in which form a kernel crashed.
+    bool walking;          // Fill in the walks as well.
     rg_ray rays[BLOCK_RAYS];
     block_answers answers[FORM_COUNT];
+    walk walks[BLOCK_RAYS];
 } block;
 
 // What to ask of a kernel.
@@ -33,7 +44,10 @@ bool check_routine(const query *q, rg_kind kind, problem *why);
 // Bit f is set if form f is run for this shape.
 unsigned forms_to_run(const query *q, rg_kind kind);
 
+form richest_form(const query *q, rg_kind kind);
+
 void run_block(const query *q, block *b);
+void walk_block(const query *q, block *b);
 
 // Fills one answer for each of the block's rays.
 void read_block_answers(const query *q, const block *b, form f, answer *answers);

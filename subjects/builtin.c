@@ -33,6 +33,7 @@ static void march_batch_hit(const call *c) {
 }
 
 void define_builtin(subject *s) {
+    s->next_hit = rg_next_hit;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         if (rg_has_exact_method(kind)) {
             s->exact[kind] = (routine){{exact_batch_hit, exact_single_hit, exact_batch_t, exact_single_t},

@@ -1,10 +1,22 @@
-// Runs a kernel on blocks of rays. Each thread has a runner of its own.
+// Runs a kernel on blocks of rays, apart from this process if it is a plug-in. Each thread has its own
+// runner.
 #ifndef SUBJECTS_RUNNER_H
 #define SUBJECTS_RUNNER_H
 
 #include "block.h"
 
 enum { RUNNER_BLOCKS = 32 };
+
+// A kernel crashed, hung or changed the floating-point mode.
+typedef struct incident {
+    fault fault;
+    form form;
+    size_t ray;      // In the block: the one that does it alone, or else the first.
+    char words[160]; // More about it, or "".
+} incident;
+
+// Says so on standard error, with the ray.
+void report_incident(const subject *s, const incident *what, const rg_ray *ray);
 
 typedef struct runner runner;
 
@@ -14,6 +26,7 @@ void close_runner(runner *r);
 // Where to put the shapes and rays, and find the answers: RUNNER_BLOCKS blocks.
 block *runner_blocks(runner *r);
 
-void run_blocks(runner *r, size_t count);
+// Returns how many blocks were answered. If that is not all, `what` tells what the next one did.
+size_t run_blocks(runner *r, size_t count, incident *what);
 
 #endif

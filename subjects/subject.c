@@ -1,13 +1,27 @@
 #include "subject.h"
 
+#include "formats/files.h"
+#include "plugins/host.h"
+
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 const char *const METHOD_NAMES[METHOD_COUNT] = {"exact", "march", "march-plain"};
 const char *const FORM_NAMES[FORM_COUNT] = {"batch hit", "single hit", "batch t", "single t"};
 
-static const char *const NAMES[] = {"builtin", "textbook", NULL};
-static void (*const DEFINITIONS[])(subject *) = {define_builtin, define_textbook};
+typedef struct named_kernel {
+    const char *name;
+    void (*define)(subject *);
+    const char *package; // A peer is a plug-in that was built if this was installed.
+} named_kernel;
+
+static const named_kernel KERNELS[] = {
+    {"builtin", define_builtin, NULL}, {"textbook", define_textbook, NULL},
+    {"embree", NULL, "libembree-dev"}, {"embree-robust", NULL, "libembree-dev"},
+    {"glm", NULL, "libglm-dev"},       {"graphene", NULL, "libgraphene-1.0-dev"},
+    {"ode", NULL, "libode-dev"},
+};
 
 bool is_marched(method how, rg_kind kind) {
     return how != METHOD_EXACT || !rg_has_exact_method(kind);
@@ -23,23 +37,114 @@ const routine *find_routine(const subject *s, method how, rg_kind kind) {
     return NULL;
 }
 
-const char *const *kernel_names(void) {
-    return NAMES;
+// Peers lie in a folder beside the program. NULL if this one was not built.
+static char *peer_path(const char *name) {
+    char *program = realpath("/proc/self/exe", NULL);
+    char *path =
+        program ? formatted("%.*speers/%s.so", (int)(basename(program) - program), program, name) : NULL;
+    free(program);
+    if (path && access(path, F_OK) != 0) {
+        free(path);
+        return NULL;
+    }
+    return path;
 }
 
-subject *open_subject(const char *name, problem *why) {
-    for (size_t i = 0; NAMES[i]; i++) {
-        if (strcmp(name, NAMES[i]) == 0) {
-            subject *s = zeroed(1, sizeof *s);
-            s->name = NAMES[i];
-            DEFINITIONS[i](s);
-            return s;
+const char *const *kernel_names(void) {
+    static const char *names[COUNT_OF(KERNELS) + 1];
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(KERNELS); i++) {
+        char *path = KERNELS[i].define ? NULL : peer_path(KERNELS[i].name);
+        if (KERNELS[i].define || path) {
+            names[count++] = KERNELS[i].name;
+        }
+        free(path);
+    }
+    return names;
+}
+
+bool declare_for(subject *s, const char *words, problem *why) {
+    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+        if (!declare_conventions(&s->exact[kind].conventions, kind, words, why)) {
+            return false;
         }
     }
-    describe_problem(why, "unknown kernel \"%s\"; the kernels are builtin and textbook", name);
-    return NULL;
+    return true;
+}
+
+static bool has_any_function(const subject *s) {
+    bool any = false;
+    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+        any |= find_routine(s, METHOD_EXACT, kind) != NULL;
+    }
+    return any;
+}
+
+static bool open_plugin(subject *s, const char *path, const char *flags, problem *why) {
+    plugin *p = s->plugin = zeroed(1, sizeof *p);
+    if (!build_plugin(p, path, flags, why)) {
+        return false;
+    }
+    problem cause;
+    host *h = start_host(p, &p->inventory, &cause);
+    bool loaded = h != NULL;
+    stop_host(h);
+    define_plugin(s, p);
+    loaded = loaded && declare_for(s, p->inventory.conventions, &cause) &&
+             (has_any_function(s) ||
+              FAIL(&cause,
+                   "it exports none of the functions of <raygauge/plugin.h>, such as raygauge_sphere_hit"));
+    return loaded || FAIL(why, "%s: %s", path, cause.text);
+}
+
+static bool is_kernel_file(const char *name) {
+    static const char *const EXTENSIONS[] = {".c", ".cpp", ".cc", ".cxx", ".so"};
+    const char *extension = strrchr(name, '.');
+    bool found = false;
+    for (size_t i = 0; extension && i < COUNT_OF(EXTENSIONS); i++) {
+        found |= strcmp(extension, EXTENSIONS[i]) == 0;
+    }
+    return found;
+}
+
+static bool open_named(subject *s, const char *name, problem *why) {
+    char known[256] = "";
+    for (const named_kernel *k = KERNELS; k < KERNELS + COUNT_OF(KERNELS); k++) {
+        append_text(known, sizeof known, "%s, ", k->name);
+        if (strcmp(name, k->name) != 0) {
+            continue;
+        }
+        if (k->define) {
+            k->define(s);
+            return true;
+        }
+        char *path = peer_path(name);
+        bool opened =
+            path ? open_plugin(s, path, NULL, why)
+                 : FAIL(why, "the peer %s was not built: install %s and build again", name, k->package);
+        free(path);
+        return opened;
+    }
+    return FAIL(why, "unknown kernel \"%s\"; the kernels are %sor a .c, .cpp or .so file", name, known);
+}
+
+subject *open_subject(const char *name, const char *flags, problem *why) {
+    subject *s = zeroed(1, sizeof *s);
+    s->name = file_stem(name);
+    if (!(is_kernel_file(name) ? open_plugin(s, name, flags, why) : open_named(s, name, why))) {
+        close_subject(s);
+        return NULL;
+    }
+    return s;
 }
 
 void close_subject(subject *s) {
-    free(s);
+    if (s) {
+        if (s->plugin && s->plugin->file >= 0) {
+            close(s->plugin->file);
+        }
+        free(s->plugin);
+        free(s->name);
+        free(s);
+    }
 }

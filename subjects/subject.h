@@ -12,6 +12,7 @@
 typedef enum form { BATCH_HIT, SINGLE_HIT, BATCH_T, SINGLE_T, FORM_COUNT } form;
 
 typedef struct subject subject;
+typedef struct plugin plugin;
 
 // Rays for one shape, laid out both ways, and room for their answers.
 typedef struct call {
@@ -33,8 +34,10 @@ typedef struct routine {
 } routine;
 
 struct subject {
-    const char *name;
+    char *name;
     routine exact[RG_KIND_COUNT], marched[RG_KIND_COUNT];
+    rg_hit (*next_hit)(const rg_shape *, const rg_ray *, const rg_hit *); // Its own way to go on, or NULL.
+    plugin *plugin; // If set, the entry points work only through a runner, or after load_plugin().
 };
 
 typedef enum method { METHOD_EXACT, METHOD_MARCH, METHOD_MARCH_PLAIN, METHOD_COUNT } method;
@@ -51,8 +54,12 @@ const routine *find_routine(const subject *s, method how, rg_kind kind);
 // The kernels that need no file. The list ends with NULL.
 const char *const *kernel_names(void);
 
-subject *open_subject(const char *name, problem *why);
+// By name, or from a .c, .cpp or .so file. The compiler flags may be NULL.
+subject *open_subject(const char *name, const char *flags, problem *why);
 void close_subject(subject *s);
+
+// Applies convention words to the subject's exact routines.
+bool declare_for(subject *s, const char *words, problem *why);
 
 // Each fills in a zeroed subject.
 void define_builtin(subject *s);

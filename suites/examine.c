@@ -1,107 +1,92 @@
 #include "examine.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 // MPFR checks the filter's verdict on one ray in this many.
 enum { AUDIT_PERIOD = 16384 };
 
-const conventions *conventions_for(const exam *e, rg_kind kind) {
-    const subject *s = e->query.subject;
-    return is_marched(e->query.method, kind) ? &s->marched[kind].conventions : &s->exact[kind].conventions;
+_Static_assert((int)BLOCK_RAYS == (int)RAYS_PER_SHAPE, "a block has one shape");
+
+examiner *open_examiner(const exam *e) {
+    examiner *x = zeroed(1, sizeof *x);
+    x->exam = e;
+    x->runner = open_runner(&e->query);
+    x->blocks = runner_blocks(x->runner);
+    x->results = new_results(NULL);
+    return x;
 }
 
-rules rules_for(const exam *e, rg_kind kind) {
-    const conventions *declared = conventions_for(e, kind);
-    return (rules){.bound = e->bound,
-                   .marched = is_marched(e->query.method, kind),
-                   .march = e->query.march,
-                   .inside = declared->inside,
-                   .culls_back_faces = declared->culls_back_faces,
-                   .mpfr_only = e->mpfr_only};
-}
-
-void judge_answers(const exam *e, const block *b, judged_block *judged) {
-    rules how = rules_for(e, b->shape.kind);
-    judge(&how, &b->shape, b->count, b->rays, judged->answers, judged->verdicts);
-    judged->forms_differ = 0;
-    memset(judged->forms, 0, sizeof judged->forms);
-}
-
-static uint32_t bits_of(float x) {
-    uint32_t bits = 0;
-    memcpy(&bits, &x, sizeof bits);
-    return bits;
-}
-
-// Whether `other` says nothing that `first` did not.
-static bool repeats(const answer *first, const answer *other) {
-    const rg_hit *a = &first->hit;
-    const rg_hit *b = &other->hit;
-    return a->status == b->status && bits_of(a->t) == bits_of(b->t) &&
-           (!(other->has & HAS_NORMAL) ||
-            (bits_of(a->normal.x) == bits_of(b->normal.x) && bits_of(a->normal.y) == bits_of(b->normal.y) &&
-             bits_of(a->normal.z) == bits_of(b->normal.z))) &&
-           (!(other->has & HAS_ENTERING) || a->entering == b->entering) &&
-           a->steps == (other->has & HAS_STEPS ? b->steps : a->steps);
-}
-
-static void judge_other_form(const exam *e, const block *b, form first, form other, judged_block *judged) {
-    if (answers_are_identical(b, first, other)) {
-        return;
+void close_examiner(examiner *x, results *total) {
+    if (total) {
+#pragma omp critical(adding)
+        add_results(total, x->results);
     }
-    answer firsts[BLOCK_RAYS];
-    answer others[BLOCK_RAYS];
-    verdict verdicts[BLOCK_RAYS];
-    read_block_answers(&e->query, b, first, firsts);
-    read_block_answers(&e->query, b, other, others);
-    rules how = rules_for(e, b->shape.kind);
-    judge(&how, &b->shape, b->count, b->rays, others, verdicts);
-    for (size_t i = 0; i < b->count; i++) {
-        judged->forms_differ += !repeats(&firsts[i], &others[i]);
-        verdict *kept = &judged->verdicts[i];
-        if (kept->undecided ? verdicts[i].fault != FAULT_NONE
-                            : verdicts[i].error > kept->error || (verdicts[i].undecided && !kept->fault)) {
-            *kept = verdicts[i];
-            judged->answers[i] = others[i];
-            judged->forms[i] = other;
-        }
+    close_runner(x->runner);
+    free_results(x->results);
+    free(x);
+    release_oracle();
+}
+
+void draw_block(examiner *x, size_t which, const ray_source *source, uint64_t first, size_t count) {
+    block *b = &x->blocks[which];
+    provenance *from = &x->from[which];
+    from->source = (int)source->family;
+    from->first_index = first;
+    from->specimen = draw_specimen(source, first);
+    b->shape = from->specimen.shape;
+    b->count = count;
+    b->walking = false;
+    draw_rays(source, &from->specimen, first, count, b->rays, from->gaps);
+    const conventions *declared = conventions_for(x->exam, source->kind);
+    for (size_t i = 0; i < count && declared->no_tmin; i++) {
+        adapt_ray(declared, &b->rays[i]);
     }
 }
 
-void judge_block(const exam *e, const block *b, judged_block *judged) {
-    unsigned forms = forms_to_run(&e->query, b->shape.kind);
-    form first = (form)__builtin_ctz(forms);
-    read_block_answers(&e->query, b, first, judged->answers);
-    judge_answers(e, b, judged);
-    for (size_t i = 0; i < b->count; i++) {
-        judged->forms[i] = first;
-    }
-    for (form other = first + 1; other < FORM_COUNT; other++) {
-        if (forms >> other & 1) {
-            judge_other_form(e, b, first, other, judged);
-        }
+void begin_walks(examiner *x, size_t which) {
+    x->from[which].source = SOURCE_WALK;
+    x->blocks[which].walking = true;
+    for (size_t i = 0; i < x->blocks[which].count; i++) {
+        x->blocks[which].rays[i].tmax = INFINITY;
+        x->from[which].gaps[i] = 0;
     }
 }
 
-finding finding_in(const block *b, const judged_block *judged, size_t i) {
-    return (finding){b->shape, b->rays[i], judged->answers[i], judged->verdicts[i], .form = judged->forms[i]};
-}
-
-void confirm(const exam *e, finding *f) {
-    if (f->shape.kind == RG_NO_SHAPE || f->verdict.bits != FILTER_BITS) {
-        return;
+finding finding_at(const examiner *x, size_t which, size_t ray) {
+    const block *b = &x->blocks[which];
+    const provenance *from = &x->from[which];
+    const judged_block *judged = &x->judged[which];
+    finding f = {b->shape,
+                 b->rays[ray],
+                 judged->answers[ray],
+                 judged->verdicts[ray],
+                 judged->forms[ray],
+                 from->source,
+                 from->first_index + ray,
+                 .setting = setting_of(&from->specimen, &b->rays[ray], judged->verdicts[ray].start)};
+    if (from->mesh && f.verdict.fault == FAULT_LEAK) {
+        f.mesh = *from->mesh;
     }
-    rules how = rules_for(e, f->shape.kind);
-    how.mpfr_only = true;
-    verdict again;
-    judge(&how, &f->shape, 1, &f->ray, &f->given, &again);
-    f->verdict.bits = again.bits;
-    f->verdict.undecided =
-        again.undecided || (again.fault == FAULT_NONE) != (f->verdict.fault == FAULT_NONE) ||
-        again.forced_hit != f->verdict.forced_hit || again.forced_miss != f->verdict.forced_miss;
+    return f;
 }
 
-static uint64_t mixed_in(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15;
-    return hash ^ hash >> 29;
+// For a ray that is a fault, undecided, or may be the cell's worst.
+static void note_finding(results *r, const finding *f) {
+    cell *c = &r->cells[f->shape.kind][f->source];
+    if (is_worse(f, &c->worst)) {
+        c->worst = *f;
+    }
+    if (f->verdict.undecided) {
+        c->counts[UNDECIDED]++;
+        c->first_undecided = is_earlier(f, &c->first_undecided) ? *f : c->first_undecided;
+    }
+    if (f->verdict.fault != FAULT_NONE) {
+        c->counts[FAULTY]++;
+        c->faults[f->verdict.fault]++;
+        group alone = group_of(f);
+        add_group(&r->groups, &alone);
+    }
 }
 
 static uint64_t hash_of_answer(uint64_t seed, const answer *given) {
@@ -121,18 +106,14 @@ static void note_error(double *bins, double x, int root, int first_power, double
     bins[bin] = error > bins[bin] ? error : bins[bin];
 }
 
-static finding finding_from(const block *b, const provenance *from, const judged_block *judged, size_t i) {
-    finding f = finding_in(b, judged, i);
-    f.source = from->source;
-    f.index = from->first_index + i;
-    return f;
-}
-
-void count_block(const exam *e, const block *b, const provenance *from, judged_block *judged, results *r) {
-    cell *c = &r->cells[b->shape.kind][from->source];
+void count_block(examiner *x, size_t which) {
+    const block *b = &x->blocks[which];
+    const provenance *from = &x->from[which];
+    judged_block *judged = &x->judged[which];
+    cell *c = &x->results->cells[b->shape.kind][from->source];
     if (from->first_index % AUDIT_PERIOD == 0) {
-        finding audited = finding_in(b, judged, 0);
-        confirm(e, &audited);
+        finding audited = finding_at(x, which, 0);
+        confirm(x->exam, &audited);
         judged->verdicts[0] = audited.verdict;
     }
     c->counts[RAYS] += b->count;
@@ -141,7 +122,6 @@ void count_block(const exam *e, const block *b, const provenance *from, judged_b
     for (size_t i = 0; i < b->count; i++) {
         const verdict *v = &judged->verdicts[i];
         rg_status status = judged->answers[i].hit.status;
-        c->counts[FAULTY] += v->fault != FAULT_NONE;
         c->counts[FORCED_HITS] += v->forced_hit;
         c->counts[FORCED_MISSES] += v->forced_miss;
         c->counts[UNRESOLVED] += status == RG_UNRESOLVED;
@@ -158,14 +138,58 @@ void count_block(const exam *e, const block *b, const provenance *from, judged_b
         if (from->gaps[i] > 0) {
             note_error(c->by_gap, from->gaps[i], 1, FIRST_GAP_POWER, v->error);
         }
-        if (v->undecided || v->error > c->worst.verdict.error || from->first_index + i < c->worst.index ||
-            c->worst.shape.kind == RG_NO_SHAPE) {
-            finding f = finding_from(b, from, judged, i);
-            c->worst = is_worse(&f, &c->worst) ? f : c->worst;
-            if (v->undecided) {
-                c->counts[UNDECIDED]++;
-                keep_first(&c->first_undecided, &f);
-            }
+        if (v->fault != FAULT_NONE || v->undecided || v->error > c->worst.verdict.error ||
+            from->first_index + i < c->worst.index || !is_finding(&c->worst)) {
+            finding f = finding_at(x, which, i);
+            note_finding(x->results, &f);
         }
+    }
+}
+
+static finding finding_of_incident(examiner *x, size_t which, const incident *what) {
+    judged_block *judged = &x->judged[which];
+    judged->answers[what->ray] = (answer){.hit = {.status = RG_INVALID, .t = NAN}};
+    judged->verdicts[what->ray] = (verdict){INFINITY, .fault = what->fault};
+    judged->forms[what->ray] = what->form;
+    finding f = finding_at(x, which, what->ray);
+    snprintf(f.detail, sizeof f.detail, "%s", what->words);
+    return f;
+}
+
+size_t run_counting_incidents(examiner *x, size_t count, fault *trouble) {
+    incident what;
+    size_t answered = run_blocks(x->runner, count, &what);
+    if (answered < count) {
+        *trouble = what.fault;
+        finding f = finding_of_incident(x, answered, &what);
+        x->results->cells[f.shape.kind][f.source].counts[RAYS]++;
+        note_finding(x->results, &f);
+    }
+    return answered;
+}
+
+size_t examine_blocks(examiner *x, size_t count, fault *trouble) {
+    size_t answered = run_counting_incidents(x, count, trouble);
+    for (size_t i = 0; i < answered; i++) {
+        judge_block(x->exam, &x->blocks[i], &x->judged[i]);
+        count_block(x, i);
+    }
+    return answered;
+}
+
+void examine_again(examiner *x, finding *f) {
+    block *b = &x->blocks[0];
+    b->shape = f->shape;
+    b->count = 1;
+    b->walking = f->source == SOURCE_WALK;
+    b->rays[0] = f->ray;
+    x->from[0] =
+        (provenance){f->source, f->index, describe_sized_shape(&f->shape, f->setting.size), .mesh = NULL};
+    incident what;
+    if (run_blocks(x->runner, 1, &what) == 0) {
+        *f = finding_of_incident(x, 0, &what);
+    } else {
+        judge_block(x->exam, b, &x->judged[0]);
+        *f = finding_at(x, 0, 0);
     }
 }

@@ -1,33 +1,10 @@
-// Judging a block's answers and counting them into the results.
+// Running a kernel on blocks, judging its answers and counting them into results.
 #ifndef SUITES_EXAMINE_H
 #define SUITES_EXAMINE_H
 
+#include "judging.h"
 #include "results.h"
-#include "subjects/block.h"
-
-// A kernel with the rules that it is held to.
-typedef struct exam {
-    query query;
-    bound bound;
-    bool mpfr_only;
-} exam;
-
-const conventions *conventions_for(const exam *e, rg_kind kind);
-rules rules_for(const exam *e, rg_kind kind);
-
-// For each ray, the worst of the answers that the kernel's forms gave.
-typedef struct judged_block {
-    answer answers[BLOCK_RAYS];
-    verdict verdicts[BLOCK_RAYS];
-    form forms[BLOCK_RAYS];
-    size_t forms_differ;
-} judged_block;
-
-// For a block that the kernel has been run on.
-void judge_block(const exam *e, const block *b, judged_block *judged);
-
-// For answers that are already in `judged`.
-void judge_answers(const exam *e, const block *b, judged_block *judged);
+#include "subjects/runner.h"
 
 // Where a block's rays came from.
 typedef struct provenance {
@@ -35,12 +12,42 @@ typedef struct provenance {
     uint64_t first_index;
     specimen specimen;
     double gaps[BLOCK_RAYS];
+    const small_mesh *mesh; // Or NULL.
 } provenance;
 
-finding finding_in(const block *b, const judged_block *judged, size_t i);
-void count_block(const exam *e, const block *b, const provenance *from, judged_block *judged, results *r);
+// One thread's kernel and results. Fill in some blocks and their provenances, then examine them.
+typedef struct examiner {
+    const exam *exam;
+    runner *runner;
+    block *blocks;
+    provenance from[RUNNER_BLOCKS];
+    judged_block judged[RUNNER_BLOCKS];
+    results *results;
+} examiner;
 
-// Has MPFR judge the finding again. If it disagrees with the filter, the finding becomes undecided.
-void confirm(const exam *e, finding *f);
+examiner *open_examiner(const exam *e);
+
+// Adds its results to `total`, unless that is NULL. Threads may do so at once.
+void close_examiner(examiner *x, results *total);
+
+// Fills block number `which` with rays that the kernel takes.
+void draw_block(examiner *x, size_t which, const ray_source *source, uint64_t first, size_t count);
+
+// Makes the block's rays endless ones that are to be walked.
+void begin_walks(examiner *x, size_t which);
+
+// Runs the kernel, and counts an incident if there is one. Returns how many blocks it answered.
+size_t run_counting_incidents(examiner *x, size_t count, fault *trouble);
+
+// Runs, judges and counts. Returns how many blocks the kernel answered.
+size_t examine_blocks(examiner *x, size_t count, fault *trouble);
+
+// Counts block number `which`, whose verdicts are in.
+void count_block(examiner *x, size_t which);
+
+finding finding_at(const examiner *x, size_t which, size_t ray);
+
+// Asks the kernel about the finding's shape and ray, and fills in the rest of it. Nothing is counted.
+void examine_again(examiner *x, finding *f);
 
 #endif

@@ -3,7 +3,6 @@
 #include "drawing/shots.h"
 
 #include <raygauge/isa.h>
-#include <strings.h>
 
 const working_range FULL_RANGE = {1e-12, 1e12, 1e5, 1e5};
 
@@ -121,11 +120,7 @@ specimen draw_specimen(const ray_source *source, uint64_t ray_index) {
         if (shape.problem) {
             continue;
         }
-        specimen s = describe_shape(&shape);
-        if (source->kind == RG_PLANE) {
-            s.size = s.thinnest = plan.size;
-            s.half = (v3){plan.size / 2, plan.size / 2, plan.size / 2};
-        }
+        specimen s = describe_sized_shape(&shape, plan.size);
         if (s.has_inside || source->family != FAMILY_INSIDE) {
             return s;
         }
@@ -142,15 +137,4 @@ const char *family_unfit(const ray_source *source) {
     rg_shape shape = source->scene ? *source->scene : standard_shape(source->kind);
     return source->family == FAMILY_INSIDE && !describe_shape(&shape).has_inside ? "the shape has no inside"
                                                                                  : NULL;
-}
-
-bool find_family(const char *name, family *found, problem *why) {
-    char known[256] = "";
-    for (*found = 0; *found < FAMILY_COUNT; (*found)++) {
-        if (strcasecmp(name, FAMILIES[*found].name) == 0) {
-            return true;
-        }
-        append_text(known, sizeof known, "%s%s", *known ? ", " : "", FAMILIES[*found].name);
-    }
-    return FAIL(why, "unknown family \"%.80s\"; the families are %s", name, known);
 }

@@ -29,8 +29,6 @@ typedef struct family_info {
 
 extern const family_info FAMILIES[FAMILY_COUNT];
 
-bool find_family(const char *name, family *found, problem *why);
-
 // Where a kernel is meant to work.
 typedef struct working_range {
     double min_size, max_size; // A shape's longest side.

@@ -2,11 +2,6 @@
 
 #include <stdlib.h>
 
-const char *source_name(int source) {
-    static const char *const OTHERS[SOURCE_COUNT - FAMILY_COUNT] = {"input"};
-    return source < FAMILY_COUNT ? FAMILIES[source].name : OTHERS[source - FAMILY_COUNT];
-}
-
 static void clear_cell(cell *c) {
     *c = (cell){0};
     for (int bin = 0; bin < BINS; bin++) {
@@ -32,34 +27,21 @@ void free_results(results *r) {
     }
 }
 
-static bool comes_first(const finding *a, const finding *b) {
-    return a->source != b->source ? a->source < b->source : a->index < b->index;
-}
-
-bool is_worse(const finding *a, const finding *b) {
-    if (a->shape.kind == RG_NO_SHAPE || b->shape.kind == RG_NO_SHAPE) {
-        return a->shape.kind != RG_NO_SHAPE;
-    }
-    return a->verdict.error != b->verdict.error ? a->verdict.error > b->verdict.error : comes_first(a, b);
-}
-
-void keep_first(finding *kept, const finding *offered) {
-    if (offered->shape.kind != RG_NO_SHAPE &&
-        (kept->shape.kind == RG_NO_SHAPE || comes_first(offered, kept))) {
-        *kept = *offered;
-    }
-}
-
 static void add_cell(cell *total, const cell *part) {
     for (int i = 0; i < COUNT_KINDS; i++) {
         total->counts[i] += part->counts[i];
+    }
+    for (int kind = 0; kind < FAULT_COUNT; kind++) {
+        total->faults[kind] += part->faults[kind];
     }
     total->answer_hash += part->answer_hash;
     total->verdict_hash += part->verdict_hash;
     if (is_worse(&part->worst, &total->worst)) {
         total->worst = part->worst;
     }
-    keep_first(&total->first_undecided, &part->first_undecided);
+    if (is_earlier(&part->first_undecided, &total->first_undecided)) {
+        total->first_undecided = part->first_undecided;
+    }
     for (int bin = 0; bin < BINS; bin++) {
         total->by_gap[bin] = fmax(total->by_gap[bin], part->by_gap[bin]);
         total->by_distance[bin] = fmax(total->by_distance[bin], part->by_distance[bin]);
@@ -70,6 +52,11 @@ void add_results(results *total, const results *part) {
     for (int kind = 0; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
             add_cell(&total->cells[kind][source], &part->cells[kind][source]);
+        }
+    }
+    for (size_t i = 0; i < GROUP_SLOTS; i++) {
+        if (part->groups.slots[i].count > 0) {
+            add_group(&total->groups, &part->groups.slots[i]);
         }
     }
 }
@@ -85,11 +72,12 @@ cell total_of(const results *r, rg_kind kind) {
     return total;
 }
 
-const char *lacks_force(const cell *c, int source) {
-    // In fewer rays than this, a share of 1% is within chance.
+const char *lacks_force(const results *r, rg_kind kind, int source) {
+    const cell *c = &r->cells[kind][source];
+    // In fewer rays than this, a share of 1% is within chance. A shard leaves the check to the merge.
     enum { ENOUGH_RAYS = 1000 };
     uint64_t rays = c->counts[RAYS];
-    if (source >= FAMILY_COUNT || rays < ENOUGH_RAYS) {
+    if (source >= FAMILY_COUNT || rays < ENOUGH_RAYS || r->shards > 1) {
         return NULL;
     }
     if (FAMILIES[source].expects_hits && 100 * c->counts[FORCED_HITS] < rays) {
@@ -103,17 +91,42 @@ const char *lacks_force(const cell *c, int source) {
                : NULL;
 }
 
+exception exception_for(const cell *c) {
+    exception needed = {c->counts[FAULTY], c->worst.verdict.error, 0};
+    for (fault kind = 0; kind < FAULT_COUNT; kind++) {
+        needed.kinds |= c->faults[kind] > 0 ? 1U << kind : 0;
+    }
+    return needed;
+}
+
+bool is_excused(const results *r, rg_kind kind, int source) {
+    // A run that a crash cut short has not shown that the rest is no worse.
+    const unsigned incidents = 1U << FAULT_CRASHED | 1U << FAULT_HUNG | 1U << FAULT_CHANGED_MODE;
+    exception needed = exception_for(&r->cells[kind][source]);
+    const exception *recorded = &r->exceptions[kind][source];
+    // The oracle's figures are good to under 1%.
+    return needed.faults > 0 && needed.faults <= recorded->faults && needed.error <= 1.01 * recorded->error &&
+           (needed.kinds & (~recorded->kinds | incidents)) == 0;
+}
+
 bool cell_passes(const results *r, rg_kind kind, int source) {
     const cell *c = &r->cells[kind][source];
-    return c->counts[FAULTY] == 0 && c->counts[UNDECIDED] == 0 && !lacks_force(c, source);
+    return (c->counts[FAULTY] == 0 || is_excused(r, kind, source)) && c->counts[UNDECIDED] == 0 &&
+           !lacks_force(r, kind, source);
+}
+
+bool shape_passes(const results *r, rg_kind kind) {
+    bool passed = true;
+    for (int source = 0; source < SOURCE_COUNT; source++) {
+        passed &= cell_passes(r, kind, source);
+    }
+    return passed;
 }
 
 bool results_pass(const results *r) {
     bool passed = true;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
-        for (int source = 0; source < SOURCE_COUNT; source++) {
-            passed &= cell_passes(r, kind, source);
-        }
+        passed &= shape_passes(r, kind);
     }
     return passed;
 }

@@ -2,25 +2,8 @@
 #ifndef SUITES_RESULTS_H
 #define SUITES_RESULTS_H
 
-#include "families.h"
 #include "formats/json.h"
-#include "subjects/subject.h"
-
-// Where rays come from: a family, or one of these.
-enum { SOURCE_INPUT = FAMILY_COUNT, SOURCE_COUNT };
-
-const char *source_name(int source);
-
-// One ray with its shape, the kernel's answer and the verdict.
-typedef struct finding {
-    rg_shape shape; // RG_NO_SHAPE: there is no finding.
-    rg_ray ray;
-    answer given;
-    verdict verdict;
-    form form;
-    int source;
-    uint64_t index;
-} finding;
+#include "groups.h"
 
 #define COUNTS(X)                                                                                            \
     X(RAYS, "rays")                                                                                          \
@@ -42,14 +25,27 @@ enum { BINS = 28, FIRST_GAP_POWER = -26, FIRST_DISTANCE_POWER = -1 };
 // One shape and one source.
 typedef struct cell {
     uint64_t counts[COUNT_KINDS];
+    uint64_t faults[FAULT_COUNT];
     uint64_t answer_hash, verdict_hash;
     finding worst, first_undecided;
     double by_gap[BINS], by_distance[BINS]; // Negative where there was no ray.
 } cell;
 
+// A cell's recorded errors, which it may repeat and not exceed.
+typedef struct exception {
+    uint64_t faults; // 0: there is no exception.
+    double error;
+    unsigned kinds; // One bit for each kind of fault.
+} exception;
+
+enum { MOST_SHARDS = 100000 };
+
 typedef struct results {
-    json_t *run; // The settings, which shards must share.
+    json_t *run;       // The settings, which shards must share.
+    int shard, shards; // From 1; 0 of 0 for a whole run.
     cell cells[RG_KIND_COUNT][SOURCE_COUNT];
+    exception exceptions[RG_KIND_COUNT][SOURCE_COUNT];
+    group_table groups;
 } results;
 
 // Takes over the reference to `run`, which may be NULL.
@@ -57,17 +53,20 @@ results *new_results(json_t *run);
 void free_results(results *r);
 void add_results(results *total, const results *part);
 
-// Whether a is to be reported before b, which may be no finding.
-bool is_worse(const finding *a, const finding *b);
-void keep_first(finding *kept, const finding *offered);
-
-// The cell's rays, added up over all of a shape's sources, or over all shapes with RG_NO_SHAPE.
+// The cells added up over all of a shape's sources, or over all shapes with RG_NO_SHAPE.
 cell total_of(const results *r, rg_kind kind);
 
 // NULL, or why the cell's rays were too hard to mean anything.
-const char *lacks_force(const cell *c, int source);
+const char *lacks_force(const results *r, rg_kind kind, int source);
+
+// What an exception for the cell's faults would hold.
+exception exception_for(const cell *c);
+
+// Whether the cell has faults, and they are no worse than recorded.
+bool is_excused(const results *r, rg_kind kind, int source);
 
 bool cell_passes(const results *r, rg_kind kind, int source);
+bool shape_passes(const results *r, rg_kind kind);
 bool results_pass(const results *r);
 
 #endif

@@ -204,6 +204,15 @@ specimen describe_shape(const rg_shape *shape) {
     return s;
 }
 
+specimen describe_sized_shape(const rg_shape *shape, double size) {
+    specimen s = describe_shape(shape);
+    if (shape->kind == RG_PLANE) {
+        s.size = s.thinnest = size;
+        s.half = (v3){size / 2, size / 2, size / 2};
+    }
+    return s;
+}
+
 bool has_edges(rg_kind kind) {
     return KINDS[kind].has_edges;
 }
@@ -242,4 +251,9 @@ rg_shape moved_shape(const rg_shape *shape, double factor, v3 by) {
         }
     }
     return rg_make_shape(shape->kind, &definition);
+}
+
+rg_ray moved_ray(const rg_ray *ray, double factor, v3 by) {
+    return (rg_ray){v3_rounded(v3_along(by, v3_from(ray->origin), factor)), ray->direction,
+                    (float)(ray->tmin * factor), (float)(ray->tmax * factor)};
 }

@@ -15,6 +15,10 @@ typedef struct specimen {
 } specimen;
 
 specimen describe_shape(const rg_shape *shape);
+
+// A plane has no size of its own, and takes this one. Other shapes ignore it.
+specimen describe_sized_shape(const rg_shape *shape, double size);
+
 bool has_edges(rg_kind kind);
 
 // Indices wrap around.
@@ -39,5 +43,6 @@ rg_shape standard_shape(rg_kind kind);
 
 // Scaled about the world's origin, then moved.
 rg_shape moved_shape(const rg_shape *shape, double factor, v3 by);
+rg_ray moved_ray(const rg_ray *ray, double factor, v3 by);
 
 #endif

@@ -1,6 +1,5 @@
 #include "summary.h"
 
-#include "formats/files.h"
 #include "formats/ray_files.h"
 #include "formats/scene.h"
 
@@ -22,32 +21,82 @@ static void write_hit(FILE *file, const char *label, const answer *given) {
     fputc('\n', file);
 }
 
-void write_finding(FILE *file, const finding *f) {
-    char *scene = scene_text(&f->shape);
-    fprintf(file, "  scene  %s\n  ray    ", scene);
+static void write_scene(FILE *file, const char *label, const rg_shape *shape) {
+    char *scene = scene_text(shape);
+    fprintf(file, "  %-7s%s\n", label, scene);
     free(scene);
-    write_ray(file, &f->ray, true);
-    write_hit(file, "got", &f->given);
-    write_hit(file, "true", &(answer){true_hit(&f->shape, &f->ray), HAS_ALL});
-    fprintf(file, "  error  %.4g against a limit of %g (%s ray %" PRIu64 ")\n", f->verdict.error, ERROR_LIMIT,
-            source_name(f->source), f->index);
-    release_oracle();
 }
 
-static void write_settings(FILE *file, const json_t *run) {
+// Everything needed to repeat one ray: its scene, the ray in hex floats, and both answers.
+static void write_finding(FILE *file, const finding *f) {
+    for (int face = 0; face < f->mesh.face_count; face++) {
+        write_scene(file, "face", &(rg_shape){RG_TRIANGLE, .as = f->mesh.faces[face]});
+    }
+    if (f->mesh.face_count == 0) {
+        write_scene(file, "scene", &f->shape);
+    }
+    fputs("  ray    ", file);
+    write_ray(file, &f->ray, true);
+    fputs("    or   ", file);
+    write_ray(file, &f->ray, false);
+    if (f->verdict.fault < FAULT_LEAK) {
+        write_hit(file, "got", &f->given);
+        write_hit(file, "true", &(answer){true_hit(&f->shape, &f->ray), HAS_ALL});
+        fprintf(file, "  error  %.4g against a limit of %g\n", f->verdict.error, ERROR_LIMIT);
+        release_oracle();
+    } else if (*f->detail) {
+        fprintf(file, "  how    %s\n", f->detail);
+    }
+}
+
+static void write_settings(FILE *file, const results *r) {
+    json_t *run = r->run;
     fprintf(file, "kernel %s, method %s, %s bound", text_member(run, "kernel"), text_member(run, "method"),
             text_member(run, "bound"));
     if (strcmp(text_member(run, "kernel"), "builtin") == 0) {
         fprintf(file, ", %s", text_member(run, "isa"));
     }
+    if (r->shards > 0) {
+        fprintf(file, ", shard %d/%d", r->shard, r->shards);
+    }
     if (figure_member(run, "rays") > 0) {
         const json_t *range = json_object_get(run, "range");
-        fprintf(file, ", seed %lld\nrange: --sizes %g:%g --max-distance %g --max-offset %g",
-                (long long)json_integer_value(json_object_get(run, "seed")), figure_member(range, "min_size"),
-                figure_member(range, "max_size"), figure_member(range, "max_distance"),
-                figure_member(range, "max_offset"));
+        fprintf(file, ", seed %.0f\nrange: ", figure_member(run, "seed"));
+        write_range(file, &(working_range){figure_member(range, "min_size"), figure_member(range, "max_size"),
+                                           figure_member(range, "max_distance"),
+                                           figure_member(range, "max_offset")});
+    }
+    const char *said = "";
+    const char *shape = NULL;
+    json_t *words = NULL;
+    json_object_foreach(json_object_get(run, "shapes"), shape, words) {
+        const char *text = text_member(json_object_get(run, "shapes"), shape);
+        if (*text) {
+            fprintf(file, strcmp(text, said) == 0 ? "%.0s, %s" : "\nconventions: %s for %s", text, shape);
+            said = text;
+        }
+    }
+    if (json_is_true(json_object_get(run, "flushes_subnormals"))) {
+        fputs(
+            "\nnote: loading the kernel changes the floating-point mode to flush-to-zero, as linking with -ffast-math"
+            "\n      does. The kernel is run in that mode, and the oracle is not.",
+            file);
     }
     fputs("\n\n", file);
+}
+
+// As briefly as will read back to the same number.
+static void write_limit(FILE *file, const char *before, double limit) {
+    char text[32];
+    snprintf(text, sizeof text, "%g", limit);
+    fprintf(file, strtod(text, NULL) == limit ? "%s%g" : "%s%.17g", before, limit);
+}
+
+void write_range(FILE *file, const working_range *range) {
+    write_limit(file, "--sizes ", range->min_size);
+    write_limit(file, ":", range->max_size);
+    write_limit(file, " --max-distance ", range->max_distance);
+    write_limit(file, " --max-offset ", range->max_offset);
 }
 
 static void write_row(FILE *file, const char *indent, const char *label, const cell *c, bool passed) {
@@ -55,18 +104,14 @@ static void write_row(FILE *file, const char *indent, const char *label, const c
     fprintf(file, "%s%-*s %11" PRIu64 " %11.3g %9" PRIu64 " %10.1f%% %12.1f%% %11" PRIu64 "  %s\n", indent,
             18 - (int)strlen(indent), label, c->counts[RAYS], c->worst.verdict.error, c->counts[FAULTY],
             (double)c->counts[FORCED_HITS] * per_cent, (double)c->counts[FORCED_MISSES] * per_cent,
-            c->counts[UNRESOLVED], passed ? "pass" : "FAIL");
+            c->counts[UNRESOLVED],
+            !passed                 ? "FAIL"
+            : c->counts[FAULTY] > 0 ? "excused"
+                                    : "pass");
 }
 
-static bool shape_passes(const results *r, rg_kind kind) {
-    bool passed = true;
-    for (int source = 0; source < SOURCE_COUNT; source++) {
-        passed &= cell_passes(r, kind, source);
-    }
-    return passed;
-}
-
-static void write_table(FILE *file, const results *r, bool every_family) {
+void write_overview(FILE *file, const results *r, bool every_family) {
+    write_settings(file, r);
     fprintf(file, "%-18s %11s %11s %9s %11s %13s %11s\n", "shape, family", "rays", "worst error", "faults",
             "forced hits", "forced misses", "unresolved");
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
@@ -75,7 +120,8 @@ static void write_table(FILE *file, const results *r, bool every_family) {
             write_row(file, "", shape_name(kind), &total, shape_passes(r, kind));
         }
         for (int source = 0; source < SOURCE_COUNT; source++) {
-            if (r->cells[kind][source].counts[RAYS] > 0 && (every_family || !cell_passes(r, kind, source))) {
+            if (r->cells[kind][source].counts[RAYS] > 0 &&
+                (every_family || source >= SOURCE_WALK || !cell_passes(r, kind, source))) {
                 write_row(file, "  ", source_name(source), &r->cells[kind][source],
                           cell_passes(r, kind, source));
             }
@@ -83,12 +129,45 @@ static void write_table(FILE *file, const results *r, bool every_family) {
     }
 }
 
-// Why a cell, or a shape's total, fails.
+group *failures_to_show(const results *r, size_t *count) {
+    size_t all = 0;
+    group *failures = distinct_groups(&r->groups, &all);
+    *count = 0;
+    for (size_t i = 0; i < all; i++) {
+        if (!shape_passes(r, failures[i].plainest.shape.kind)) {
+            failures[(*count)++] = failures[i];
+        }
+    }
+    return failures;
+}
+
+void write_failure(FILE *file, const group *failures, size_t which) {
+    const group *g = &failures[which];
+    bool first_of_shape = true;
+    for (size_t i = 0; i < which; i++) {
+        first_of_shape &= failures[i].plainest.shape.kind != g->plainest.shape.kind;
+    }
+    char words[512];
+    describe_group(g, words, sizeof words);
+    fprintf(file, "%s%zu. %s: %s (%" PRIu64 " %s)\n",
+            which == 0 ? "\nFailures, the most ordinary first:\n" : "", which + 1,
+            shape_name(g->plainest.shape.kind), words, g->count, g->count == 1 ? "ray" : "rays");
+    if (which < 3 || first_of_shape || is_incident(g->plainest.verdict.fault)) {
+        write_finding(file, &g->plainest);
+    }
+    if (is_incident(g->plainest.verdict.fault)) {
+        fputs("  Some of this shape's rays were not run after that.\n", file);
+    }
+}
+
+// For a cell, or a shape's total.
 static void write_trouble(FILE *file, rg_kind kind, const cell *c) {
+    const finding *worst = &c->worst;
     if (c->counts[FAULTY] > 0) {
-        fprintf(file, "\n%s: at its worst, the kernel %s\n", shape_name(kind),
-                fault_words(c->worst.verdict.fault));
-        write_finding(file, &c->worst);
+        fprintf(file, "\nThe worst %s ray (%s, number %" PRIu64 ", %s call): the kernel %s\n",
+                shape_name(kind), source_name(worst->source), worst->index, FORM_NAMES[worst->form],
+                fault_words(worst->verdict.fault));
+        write_finding(file, worst);
     }
     if (c->counts[UNDECIDED] > 0) {
         fprintf(file, "\n%s: the oracle could not decide %" PRIu64 " rays, such as this one\n",
@@ -98,79 +177,81 @@ static void write_trouble(FILE *file, rg_kind kind, const cell *c) {
 }
 
 static void write_lack_of_force(FILE *file, const results *r, rg_kind kind, int source) {
-    const char *lack = lacks_force(&r->cells[kind][source], source);
+    const char *lack = lacks_force(r, kind, source);
     if (lack) {
         fprintf(file, "\n%s: the family %s proves too little here: %s\n", shape_name(kind),
                 source_name(source), lack);
     }
 }
 
-void write_summary(FILE *file, const results *r, bool every_family) {
-    write_settings(file, r->run);
-    write_table(file, r, every_family);
+void write_cell_trouble(FILE *file, const results *r, rg_kind kind, int source) {
+    write_trouble(file, kind, &r->cells[kind][source]);
+    write_lack_of_force(file, r, kind, source);
+}
+
+void write_worst(FILE *file, const results *r) {
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+        if (shape_passes(r, kind)) {
+            continue;
+        }
         cell total = total_of(r, kind);
         write_trouble(file, kind, &total);
         for (int source = 0; source < SOURCE_COUNT; source++) {
             write_lack_of_force(file, r, kind, source);
         }
     }
-    cell all = total_of(r, RG_NO_SHAPE);
-    fprintf(file,
-            "\nanswers %016" PRIx64 ", verdicts %016" PRIx64 "; answers that differ between calls: %" PRIu64
-            "\n",
-            all.answer_hash, all.verdict_hash, all.counts[FORMS_DIFFER]);
-    if (all.counts[INVALID] > 0) {
-        fprintf(file, "answered as invalid: %" PRIu64 "\n", all.counts[INVALID]);
-    }
-    fprintf(file, "%s: %" PRIu64 " faults in %" PRIu64 " rays; the worst error is %.3g and the limit %g\n",
-            results_pass(r) ? "PASS" : "FAIL", all.counts[FAULTY], all.counts[RAYS], all.worst.verdict.error,
-            ERROR_LIMIT);
 }
 
-static void write_test_case(FILE *file, const results *r, rg_kind kind, int source) {
-    const cell *c = &r->cells[kind][source];
-    fprintf(file, "  <testcase classname=\"raygauge.%s.%s\" name=\"%s\">\n", text_member(r->run, "method"),
-            shape_name(kind), source_name(source));
-    if (!cell_passes(r, kind, source)) {
-        char *text = NULL;
-        size_t size = 0;
-        FILE *details = must_have(open_memstream(&text, &size));
-        write_trouble(details, kind, c);
-        write_lack_of_force(details, r, kind, source);
-        fclose(details);
-        fprintf(file, "   <failure message=\"%" PRIu64 " faults in %" PRIu64 " rays\">", c->counts[FAULTY],
-                c->counts[RAYS]);
-        write_escaped(file, text);
-        fputs("</failure>\n", file);
-        free(text);
-    }
-    fprintf(file, "   <system-out>worst error %.3g</system-out>\n  </testcase>\n", c->worst.verdict.error);
-}
-
-bool write_junit(const char *path, const results *r, problem *why) {
-    output out;
-    if (!open_output(&out, path, why)) {
-        return false;
-    }
-    int tests = 0;
-    int failures = 0;
+static int write_exceptions(FILE *file, const results *r) {
+    int count = 0;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
-            tests += r->cells[kind][source].counts[RAYS] > 0;
-            failures += !cell_passes(r, kind, source);
-        }
-    }
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n <testsuite name=\"", out.file);
-    write_escaped(out.file, text_member(r->run, "kernel"));
-    fprintf(out.file, "\" tests=\"%d\" failures=\"%d\">\n", tests, failures);
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
-        for (int source = 0; source < SOURCE_COUNT; source++) {
-            if (r->cells[kind][source].counts[RAYS] > 0) {
-                write_test_case(out.file, r, kind, source);
+            const exception *recorded = &r->exceptions[kind][source];
+            const cell *c = &r->cells[kind][source];
+            if (recorded->faults > 0) {
+                fprintf(file, "%s  %s %s: up to %" PRIu64 " faults and an error of %.3g; %s\n",
+                        count++ == 0 ? "\nRecorded exceptions:\n" : "", shape_name(kind), source_name(source),
+                        recorded->faults, recorded->error,
+                        c->counts[RAYS] == 0          ? "not run"
+                        : c->counts[FAULTY] == 0      ? "not needed in this run"
+                        : is_excused(r, kind, source) ? "no worse"
+                                                      : "WORSE NOW");
             }
         }
     }
-    fputs(" </testsuite>\n</testsuites>\n", out.file);
-    return finish_output(&out, why);
+    return count;
+}
+
+void write_verdict(FILE *file, const results *r) {
+    int exceptions = write_exceptions(file, r);
+    cell all = total_of(r, RG_NO_SHAPE);
+    fputc('\n', file);
+    uint64_t walked = 0;
+    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+        walked += r->cells[kind][SOURCE_WALK].counts[RAYS];
+    }
+    if (walked > 0) {
+        fprintf(file,
+                "walked %" PRIu64 " rays: %" PRIu64 " stuck, %" PRIu64 " not alternating, %" PRIu64
+                " ended inside\n",
+                walked, all.faults[FAULT_STUCK], all.faults[FAULT_NOT_ALTERNATING],
+                all.faults[FAULT_ENDS_INSIDE]);
+    }
+    if (r->cells[RG_TRIANGLE][SOURCE_MESHES].counts[RAYS] > 0) {
+        fprintf(file, "leaks: %" PRIu64 " of %" PRIu64 " rays through shared edges and vertices\n",
+                all.faults[FAULT_LEAK], r->cells[RG_TRIANGLE][SOURCE_MESHES].counts[RAYS]);
+    }
+    if (all.counts[INVALID] > 0) {
+        fprintf(file, "answered as invalid or NaN: %" PRIu64 "\n", all.counts[INVALID]);
+    }
+    fprintf(file,
+            "answers %016" PRIx64 ", verdicts %016" PRIx64 "; answers that differ between calls: %" PRIu64
+            "\n",
+            all.answer_hash, all.verdict_hash, all.counts[FORMS_DIFFER]);
+    fputs(results_pass(r) ? "PASS" : "FAIL", file);
+    if (exceptions > 0) {
+        fprintf(file, " with %d recorded exception%s", exceptions, exceptions == 1 ? "" : "s");
+    }
+    fprintf(file, ": %" PRIu64 " faults in %" PRIu64 " rays; the worst error is %.3g and the limit %g\n",
+            all.counts[FAULTY], all.counts[RAYS], all.worst.verdict.error, ERROR_LIMIT);
 }

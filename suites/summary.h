@@ -1,4 +1,4 @@
-// Verify results in words, and as JUnit XML.
+// Verify results in words.
 #ifndef SUITES_SUMMARY_H
 #define SUITES_SUMMARY_H
 
@@ -6,12 +6,23 @@
 
 #include <stdio.h>
 
-// With `every_family`, each shape's families are listed even if they pass.
-void write_summary(FILE *file, const results *r, bool every_family);
+// The settings and the table. With `every_family`, each shape's families are listed even if they pass.
+void write_overview(FILE *file, const results *r, bool every_family);
 
-// Everything needed to repeat one ray: its scene, the ray in hex floats, and both answers.
-void write_finding(FILE *file, const finding *f);
+// As the options that declare it.
+void write_range(FILE *file, const working_range *range);
 
-bool write_junit(const char *path, const results *r, problem *why);
+// The distinct failures of the shapes that fail, the most ordinary first. The caller frees them.
+group *failures_to_show(const results *r, size_t *count);
+
+// Failure number `which` in words, with its example if it is one of the first or its shape's first.
+void write_failure(FILE *file, const group *failures, size_t which);
+
+// Each failing shape's worst ray, and whatever else makes it fail.
+void write_worst(FILE *file, const results *r);
+void write_cell_trouble(FILE *file, const results *r, rg_kind kind, int source);
+
+// The recorded exceptions, and the last line.
+void write_verdict(FILE *file, const results *r);
 
 #endif

@@ -1,64 +1,31 @@
 #include "verify.h"
 
-#include "formats/ray_files.h"
 #include "formats/scene.h"
-#include "subjects/runner.h"
+#include "leaks.h"
+#include "replay.h"
+#include "search.h"
 
 #include <omp.h>
-#include <stdlib.h>
+#include <stdatomic.h>
 
+// A chunk is what a thread takes at a time, and what shards divide.
 enum { CHUNK_RAYS = RUNNER_BLOCKS * BLOCK_RAYS };
-_Static_assert((int)BLOCK_RAYS == (int)RAYS_PER_SHAPE, "a block has one shape");
 
-// What a thread works on at a time.
-typedef struct chunk {
-    size_t count;
-    block *blocks;
-    provenance from[RUNNER_BLOCKS];
-    judged_block judged[RUNNER_BLOCKS];
-} chunk;
+// A shape is given up after this many crashes, or one hang.
+enum { MOST_INCIDENTS = 8 };
 
-// The work that the threads share.
-typedef struct supply {
+typedef struct task {
+    rg_kind kind;
+    int source;
+} task;
+
+typedef struct schedule {
     const verify_plan *plan;
-    ray_source sources[RG_KIND_COUNT * FAMILY_COUNT];
-    size_t source_count;
-    uint64_t chunks_per_source, next_chunk;
-    table *input, *answers;
-    uint64_t rays_read;
-    read_status status;
-    problem *why;
-} supply;
-
-verify_plan default_verify_plan(const subject *s) {
-    return (verify_plan){.exam.query = {.subject = s, .march = rg_default_march_options()},
-                         .rays = 100000,
-                         .seed = 1,
-                         .range = FULL_RANGE,
-                         .jobs = omp_get_num_procs()};
-}
-
-static bool is_selected(unsigned selection, unsigned bit) {
-    return selection == 0 || (selection >> bit & 1);
-}
-
-bool plan_has_shape(const verify_plan *plan, rg_kind kind) {
-    const query *q = &plan->exam.query;
-    return (!plan->scene || plan->scene->kind == kind) && is_selected(plan->shapes, kind) &&
-           find_routine(q->subject, q->method, kind);
-}
-
-ray_source source_for(const verify_plan *plan, rg_kind kind, family f) {
-    return (ray_source){plan->seed, f, kind, plan->scene, plan->range};
-}
-
-static const char *unfit_for(const verify_plan *plan, rg_kind kind, family f) {
-    if (f == FAMILY_NONUNIT && !conventions_for(&plan->exam, kind)->any_direction) {
-        return "the kernel takes only unit directions";
-    }
-    ray_source source = source_for(plan, kind, f);
-    return family_unfit(&source);
-}
+    task tasks[RG_KIND_COUNT * SOURCE_COUNT];
+    size_t task_count;
+    atomic_uint_fast64_t next_chunk;
+    atomic_int incidents[RG_KIND_COUNT];
+} schedule;
 
 // Something that was asked for by name and cannot be run must not pass in silence.
 static bool check_shapes(const verify_plan *plan, problem *why) {
@@ -78,167 +45,132 @@ static bool check_shapes(const verify_plan *plan, problem *why) {
     return any || FAIL(why, "the kernel %s has no %s method", q->subject->name, METHOD_NAMES[q->method]);
 }
 
-static bool list_sources(supply *s) {
+static bool list_walks(schedule *s, problem *why) {
     const verify_plan *plan = s->plan;
-    for (family f = 0; f < FAMILY_COUNT; f++) {
-        size_t before = s->source_count;
+    bool any = false;
+    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+        rg_shape shape = plan->scene ? *plan->scene : standard_shape(kind);
+        specimen sample = describe_shape(&shape);
+        if (plan_has_shape(plan, kind) && plan_walks(plan, &sample)) {
+            any = true;
+            s->tasks[s->task_count] = (task){kind, SOURCE_WALK};
+            s->task_count += !plan->input;
+        }
+    }
+    return any || !plan->walks ||
+           FAIL(why, "--walk needs a closed solid, and an exact kernel that reports where a ray leaves it");
+}
+
+static bool list_tasks(schedule *s, problem *why) {
+    const verify_plan *plan = s->plan;
+    for (int source = 0; source <= SOURCE_MESHES; source++) {
+        size_t before = s->task_count;
         const char *unfit = NULL;
         for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
-            if (is_selected(plan->families, f) && plan_has_shape(plan, kind) &&
-                !(unfit = unfit_for(plan, kind, f))) {
-                s->sources[s->source_count++] = source_for(plan, kind, f);
-            }
+            unfit = plan_has_shape(plan, kind) ? source_unfit(plan, kind, source) : unfit;
+            s->tasks[s->task_count] = (task){kind, source};
+            s->task_count += plan_has_source(plan, kind, source);
         }
-        if ((plan->families >> f & 1) && s->source_count == before) {
-            return FAIL(s->why, "the family %s cannot be run here: %s", FAMILIES[f].name, unfit);
+        if ((plan->families >> source & 1) && s->task_count == before) {
+            return FAIL(why, "the family %s cannot be run here: %s", source_name(source), unfit);
         }
     }
-    s->chunks_per_source = (plan->rays + CHUNK_RAYS - 1) / CHUNK_RAYS;
-    return true;
+    return list_walks(s, why);
 }
 
-static void draw_block(const verify_plan *plan, const ray_source *source, uint64_t first, block *b,
-                       provenance *from) {
-    from->source = (int)source->family;
-    from->first_index = first;
-    from->specimen = draw_specimen(source, first);
-    b->shape = from->specimen.shape;
-    b->count = plan->rays - first < BLOCK_RAYS ? plan->rays - first : BLOCK_RAYS;
-    const conventions *declared = conventions_for(&plan->exam, source->kind);
-    draw_rays(source, &from->specimen, first, b->count, b->rays, from->gaps);
-    for (size_t i = 0; i < b->count && declared->no_tmin; i++) {
-        adapt_ray(declared, &b->rays[i]);
+// Walks take their rays from these families in turn.
+static family family_to_walk(const verify_plan *plan, uint64_t first) {
+    static const family WALKED[] = {FAMILY_AIMED, FAMILY_GRAZING, FAMILY_INSIDE, FAMILY_EDGES,
+                                    FAMILY_FAR,   FAMILY_SCALED,  FAMILY_OFFSET};
+    return WALKED[first / BLOCK_RAYS % (COUNT_OF(WALKED) - (plan->scene ? 2 : 0))];
+}
+
+static fault examine_chunk(const verify_plan *plan, examiner *x, task t, uint64_t first) {
+    fault trouble = FAULT_NONE;
+    size_t count = 0;
+    for (uint64_t end = first + CHUNK_RAYS; first < end && first < plan->rays && trouble == FAULT_NONE;
+         first += BLOCK_RAYS) {
+        size_t rays = plan->rays - first < BLOCK_RAYS ? plan->rays - first : BLOCK_RAYS;
+        if (t.source == SOURCE_MESHES) {
+            trouble = examine_mesh(x, plan->seed, &plan->range, first, rays);
+            continue;
+        }
+        ray_source source = source_for(
+            plan, t.kind, t.source == SOURCE_WALK ? family_to_walk(plan, first) : (family)t.source);
+        draw_block(x, count, &source, first, rays);
+        if (t.source == SOURCE_WALK) {
+            begin_walks(x, count);
+        }
+        count += t.source != SOURCE_WALK || x->from[count].specimen.has_inside;
     }
+    if (count > 0) {
+        examine_blocks(x, count, &trouble);
+    }
+    return trouble;
 }
 
-static void draw_chunk(supply *s, chunk *c) {
+static void work(schedule *s, results *total) {
     const verify_plan *plan = s->plan;
-    uint64_t number = 0;
-#pragma omp atomic capture
-    number = s->next_chunk++;
-    uint64_t total = s->source_count * s->chunks_per_source;
-    if (number >= total) {
-        return;
-    }
-    if (plan->progress && omp_get_thread_num() == 0) {
-        plan->progress((double)number / (double)total);
-    }
-    // Taking the sources in turn keeps the pace even, and finds a fault in any of them early.
-    const ray_source *source = &s->sources[number % s->source_count];
-    uint64_t first = number / s->source_count * CHUNK_RAYS;
-    for (; c->count < RUNNER_BLOCKS && first < plan->rays; first += BLOCK_RAYS, c->count++) {
-        draw_block(plan, source, first, &c->blocks[c->count], &c->from[c->count]);
-    }
-}
-
-static read_status read_pair(supply *s, rg_ray *ray, answer *given) {
-    const verify_plan *plan = s->plan;
-    read_status status = read_ray(s->input, ray, s->why);
-    if (status == READ_ROW && !s->answers) {
-        adapt_ray(conventions_for(&plan->exam, plan->scene->kind), ray);
-    }
-    read_status answered =
-        s->answers && status != READ_FAILED ? read_answer(s->answers, given, s->why) : status;
-    if (answered != status && answered != READ_FAILED) {
-        describe_problem(s->why, "%s has %s answers than %s has rays: one of them ends after %llu",
-                         plan->answers, answered == READ_END ? "fewer" : "more", plan->input,
-                         (unsigned long long)s->rays_read);
-        return READ_FAILED;
-    }
-    s->rays_read += answered == READ_ROW;
-    return answered;
-}
-
-static void read_chunk(supply *s, chunk *c) {
-#pragma omp critical(reading)
-    while (s->status == READ_ROW && c->count < RUNNER_BLOCKS) {
-        block *b = &c->blocks[c->count];
-        c->from[c->count] = (provenance){SOURCE_INPUT, s->rays_read, describe_shape(s->plan->scene), {0}};
-        b->shape = *s->plan->scene;
-        for (b->count = 0; b->count < BLOCK_RAYS && s->status == READ_ROW;
-             b->count += s->status == READ_ROW) {
-            s->status = read_pair(s, &b->rays[b->count], &c->judged[c->count].answers[b->count]);
+    examiner *x = open_examiner(&plan->exam);
+    uint64_t chunks = s->task_count * ((plan->rays + CHUNK_RAYS - 1) / CHUNK_RAYS);
+    for (uint64_t number = s->next_chunk++; number < chunks; number = s->next_chunk++) {
+        // Taking the tasks in turn keeps the pace even, and finds a fault in any of them early.
+        task t = s->tasks[number % s->task_count];
+        uint64_t round = number / s->task_count;
+        if (!is_in_shard(plan, number % s->task_count + round) || s->incidents[t.kind] >= MOST_INCIDENTS) {
+            continue;
         }
-        c->count += b->count > 0;
-    }
-}
-
-static void work(supply *s, results *total) {
-    const exam *e = &s->plan->exam;
-    results *own = new_results(NULL);
-    runner *kernel = open_runner(&e->query);
-    chunk *c = zeroed(1, sizeof *c);
-    c->blocks = runner_blocks(kernel);
-    do {
-        c->count = 0;
-        (s->input ? read_chunk : draw_chunk)(s, c);
-        run_blocks(kernel, s->answers ? 0 : c->count);
-        for (size_t i = 0; i < c->count; i++) {
-            judged_block *judged = &c->judged[s->answers ? i : 0];
-            (s->answers ? judge_answers : judge_block)(e, &c->blocks[i], judged);
-            count_block(e, &c->blocks[i], &c->from[i], judged, own);
+        if (plan->progress && omp_get_thread_num() == 0) {
+            plan->progress((double)number / (double)chunks);
         }
-    } while (c->count > 0);
-#pragma omp critical(adding)
-    add_results(total, own);
-    free(c);
-    close_runner(kernel);
-    free_results(own);
-    release_oracle();
+        fault trouble = examine_chunk(plan, x, t, round * CHUNK_RAYS);
+        bool enough = trouble == FAULT_HUNG ||
+                      (plan->stops_at_fault && x->results->cells[t.kind][t.source].counts[FAULTY] > 0);
+        if (enough || trouble != FAULT_NONE) {
+            s->incidents[t.kind] += enough ? MOST_INCIDENTS : 1;
+        }
+    }
+    close_examiner(x, total);
 }
 
-static bool open_files(supply *s) {
-    const verify_plan *plan = s->plan;
-    s->input = open_rays(plan->input, s->why);
-    s->answers = s->input && plan->answers ? open_answers(plan->answers, s->why) : NULL;
-    return s->input && (s->answers || !plan->answers);
-}
-
-static json_t *describe_run(const verify_plan *plan) {
-    const query *q = &plan->exam.query;
-    const working_range *range = &plan->range;
-    return json_pack("{so ss ss ss ss sI sI so? s{sf sf sf sf} s{sf sf sI sf}}", "kernel",
-                     json_text(plan->answers ? plan->answers : q->subject->name), "method",
-                     METHOD_NAMES[q->method], "bound",
-                     plan->exam.bound == BOUND_FORMULA ? "formula" : "surface", "oracle",
-                     plan->exam.mpfr_only ? "mpfr" : "filtered", "isa", rg_isa_name(rg_get_isa()), "seed",
-                     (json_int_t)plan->seed, "rays", (json_int_t)(plan->input ? 0 : plan->rays), "scene",
-                     plan->scene ? scene_to_json(plan->scene) : NULL, "range", "min_size", range->min_size,
-                     "max_size", range->max_size, "max_distance", range->max_distance, "max_offset",
-                     range->max_offset, "march", "tolerance", q->march.tolerance, "scale", q->march.scale,
-                     "max_steps", (json_int_t)q->march.max_steps, "step", q->march.step);
+// If MPFR disagrees with the filter on a ray that will be shown, the ray's cell becomes undecided.
+static void confirm_in(const exam *e, results *r, finding *f) {
+    confirm(e, f);
+    cell *c = &r->cells[f->shape.kind][f->source];
+    if (is_finding(f) && f->verdict.undecided && c->counts[UNDECIDED] == 0) {
+        c->counts[UNDECIDED] = 1;
+        c->first_undecided = *f;
+    }
 }
 
 static void confirm_findings(const exam *e, results *r) {
     for (int kind = 0; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
-            cell *c = &r->cells[kind][source];
-            confirm(e, &c->worst);
-            if (c->worst.verdict.undecided && c->counts[UNDECIDED] == 0) {
-                c->counts[UNDECIDED] = 1;
-                c->first_undecided = c->worst;
-            }
+            confirm_in(e, r, &r->cells[kind][source].worst);
         }
+    }
+    for (size_t i = 0; i < GROUP_SLOTS; i++) {
+        confirm_in(e, r, &r->groups.slots[i].plainest);
     }
     release_oracle();
 }
 
 results *verify(const verify_plan *plan, problem *why) {
-    supply s = {.plan = plan, .why = why};
+    schedule s = {.plan = plan};
     results *r = new_results(describe_run(plan));
-    bool done = check_shapes(plan, why) && (plan->input ? open_files(&s) : list_sources(&s));
-    if (done) {
-#pragma omp parallel num_threads(plan->jobs)
-        work(&s, r);
-        confirm_findings(&plan->exam, r);
-        done = s.status != READ_FAILED &&
-               (!plan->input || s.rays_read > 0 || FAIL(why, "%s: there are no rays in it", plan->input));
-    }
-    close_table(s.input);
-    close_table(s.answers);
-    if (!done) {
+    r->shard = plan->shard;
+    r->shards = plan->shards;
+    bool replays = plan->corpus && !plan->answers && plan->shard <= 1;
+    if (!check_shapes(plan, why) || !list_tasks(&s, why) || (replays && !examine_corpus(plan, r, why)) ||
+        (plan->input && !examine_input(plan, r, why))) {
         free_results(r);
         return NULL;
     }
+#pragma omp parallel num_threads(plan->jobs)
+    work(&s, r);
+    if (plan->search_seconds > 0) {
+        search(plan, r);
+    }
+    confirm_findings(&plan->exam, r);
     return r;
 }

@@ -78,6 +78,16 @@ static forcing apply_rules(trial *c, const answer *given) {
     return forced;
 }
 
+static start_side start_of(const trial *c) {
+    if (c->body->geometry->sheet) {
+        return is_negative(c->ray.direction.z) ? START_OUTSIDE : START_INSIDE;
+    }
+    double epsilon = ERROR_LIMIT * high(unit_at(c, &c->gauge, c->start.t)) + high(c->tolerance);
+    return low(c->start.value) > epsilon     ? START_OUTSIDE
+           : high(c->start.value) < -epsilon ? START_INSIDE
+                                             : START_ON_SURFACE;
+}
+
 // Returns whether everything in the verdict is certain.
 static bool try_ray(const docket *cases, size_t i, const body *b, num tolerance) {
     const answer *given = &cases->answers[i];
@@ -96,8 +106,7 @@ static bool try_ray(const docket *cases, size_t i, const body *b, num tolerance)
         return true;
     }
     forcing forced = apply_rules(&c, given);
-    v->from_inside = b->geometry->sheet ? !is_negative(c.ray.direction.z)
-                                        : low(c.start.value) <= ERROR_LIMIT * high(c.gauge.base);
+    v->start = start_of(&c);
     v->forced_hit = exceeds(forced.hit, ERROR_LIMIT);
     v->forced_miss = exceeds(forced.miss, ERROR_LIMIT);
     v->error = low(c.error) >= UNBOUNDED_ERROR ? INFINITY : fmax(low(c.error), 0);

@@ -49,7 +49,7 @@ static num any_hit_error(const trial *c, const sample *end) {
 
 static void judge_hit(trial *c, const answer *given) {
     float t = given->hit.t;
-    if (convention_hits_at_start(c) && t == c->given->tmin) {
+    if (convention_hits_at_start(c) && (t == c->given->tmin || t == 0)) {
         charge(c, FAULT_OFF_SURFACE, convention_margin(c, 1));
         return;
     }

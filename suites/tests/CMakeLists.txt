@@ -8,3 +8,7 @@ target_compile_options(raygauge_tests PRIVATE -Wno-pedantic)
 target_link_libraries(raygauge_tests PRIVATE suites PkgConfig::CRITERION)
 add_dependencies(raygauge_tests raygauge_cli)
 add_test(NAME criterion COMMAND raygauge_tests)
+
+# The tests have raygauge compile these. They are built here too, for the warnings and the linter.
+add_library(sample_kernels OBJECT kernels/flawed.c ${PROJECT_SOURCE_DIR}/examples/sphere.c)
+target_link_libraries(sample_kernels PRIVATE harness_settings)

@@ -282,6 +282,7 @@ Test(verdict, planted_faults_on_random_shapes) {
 Test(verdict, the_filter_and_mpfr_agree_on_right_and_wrong_kernels) {
     for (int i = 0; i < 4; i++) {
         verify_plan plan = quick_plan(i % 2 ? "textbook" : "builtin", i < 2 ? 256 : 64);
+        plan.families = (1U << FAMILY_NONUNIT) - 1;
         plan.exam.query.method = i < 2 ? METHOD_EXACT : METHOD_MARCH_PLAIN;
         bool passed = false;
         cell filtered = verify_total(&plan, &passed);

@@ -238,7 +238,7 @@ Test(reference, every_textbook_kernel_agrees_with_the_library_on_ordinary_rays) 
             b.rays[r].tmax = 20;
         }
         run_block(&q, &b);
-        const float *t = b.answers[__builtin_ctz(forms_to_run(&q, b.shape.kind))].t;
+        const float *t = b.answers[richest_form(&q, b.shape.kind)].t;
         for (size_t r = 0; r < BLOCK_RAYS; r++) {
             float want = i % 2 ? rg_march_t(&b.shape, &b.rays[r], NULL) : rg_first_t(&b.shape, &b.rays[r]);
             cr_assert(t[r] == want || fabsf(t[r] - want) < 2e-3F, "%s: %g, not %g", shape_name(b.shape.kind),

@@ -31,7 +31,7 @@ verify_plan quick_plan(const char *kernel, uint64_t rays) {
     static size_t count;
     problem why;
     cr_assert(count < COUNT_OF(opened));
-    opened[count] = open_subject(kernel, &why);
+    opened[count] = open_subject(kernel, NULL, &why);
     cr_assert_not_null(opened[count], "%s", why.text);
     verify_plan plan = default_verify_plan(opened[count++]);
     plan.rays = rays;

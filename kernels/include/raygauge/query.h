@@ -18,6 +18,11 @@ RG_API float rg_first_t(const rg_shape *shape, const rg_ray *ray);
 // Only the status of rg_first_hit.
 RG_API rg_status rg_any_hit(const rg_shape *shape, const rg_ray *ray);
 
+// The crossing after `previous`, which was a hit of this same ray. Entering and leaving alternate, and a ray
+// that entered a bounded solid leaves it, at every scale: where the solid is thinner than an ulp of t, both
+// crossings have the same t. Keep the ray as it is between calls; moving its origin is what loses particles.
+RG_API rg_hit rg_next_hit(const rg_shape *shape, const rg_ray *ray, const rg_hit *previous);
+
 RG_API void rg_first_hit_batch(const rg_shape *shape, const rg_rays *rays, const rg_hits *hits);
 RG_API void rg_first_t_batch(const rg_shape *shape, const rg_rays *rays, float *t);
 RG_API void rg_any_hit_batch(const rg_shape *shape, const rg_rays *rays, uint8_t *status);

@@ -1,0 +1,50 @@
+// Going on from a hit, so that entering and leaving alternate however thin the solid is.
+#include <math.h>
+#include <raygauge/raygauge.h>
+
+// A march that starts in the tolerance band hits at once, so the ray first edges out of it. Returns the next
+// march, and in *last the last t that was still in the band.
+static rg_hit march_from_band(const rg_shape *shape, rg_ray *ray, float *last) {
+    rg_march_options options = rg_default_march_options();
+    rg_vec3 d = ray->direction;
+    float scale = shape->prepared.diagonal > 0 ? shape->prepared.diagonal : 1;
+    float stride = options.tolerance * scale / sqrtf(d.x * d.x + d.y * d.y + d.z * d.z);
+    for (uint32_t step = 0; step < options.max_steps; step++) {
+        ray->tmin = fmaxf(*last + stride, nextafterf(*last, INFINITY));
+        rg_hit hit = rg_march(shape, ray, &options);
+        if (hit.status != RG_HIT || hit.t > ray->tmin) {
+            return hit;
+        }
+        *last = ray->tmin;
+    }
+    return (rg_hit){.status = RG_UNRESOLVED, .t = *last, .steps = options.max_steps};
+}
+
+// The crossing at t that the ray going backward meets first: the other wall of a chord with no length.
+static rg_hit other_wall(const rg_shape *shape, const rg_ray *ray, float t, const rg_hit *previous) {
+    rg_vec3 d = ray->direction;
+    rg_ray backward = {
+        ray->origin, {-d.x, -d.y, -d.z}, previous->exact ? nextafterf(-t, -INFINITY) : -t, INFINITY};
+    rg_hit found = rg_first_hit(shape, &backward);
+    rg_hit wall = found.status == RG_HIT && found.t == -t ? found : *previous;
+    wall.t = t;
+    wall.entering = !previous->entering;
+    return wall;
+}
+
+rg_hit rg_next_hit(const rg_shape *shape, const rg_ray *ray, const rg_hit *previous) {
+    if (previous->status != RG_HIT) {
+        return *previous;
+    }
+    // Looking past tmax tells a ray that stops inside from one whose exit was lost.
+    rg_ray onward = {ray->origin, ray->direction, previous->t, INFINITY};
+    float last = previous->t;
+    rg_hit next = rg_has_exact_method(shape->kind) ? rg_first_hit(shape, &onward)
+                                                   : march_from_band(shape, &onward, &last);
+    // Only solids have a bounding box here; a ray may stay behind a plane or a triangle for ever.
+    bool must_leave = previous->entering && shape->prepared.diagonal > 0;
+    if (next.status == RG_HIT ? next.entering == previous->entering : next.status == RG_MISS && must_leave) {
+        next = other_wall(shape, ray, last, previous);
+    }
+    return next.t >= ray->tmax ? (rg_hit){.status = RG_MISS, .t = INFINITY} : next;
+}

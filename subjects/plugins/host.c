@@ -1,0 +1,213 @@
+#include "host.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// The host's inherited files: the socket for signals, the shared memory and the plug-in.
+enum { SOCKET_FILE = 3, MEMORY_FILE, PLUGIN_FILE, FIRST_FREE_FILE };
+
+// A block of 64 rays that takes longer than this has hung. Loading gets longer, for large libraries.
+enum { HANG_MILLISECONDS = 3000, LOAD_MILLISECONDS = 20000 };
+
+typedef struct mailbox {
+    bool loaded;
+    problem why_not;
+    inventory inventory;
+
+    query query;
+    conventions conventions[RG_KIND_COUNT];
+    size_t count;
+    volatile size_t done;
+    block blocks[RUNNER_BLOCKS];
+} mailbox;
+
+struct host {
+    pid_t process;
+    int socket;
+    mailbox *shared;
+};
+
+static mailbox *map_mailbox(int file) {
+    void *memory = mmap(NULL, sizeof(mailbox), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+static bool signal_peer(int socket) {
+    return send(socket, "", 1, MSG_NOSIGNAL) == 1;
+}
+
+static bool await_peer(int socket) {
+    char byte = 0;
+    return TEMP_FAILURE_RETRY(read(socket, &byte, 1)) == 1;
+}
+
+// Stops short at a block that changes the floating-point mode.
+static void serve_request(mailbox *m, subject *s, int mode) {
+    query q = m->query;
+    q.subject = s;
+    for (int kind = 0; kind < RG_KIND_COUNT; kind++) {
+        s->exact[kind].conventions = m->conventions[kind];
+    }
+    for (size_t i = 0, count = m->count; i < count; m->done = ++i) {
+        run_block(&q, &m->blocks[i]);
+        if (floating_point_mode() != mode) {
+            return;
+        }
+    }
+}
+
+int serve_plugin(void) {
+    mailbox *m = map_mailbox(MEMORY_FILE);
+    if (!m) {
+        fputs("raygauge: " HOST_COMMAND " is for raygauge's own use\n", stderr);
+        return 2;
+    }
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    setvbuf(stdout, NULL, _IONBF, 0);
+    static plugin p = {.file = PLUGIN_FILE};
+    static subject s;
+    m->loaded = load_plugin(&p, &m->why_not);
+    m->inventory = p.inventory;
+    define_plugin(&s, &p);
+    if (m->loaded) {
+        fesetenv(&p.mode);
+    }
+    int mode = floating_point_mode();
+    while (signal_peer(SOCKET_FILE) && await_peer(SOCKET_FILE)) {
+        serve_request(m, &s, mode);
+    }
+    _exit(0);
+}
+
+// Ends the process, and says how it went if it had ended by itself.
+static void end_process(host *h, char *words, size_t size) {
+    int status = 0;
+    kill(h->process, SIGKILL);
+    waitpid(h->process, &status, 0);
+    h->process = 0;
+    if (WIFSIGNALED(status)) {
+        snprintf(words, size, "%s", strsignal(WTERMSIG(status)));
+    } else {
+        snprintf(words, size, "it ended the process with status %d", WEXITSTATUS(status));
+    }
+}
+
+// FAULT_NONE once the host replies. It is waited for as long as it keeps finishing blocks.
+static fault await_reply(host *h, int patience, char *words, size_t size) {
+    struct pollfd watched = {h->socket, POLLIN, 0};
+    for (size_t seen = h->shared->done; TEMP_FAILURE_RETRY(poll(&watched, 1, patience)) == 0;
+         seen = h->shared->done) {
+        if (h->shared->done == seen) {
+            snprintf(words, size, "no answer in %d s", patience / 1000);
+            return FAULT_HUNG;
+        }
+    }
+    if (await_peer(h->socket)) {
+        return FAULT_NONE;
+    }
+    end_process(h, words, size);
+    return FAULT_CRASHED;
+}
+
+// What the kernel prints goes to standard error, clear of the results.
+static int spawn_host(host *h, const int files[3]) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    int copies[3];
+    for (int i = 0; i < 3; i++) {
+        copies[i] = fcntl(files[i], F_DUPFD_CLOEXEC, FIRST_FREE_FILE);
+        posix_spawn_file_actions_adddup2(&actions, copies[i], SOCKET_FILE + i);
+    }
+    int error = posix_spawn(&h->process, "/proc/self/exe", &actions, NULL,
+                            (char *[]){"raygauge", HOST_COMMAND, NULL}, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    for (int i = 0; i < 3; i++) {
+        close(copies[i]);
+    }
+    return error;
+}
+
+host *start_host(const plugin *p, inventory *found, problem *why) {
+    host *h = zeroed(1, sizeof *h);
+    int sockets[2] = {-1, -1};
+    int memory = memfd_create("raygauge", MFD_CLOEXEC);
+    bool ready = memory >= 0 && ftruncate(memory, sizeof(mailbox)) == 0 &&
+                 socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0;
+    h->shared = ready ? map_mailbox(memory) : NULL;
+    h->socket = sockets[0];
+    int error = h->shared ? spawn_host(h, (int[]){sockets[1], memory, p->file}) : errno;
+    close(sockets[1]);
+    close(memory);
+    char words[128];
+    if (error || !h->shared) {
+        describe_problem(why, "cannot start a process for it: %s", strerror(error));
+    } else if (await_reply(h, LOAD_MILLISECONDS, words, sizeof words) != FAULT_NONE) {
+        describe_problem(why, "it failed while being loaded: %s", words);
+    } else if (!h->shared->loaded) {
+        describe_problem(why, "%.1000s", h->shared->why_not.text);
+    } else {
+        if (found) {
+            *found = h->shared->inventory;
+        }
+        return h;
+    }
+    stop_host(h);
+    return NULL;
+}
+
+void stop_host(host *h) {
+    if (h) {
+        char words[128];
+        if (h->process > 0) {
+            end_process(h, words, sizeof words);
+        }
+        if (h->shared) {
+            munmap(h->shared, sizeof *h->shared);
+        }
+        close(h->socket);
+        free(h);
+    }
+}
+
+size_t run_in_host(host *h, const query *q, block *blocks, size_t count, incident *what) {
+    mailbox *m = h->shared;
+    m->query = *q;
+    for (int kind = 0; kind < RG_KIND_COUNT; kind++) {
+        m->conventions[kind] = q->subject->exact[kind].conventions;
+    }
+    m->count = count;
+    m->done = 0;
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&m->blocks[i], &blocks[i], offsetof(block, answers));
+    }
+    *what = (incident){FAULT_NONE};
+    signal_peer(h->socket);
+    what->fault = await_reply(h, HANG_MILLISECONDS, what->words, sizeof what->words);
+    size_t done = m->done;
+    if (what->fault == FAULT_NONE && done != count) {
+        what->fault = FAULT_CHANGED_MODE;
+    }
+    done = done >= count && what->fault != FAULT_NONE ? count - 1 : done;
+    what->form = done < count && m->blocks[done].running < FORM_COUNT ? m->blocks[done].running : SINGLE_T;
+    // Only the answers come back: the kernel may have written over its copy of the rays.
+    for (size_t i = 0; i < done; i++) {
+        memcpy(blocks[i].answers, m->blocks[i].answers, sizeof blocks[i].answers);
+        memcpy(blocks[i].walks, m->blocks[i].walks, sizeof blocks[i].walks);
+    }
+    return done;
+}

@@ -1,0 +1,43 @@
+// A user's kernel or a peer: a shared object with the functions of <raygauge/plugin.h>.
+#ifndef SUBJECTS_PLUGIN_H
+#define SUBJECTS_PLUGIN_H
+
+#include "subjects/subject.h"
+
+#include <fenv.h>
+
+// What loading it finds. This is plain data, so that another process can report it.
+typedef struct inventory {
+    bool has_form[RG_KIND_COUNT][FORM_COUNT];
+    char conventions[512];
+    bool flushes_subnormals; // Loading turned that on, as linking with -ffast-math does.
+} inventory;
+
+typedef void plugin_function(void);
+
+struct plugin {
+    int file; // Open on the shared object, which may have no name left. dlopen knows it by this number.
+    uint64_t fingerprint; // Of the source and flags, or of the object as given.
+    inventory inventory;
+    // Set only in a process that has loaded it:
+    plugin_function *functions[RG_KIND_COUNT][FORM_COUNT];
+    void (*restart)(float origin[3], const float direction[3], float t, float *t_min);
+    fenv_t mode; // The floating-point mode that loading left, in which the kernel runs.
+};
+
+// Compiles a source file with $CC or $CXX and the flags, or takes a shared object as it is.
+bool build_plugin(plugin *p, const char *path, const char *flags, problem *why);
+
+// Loads it into this process, whose floating-point mode is left as it was.
+bool load_plugin(plugin *p, problem *why);
+
+// Gives the subject an entry point for each function in the inventory.
+void define_plugin(subject *s, plugin *p);
+
+// What follows raygauge_SHAPE_ in the name of each form that a plug-in can have.
+extern const char *const PLUGIN_SUFFIXES[FORM_COUNT];
+
+// A number that differs between floating-point modes: rounding, subnormals and traps.
+int floating_point_mode(void);
+
+#endif

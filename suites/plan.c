@@ -1,0 +1,106 @@
+// What a verify plan covers.
+#include "verify.h"
+
+#include "formats/scene.h"
+#include "subjects/plugins/plugin.h"
+
+#include <inttypes.h>
+#include <omp.h>
+
+verify_plan default_verify_plan(const subject *s) {
+    return (verify_plan){.exam.query = {.subject = s, .march = rg_default_march_options()},
+                         .rays = 100000,
+                         .seed = 1,
+                         .range = FULL_RANGE,
+                         .jobs = omp_get_num_procs()};
+}
+
+static bool is_selected(unsigned selection, unsigned bit) {
+    return selection == 0 || (selection >> bit & 1);
+}
+
+bool plan_has_shape(const verify_plan *plan, rg_kind kind) {
+    const query *q = &plan->exam.query;
+    return (!plan->scene || plan->scene->kind == kind) && is_selected(plan->shapes, kind) &&
+           find_routine(q->subject, q->method, kind);
+}
+
+ray_source source_for(const verify_plan *plan, rg_kind kind, family f) {
+    return (ray_source){plan->seed, f, kind, plan->scene, plan->range};
+}
+
+const char *source_unfit(const verify_plan *plan, rg_kind kind, int source) {
+    if (source == SOURCE_MESHES) {
+        return kind == RG_TRIANGLE && !plan->scene ? NULL
+                                                   : "it makes meshes of its own, for a triangle kernel";
+    }
+    if (source == FAMILY_NONUNIT && !conventions_for(&plan->exam, kind)->any_direction) {
+        return "the kernel takes only unit directions";
+    }
+    ray_source rays = source_for(plan, kind, (family)source);
+    return family_unfit(&rays);
+}
+
+bool plan_has_source(const verify_plan *plan, rg_kind kind, int source) {
+    return !plan->input && is_selected(plan->families, (unsigned)source) && plan_has_shape(plan, kind) &&
+           !source_unfit(plan, kind, source);
+}
+
+// Only through a closed solid, and only if the kernel reports where a ray leaves it.
+bool plan_walks(const verify_plan *plan, const specimen *s) {
+    rg_kind kind = s->shape.kind;
+    return plan->walks && !plan->answers && s->has_inside && s->shape.prepared.diagonal > 0 &&
+           (plan->exam.query.method == METHOD_EXACT &&
+            (rg_has_exact_method(kind) || plan->exam.query.subject->next_hit)) &&
+           conventions_for(&plan->exam, kind)->inside == INSIDE_EXIT;
+}
+
+bool is_in_shard(const verify_plan *plan, uint64_t chunk) {
+    return plan->shards == 0 || chunk % (uint64_t)plan->shards == (uint64_t)plan->shard - 1;
+}
+
+// For each shape of the run, its convention words.
+static json_t *describe_shapes(const verify_plan *plan) {
+    json_t *shapes = json_object();
+    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+        char words[128] = "";
+        if (plan_has_shape(plan, kind)) {
+            describe_conventions(conventions_for(&plan->exam, kind), words, sizeof words);
+            json_object_set_new(shapes, shape_name(kind), json_string(words));
+        }
+    }
+    return shapes;
+}
+
+json_t *describe_run(const verify_plan *plan) {
+    const query *q = &plan->exam.query;
+    const working_range *range = &plan->range;
+    const plugin *p = q->subject->plugin;
+    json_t *families = json_array();
+    for (int source = 0; source < SOURCE_COUNT; source++) {
+        if (plan->families >> source & 1) {
+            json_array_append_new(families, json_string(source_name(source)));
+        }
+    }
+    json_t *run = json_pack(
+        "{so ss ss ss}", "kernel", json_text(plan->answers ? plan->answers : q->subject->name), "method",
+        METHOD_NAMES[q->method], "bound", plan->exam.bound == BOUND_FORMULA ? "formula" : "surface", "oracle",
+        plan->exam.mpfr_only ? "mpfr" : "filtered");
+    json_object_set_new(run, "isa", json_string(rg_isa_name(rg_get_isa())));
+    json_object_set_new(run, "fingerprint", p ? json_sprintf("%016" PRIx64, p->fingerprint) : json_null());
+    json_object_set_new(run, "flushes_subnormals", json_boolean(p && p->inventory.flushes_subnormals));
+    json_object_set_new(run, "seed", json_integer((json_int_t)plan->seed));
+    json_object_set_new(run, "rays", json_integer(plan->input ? 0 : (json_int_t)plan->rays));
+    json_object_set_new(run, "input", plan->input ? json_text(plan->input) : json_null());
+    json_object_set_new(run, "scene", plan->scene ? scene_to_json(plan->scene) : json_null());
+    json_object_set_new(run, "shapes", describe_shapes(plan));
+    json_object_set_new(run, "families", families);
+    json_object_set_new(run, "walk", json_boolean(plan->walks));
+    json_object_set_new(run, "range",
+                        json_pack("{sf sf sf sf}", "min_size", range->min_size, "max_size", range->max_size,
+                                  "max_distance", range->max_distance, "max_offset", range->max_offset));
+    json_object_set_new(run, "march",
+                        json_pack("{sf sf sI sf}", "tolerance", q->march.tolerance, "scale", q->march.scale,
+                                  "max_steps", (json_int_t)q->march.max_steps, "step", q->march.step));
+    return run;
+}

@@ -1,0 +1,143 @@
+#include "shrink.h"
+
+#include "formats/scene.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct shrinking {
+    const verify_plan *plan;
+    examiner *examiner;
+    finding *best;
+} shrinking;
+
+// A case is not traded for one that is only just a fault, or whose right answer is less clear.
+static bool try_case(const shrinking *s, rg_shape shape, rg_ray ray, double size) {
+    const finding *best = s->best;
+    if (shape.problem || !is_meaningful(&ray)) {
+        return false;
+    }
+    adapt_ray(conventions_for(&s->plan->exam, shape.kind), &ray);
+    finding tried = *best;
+    tried.shape = shape;
+    tried.ray = ray;
+    tried.setting.size = size;
+    examine_again(s->examiner, &tried);
+    const verdict *v = &tried.verdict;
+    bool kept =
+        v->fault == best->verdict.fault && v->error >= fmin(best->verdict.error, 2 * ERROR_LIMIT) &&
+        (v->forced_hit || v->forced_miss || !(best->verdict.forced_hit || best->verdict.forced_miss)) &&
+        (tried.setting.traits & ~best->setting.traits & ((1U << TRAIT_ZERO_COMPONENT) - 1)) == 0 &&
+        (s->plan->scene || is_within(&tried.setting, &s->plan->range));
+    if (kept) {
+        *s->best = tried;
+    }
+    return kept;
+}
+
+static void try_moving(const shrinking *s, double factor, v3 by) {
+    try_case(s, moved_shape(&s->best->shape, factor, by), moved_ray(&s->best->ray, factor, by),
+             s->best->setting.size * factor);
+}
+
+static float to_digits(float x, int digits) {
+    char text[32];
+    snprintf(text, sizeof text, "%.*e", digits - 1, x);
+    return digits == 0 ? 0 : strtof(text, NULL);
+}
+
+// The numbers of the shape come first, and then the ray's.
+static void try_rounding(const shrinking *s, int which) {
+    for (int digits = 0; digits < 7; digits++) {
+        rg_definition definition = s->best->shape.as;
+        float ray_numbers[8];
+        memcpy(ray_numbers, &s->best->ray, sizeof ray_numbers);
+        float *number =
+            which < RG_MAX_NUMBERS ? &definition.numbers[which] : &ray_numbers[which - RG_MAX_NUMBERS];
+        if (!isfinite(*number) || to_digits(*number, digits) == *number) {
+            return;
+        }
+        *number = to_digits(*number, digits);
+        rg_ray ray;
+        memcpy(&ray, ray_numbers, sizeof ray);
+        if (try_case(s, rg_make_shape(s->best->shape.kind, &definition), ray, s->best->setting.size)) {
+            return;
+        }
+    }
+}
+
+// The same ray and sphere, turned so that the ray runs along x: a sphere looks the same from every side.
+static void try_straightening(const shrinking *s) {
+    const finding *f = s->best;
+    v3 centre = v3_from(f->shape.as.sphere.centre);
+    v3 d = v3_from(f->ray.direction);
+    v3 offset = v3_sub(v3_from(f->ray.origin), centre);
+    v3 turned = {v3_dot(offset, v3_unit(d)), v3_length(v3_cross(offset, v3_unit(d))), 0};
+    float speed = f->setting.traits >> TRAIT_NONUNIT & 1 ? (float)v3_length(d) : 1;
+    try_case(s, f->shape,
+             (rg_ray){v3_rounded(v3_add(centre, turned)), {speed, 0, 0}, f->ray.tmin, f->ray.tmax},
+             f->setting.size);
+}
+
+void shrink(const verify_plan *plan, examiner *x, finding *f) {
+    if (f->verdict.fault == FAULT_LEAK || f->verdict.fault == FAULT_HUNG) {
+        return;
+    }
+    shrinking s = {plan, x, f};
+    for (int pass = 0; pass < 2; pass++) {
+        try_case(&s, f->shape, (rg_ray){f->ray.origin, f->ray.direction, f->ray.tmin, INFINITY},
+                 f->setting.size);
+        if (!plan->scene) {
+            try_moving(&s, 1, v3_scaled(describe_shape(&f->shape).centre, -1));
+            try_moving(&s, 2 / f->setting.size, (v3){0});
+        }
+        if (f->shape.kind == RG_SPHERE) {
+            try_straightening(&s);
+        }
+        for (int which = plan->scene ? RG_MAX_NUMBERS : 0; which < RG_MAX_NUMBERS + 8; which++) {
+            try_rounding(&s, which);
+        }
+    }
+    confirm(&plan->exam, f);
+}
+
+static bool passes_under(rules how, const finding *f) {
+    verdict v;
+    judge(&how, &f->shape, 1, &f->ray, &f->given, &v);
+    return v.fault == FAULT_NONE && !v.undecided;
+}
+
+// A convention shows in a good share of a family's rays; a rare failure is something else.
+static bool is_rare_in(const results *r, rg_kind kind, family f) {
+    const cell *c = &r->cells[kind][f];
+    return 10 * c->counts[FAULTY] < c->counts[RAYS];
+}
+
+const char *fitting_convention(const exam *e, const results *r, const group *g) {
+    const finding *f = &g->plainest;
+    rules how = rules_for(e, f->shape.kind);
+    if (how.marched || f->verdict.fault >= FAULT_LEAK) {
+        return NULL;
+    }
+    // An ignored t_min leaves the answer that is right from 0.
+    finding from_zero = *f;
+    from_zero.ray.tmin = 0;
+    if ((g->always >> TRAIT_TMIN & 1) && !is_rare_in(r, f->shape.kind, FAMILY_SHORT) &&
+        passes_under(how, &from_zero)) {
+        return "no-tmin";
+    }
+    if (!(g->always >> TRAIT_FROM_INSIDE & 1) ||
+        is_rare_in(r, f->shape.kind, f->shape.kind == RG_TRIANGLE ? FAMILY_AIMED : FAMILY_INSIDE)) {
+        return NULL;
+    }
+    if (f->shape.kind == RG_TRIANGLE) {
+        how.culls_back_faces = true;
+        return passes_under(how, f) ? "cull-back-faces" : NULL;
+    }
+    for (how.inside = INSIDE_EXIT; how.inside <= INSIDE_ZERO; how.inside++) {
+        if (passes_under(how, f)) {
+            return INSIDE_WORDS[how.inside];
+        }
+    }
+    return NULL;
+}

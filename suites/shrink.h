@@ -1,0 +1,13 @@
+// Making a failure as simple as it can be while it still fails in the same way.
+#ifndef SUITES_SHRINK_H
+#define SUITES_SHRINK_H
+
+#include "verify.h"
+
+// Leaves leaks and hangs as they are.
+void shrink(const verify_plan *plan, examiner *x, finding *f);
+
+// NULL, or the convention word under which the finding would be no fault.
+const char *fitting_convention(const exam *e, const results *r, const group *g);
+
+#endif
