@@ -1,6 +1,5 @@
 #include "perf/bench.h"
 #include "formats/files.h"
-#include "formats/scene.h"
 #include "options.h"
 
 #include <stdlib.h>
@@ -36,19 +35,17 @@ static bool open_kernels(const options *o, subject **kernels, problem *why) {
 }
 
 static int run(options *o, problem *why) {
-    rg_shape scene;
-    if (!check_writable(o->json, why) || (o->file_count > 0 && !read_scene(o->files[0], &scene, why))) {
+    if (!check_writable(o->json, why) || (o->file_count > 0 && !load_scene(o->files[0], &o->scene, why))) {
         return EXIT_BAD_INPUT;
     }
     lines = is_standard_stream(o->json) ? stderr : stdout;
     subject *kernels[MAX_KERNELS + 1] = {0};
-    char *stem = o->file_count > 0 ? file_stem(o->files[0]) : NULL;
+    char *stem = o->file_count > 0 ? scene_name(o->files[0]) : NULL;
     const query *q = &o->plan.exam.query;
     bench_plan plan = {.subjects = (const subject *const *)kernels,
-                       .scene = stem ? &scene : NULL,
+                       .scene = stem ? &o->scene : NULL,
                        .scene_name = stem,
-                       .methods =
-                           o->method_given ? 1U << q->method : 1U << METHOD_EXACT | 1U << METHOD_MARCH_PLAIN,
+                       .methods = o->method_given ? 1U << q->method : (1U << METHOD_COUNT) - 1,
                        .march = q->march,
                        .filter = o->filter,
                        .seed = o->plan.seed,

@@ -33,9 +33,11 @@ static int run(int count, char **arguments, problem *why) {
             if (result == HELP_WANTED) {
                 print_help(COMMANDS[i]);
             }
-            return result == PARSED        ? COMMANDS[i]->run(&parsed, why)
-                   : result == HELP_WANTED ? EXIT_PASSED
-                                           : EXIT_BAD_INPUT;
+            int status = result == PARSED        ? COMMANDS[i]->run(&parsed, why)
+                         : result == HELP_WANTED ? EXIT_PASSED
+                                                 : EXIT_BAD_INPUT;
+            rg_free_shape(&parsed.scene);
+            return status;
         }
     }
     describe_problem(why, "unknown %s \"%s\"; see `raygauge --help`", *name == '-' ? "option" : "command",

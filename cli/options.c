@@ -301,7 +301,7 @@ void print_help(const command *c) {
         }
     }
     puts(
-        "\nExit status: 0 passed, 1 a fault was found, 2 bad usage or input. The file - is standard input or output.");
+        "\nA SCENE is a JSON file, or example:csg, drilled, balls, blend, noisy, balls-N or random-N.\nExit status: 0 passed, 1 a fault was found, 2 bad usage or input. The file - is standard input or output.");
 }
 
 enum { FIRST_CODE = 256 };

@@ -2,6 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
+#include "suites/examples.h"
 #include "suites/verify.h"
 
 enum { EXIT_PASSED = 0, EXIT_FAULT = 1, EXIT_BAD_INPUT = 2 };
@@ -12,6 +13,7 @@ typedef struct options {
     int file_count;
     const char *kernels[MAX_KERNELS];
     int kernel_count;
+    rg_shape scene; // Loaded by the command, and released after it.
     bool method_given;
     verify_plan plan; // Every command's method, march, seed and range are kept here.
     bool jobs_given;

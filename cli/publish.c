@@ -23,7 +23,8 @@ static bool explain_failure(FILE *file, const options *o, const verify_plan *pla
         fprintf(file, "  If that is by design, declare it with --conventions %s:%s\n",
                 shape_name(example->shape.kind), convention);
     }
-    if (!x || (!o->plan.corpus && plan->search_seconds == 0)) {
+    if (!x || is_sampled(&plan->exam.query, example->shape.kind) ||
+        (!o->plan.corpus && plan->search_seconds == 0)) {
         return true;
     }
     char *stem = write_reproducer(&plan->exam, example, plan->corpus, why);
@@ -58,7 +59,8 @@ static void suggest_ranges(FILE *file, const verify_plan *plan, const results *r
         // Narrowing cannot speak for what only the search or the corpus found.
         uint64_t elsewhere =
             r->cells[kind][SOURCE_SEARCH].counts[FAULTY] + r->cells[kind][SOURCE_CORPUS].counts[FAULTY];
-        if (shape_passes(r, kind) || total.counts[FAULTY] == elsewhere || total.faults[FAULT_HUNG] > 0) {
+        if (kind == RG_COMPOSITION || shape_passes(r, kind) || total.counts[FAULTY] == elsewhere ||
+            total.faults[FAULT_HUNG] > 0) {
             continue;
         }
         fputs(heading, file);

@@ -1,5 +1,4 @@
 #include "formats/ray_files.h"
-#include "formats/scene.h"
 #include "options.h"
 
 static void print_rays(const verify_plan *plan, bool in_hex) {
@@ -20,18 +19,17 @@ static void print_rays(const verify_plan *plan, bool in_hex) {
 }
 
 static int run(options *o, problem *why) {
-    rg_shape scene;
-    if (!read_scene(o->files[0], &scene, why)) {
+    if (!load_scene(o->files[0], &o->scene, why)) {
         return EXIT_BAD_INPUT;
     }
     verify_plan plan = o->plan;
-    plan.scene = &scene;
+    plan.scene = &o->scene;
     plan.families = plan.families ? plan.families : 1U << FAMILY_AIMED;
     subject *kernel = open_chosen_kernel(o, why);
     plan.exam.query.subject = kernel;
     bool fit = kernel != NULL;
     for (int source = 0; source <= SOURCE_MESHES && fit; source++) {
-        const char *unfit = plan.families >> source & 1 ? source_unfit(&plan, scene.kind, source) : NULL;
+        const char *unfit = plan.families >> source & 1 ? source_unfit(&plan, o->scene.kind, source) : NULL;
         fit = !unfit ||
               FAIL(why, "the family %s has no rays for %s: %s", source_name(source), o->files[0], unfit);
     }

@@ -1,5 +1,4 @@
 #include "formats/ray_files.h"
-#include "formats/scene.h"
 #include "options.h"
 #include "subjects/runner.h"
 
@@ -57,8 +56,7 @@ static int trace_with(const exam *e, const rg_shape *scene, table *rays, problem
 }
 
 static int run(options *o, problem *why) {
-    rg_shape scene;
-    if (!read_scene(o->files[0], &scene, why)) {
+    if (!load_scene(o->files[0], &o->scene, why)) {
         return EXIT_BAD_INPUT;
     }
     exam *e = &o->plan.exam;
@@ -66,12 +64,13 @@ static int run(options *o, problem *why) {
     subject *kernel = truly ? NULL : open_chosen_kernel(o, why);
     e->query.subject = kernel;
     e->query.richest_only = true;
-    table *rays =
-        truly || (kernel && check_routine(&e->query, scene.kind, why)) ? open_rays(o->files[1], why) : NULL;
+    table *rays = truly || (kernel && check_routine(&e->query, o->scene.kind, why))
+                      ? open_rays(o->files[1], why)
+                      : NULL;
     int status = EXIT_BAD_INPUT;
     if (rays) {
         write_answer_header(stdout);
-        status = truly ? trace_truly(&scene, rays, why) : trace_with(e, &scene, rays, why);
+        status = truly ? trace_truly(&o->scene, rays, why) : trace_with(e, &o->scene, rays, why);
     }
     close_table(rays);
     close_subject(kernel);

@@ -1,5 +1,4 @@
 #include "formats/files.h"
-#include "formats/scene.h"
 #include "publish.h"
 #include "suites/baseline.h"
 
@@ -44,13 +43,12 @@ static int run_plan(const options *o, const verify_plan *plan, problem *why) {
 }
 
 static int run(options *o, problem *why) {
-    rg_shape scene;
-    if (!check_usage(o, why) || (o->file_count > 0 && !read_scene(o->files[0], &scene, why))) {
+    if (!check_usage(o, why) || (o->file_count > 0 && !load_scene(o->files[0], &o->scene, why))) {
         return EXIT_BAD_INPUT;
     }
     subject *kernel = open_chosen_kernel(o, why);
     verify_plan plan = o->plan;
-    plan.scene = o->file_count > 0 ? &scene : NULL;
+    plan.scene = o->file_count > 0 ? &o->scene : NULL;
     plan.exam.query.subject = kernel;
     plan.corpus = plan.corpus ? plan.corpus : USUAL_CORPUS;
     plan.progress = show_progress;

@@ -8,56 +8,9 @@
 #include <string.h>
 #include <strings.h>
 
-#define POINT(name)                                                                                          \
-    { name, 3, false }
-#define DIRECTION(name)                                                                                      \
-    { name, 3, true }
-#define LENGTH(name)                                                                                         \
-    { name, 1, false }
-
-static const shape_field FIELDS[RG_KIND_COUNT][4] = {
-    [RG_SPHERE] = {POINT("centre"), LENGTH("radius")},
-    [RG_PLANE] = {POINT("point"), DIRECTION("normal")},
-    [RG_BOX] = {POINT("min"), POINT("max")},
-    [RG_INFINITE_CYLINDER] = {POINT("point"), DIRECTION("axis"), LENGTH("radius")},
-    [RG_CYLINDER] = {POINT("a"), POINT("b"), LENGTH("radius")},
-    [RG_CAPSULE] = {POINT("a"), POINT("b"), LENGTH("radius")},
-    [RG_TRIANGLE] = {POINT("a"), POINT("b"), POINT("c")},
-    [RG_TORUS] = {POINT("centre"), LENGTH("major"), LENGTH("minor")},
-};
-
-const shape_field *shape_fields(rg_kind kind) {
-    return FIELDS[kind];
-}
-
-int shape_number_count(rg_kind kind) {
-    int count = 0;
-    for (const shape_field *field = FIELDS[kind]; field->name; field++) {
-        count += field->numbers;
-    }
-    return count;
-}
-
-#define NAME_ROW(kind, name) [kind] = #name,
-
-const char *shape_name(rg_kind kind) {
-    static const char *const NAMES[RG_KIND_COUNT] = {"none", RG_SHAPES(NAME_ROW)};
-    return NAMES[kind];
-}
-
-bool find_shape(const char *name, rg_kind *kind, problem *why) {
-    char known[256] = "";
-    for (*kind = RG_SPHERE; *kind < RG_KIND_COUNT; (*kind)++) {
-        if (strcasecmp(name, shape_name(*kind)) == 0) {
-            return true;
-        }
-        append_text(known, sizeof known, "%s%s", *known ? ", " : "", shape_name(*kind));
-    }
-    return FAIL(why, "unknown shape \"%.80s\"; the shapes are %s", name, known);
-}
-
-// A problem with a scene, and the key that it concerns.
+// A problem with a scene, and the node and key that it concerns.
 typedef struct complaint {
+    json_t *node;
     const char *key;
     problem why;
 } complaint;
@@ -87,18 +40,30 @@ static json_t *member(json_t *scene, const char *name, complaint *c) {
     return found;
 }
 
-static bool check_keys(json_t *scene, rg_kind kind, complaint *c) {
+// NULL if the node has no parts.
+static const char *parts_key(const rg_node *node) {
+    return node->operation >= RG_COMPLEMENT ? "part" : node->operation >= RG_UNION ? "parts" : NULL;
+}
+
+static bool check_keys(json_t *scene, const rg_node *node, complaint *c) {
+    const char *names[8] = {"shape", parts_key(node)};
+    size_t count = names[1] ? 2 : 1;
+    for (const shape_field *field = node_fields(node); field->name; field++) {
+        names[count++] = field->name;
+    }
     json_t *value = NULL;
     json_object_foreach(scene, c->key, value) {
-        char known[128] = "";
-        bool is_known = key_means(c->key, "shape");
-        for (const shape_field *field = FIELDS[kind]; field->name; field++) {
-            is_known |= key_means(c->key, field->name);
-            append_text(known, sizeof known, "%s\"%s\"", *known ? ", " : "", field->name);
+        bool is_known = false;
+        for (size_t i = 0; i < count; i++) {
+            is_known |= key_means(c->key, names[i]);
         }
         if (!is_known) {
-            return FAIL(&c->why, "unknown key \"%.80s\"; the fields of a %s are %s", c->key, shape_name(kind),
-                        known);
+            describe_problem(&c->why, "unknown key \"%.80s\"; the fields of a %s are", c->key,
+                             node_name(node));
+            for (size_t i = 1; i < count; i++) {
+                append_text(c->why.text, sizeof c->why.text, "%s \"%s\"", i > 1 ? "," : "", names[i]);
+            }
+            return false;
         }
     }
     return true;
@@ -120,47 +85,115 @@ static bool read_field(const json_t *value, const shape_field *field, float *num
 }
 
 // The field that a refusal is about: the first one that it names.
-static const char *key_named_in(const char *refusal, rg_kind kind) {
-    for (const shape_field *field = FIELDS[kind]; field->name; field++) {
-        if (strlen(field->name) > 1 && strstr(refusal, field->name)) {
+static const char *key_named_in(const char *refusal, const rg_node *node) {
+    for (const shape_field *field = node_fields(node); field->name; field++) {
+        if (strlen(field->name) > 2 && strstr(refusal, field->name)) {
             return field->name;
         }
     }
     return "shape";
 }
 
-static bool parse_scene(json_t *scene, rg_shape *shape, complaint *c) {
-    if (!json_is_object(scene)) {
-        return FAIL(&c->why, "a scene is one JSON object, such as {\"shape\": \"sphere\", ...}");
-    }
-    json_t *name = member(scene, "shape", c);
-    if (name && !json_is_string(name)) {
-        return FAIL(&c->why, "\"shape\" must be a string");
-    }
-    rg_kind kind = RG_NO_SHAPE;
-    if (!name || !find_shape(json_string_value(name), &kind, &c->why) || !check_keys(scene, kind, c)) {
+static bool parse_node(json_t *scene, rg_node *node, int depth, complaint *c);
+
+static bool parse_parts(json_t *scene, rg_node *node, int depth, complaint *c) {
+    json_t *given = member(scene, parts_key(node), c);
+    bool many = node->operation < RG_COMPLEMENT;
+    if (!given) {
         return false;
     }
-    rg_definition definition = {0};
-    float *numbers = definition.numbers;
-    for (const shape_field *field = FIELDS[kind]; field->name; numbers += field++->numbers) {
+    node->part_count = many ? json_array_size(given) : 1;
+    rg_node *parts = zeroed(node->part_count, sizeof *parts);
+    node->parts = parts;
+    for (size_t i = 0; i < node->part_count; i++) {
+        if (!json_is_object(many ? json_array_get(given, i) : given)) {
+            node->part_count = 0;
+        }
+    }
+    if (node->part_count == 0) {
+        return FAIL(&c->why,
+                    many ? "\"parts\" must be an array of one shape or more" : "\"part\" must be one shape");
+    }
+    bool parsed = true;
+    for (size_t i = 0; i < node->part_count && parsed; i++) {
+        parsed = parse_node(many ? json_array_get(given, i) : given, &parts[i], depth + 1, c);
+    }
+    return parsed;
+}
+
+static bool parse_node(json_t *scene, rg_node *node, int depth, complaint *c) {
+    c->node = scene;
+    json_t *name = member(scene, "shape", c);
+    if (name && (!json_is_string(name) || depth > RG_MAX_DEPTH)) {
+        return json_is_string(name) ? FAIL(&c->why, "shapes may be nested at most %d deep", RG_MAX_DEPTH)
+                                    : FAIL(&c->why, "\"shape\" must be a string");
+    }
+    if (!name || !find_node(json_string_value(name), node, &c->why) || !check_keys(scene, node, c)) {
+        return false;
+    }
+    float *numbers = node->as.numbers;
+    for (const shape_field *field = node_fields(node); field->name; numbers += field++->numbers) {
         json_t *value = member(scene, field->name, c);
         if (!value || !read_field(value, field, numbers, &c->why)) {
             return false;
         }
     }
-    *shape = rg_make_shape(kind, &definition);
-    if (shape->problem) {
-        c->key = key_named_in(shape->problem, kind);
-        return FAIL(&c->why, "%s: %s", shape_name(kind), shape->problem);
+    if (parts_key(node) && !parse_parts(scene, node, depth, c)) {
+        return false;
     }
-    return true;
+    const char *refusal = depth == 1 && node->operation == RG_LEAF
+                              ? rg_make_shape(node->kind, &node->as.leaf).problem
+                              : rg_node_problem(node);
+    c->node = scene;
+    c->key = refusal ? key_named_in(refusal, node) : "shape";
+    return !refusal || FAIL(&c->why, "%s: %s", node_name(node), refusal);
+}
+
+static void free_parts(const rg_node *node) {
+    for (size_t i = 0; i < node->part_count; i++) {
+        free_parts(&node->parts[i]);
+    }
+    free((rg_node *)node->parts);
+}
+
+static bool parse_scene(json_t *scene, rg_shape *shape, complaint *c) {
+    *c = (complaint){scene, "shape", {"a scene is one JSON object, such as {\"shape\": \"sphere\", ...}"}};
+    rg_node root = {0};
+    bool parsed = json_is_object(scene) && parse_node(scene, &root, 1, c);
+    if (parsed) {
+        *shape = root.operation == RG_LEAF ? rg_make_shape(root.kind, &root.as.leaf) : rg_compose(&root);
+        parsed = !shape->problem || FAIL(&c->why, "%s", shape->problem);
+    }
+    free_parts(&root);
+    return parsed;
+}
+
+// Counts the complaint's key in document order. Returns true on reaching the node's own.
+static bool count_keys_before(json_t *value, const complaint *c, int *count) {
+    const char *key = NULL;
+    json_t *inner = NULL;
+    json_object_foreach(value, key, inner) {
+        bool matches = strcasecmp(key, c->key) == 0;
+        if ((matches && value == c->node) || count_keys_before(inner, c, (*count += matches, count))) {
+            return true;
+        }
+    }
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        if (count_keys_before(json_array_get(value, i), c, count)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 // Jansson keeps no positions, so the key is looked for in the text.
-static int line_of_key(const char *text, const char *key) {
-    char *quoted = formatted("\"%s\"", key);
-    const char *found = strcasestr(text, quoted);
+static int line_of(const char *text, json_t *scene, const complaint *c) {
+    int earlier = 0;
+    char *quoted = formatted("\"%s\"", c->key);
+    const char *found = count_keys_before(scene, c, &earlier) ? strcasestr(text, quoted) : NULL;
+    for (; found && earlier > 0; earlier--) {
+        found = strcasestr(found + 1, quoted);
+    }
     free(quoted);
     int line = 1;
     for (; found && text < found; text++) {
@@ -175,9 +208,9 @@ bool read_scene(const char *path, rg_shape *shape, problem *why) {
     if (!scene) {
         return false;
     }
-    complaint c = {.key = "shape"};
+    complaint c;
     bool parsed = parse_scene(scene, shape, &c) ||
-                  FAIL(why, "%s:%d: %s", input_name(path), line_of_key(text, c.key), c.why.text);
+                  FAIL(why, "%s:%d: %s", input_name(path), line_of(text, scene, &c), c.why.text);
     json_decref(scene);
     free(text);
     return parsed;
@@ -188,14 +221,34 @@ bool scene_from_json(json_t *scene, const char *path, rg_shape *shape, problem *
     return parse_scene(scene, shape, &c) || FAIL(why, "%s: %s", path, c.why.text);
 }
 
-json_t *scene_to_json(const rg_shape *shape) {
-    json_t *scene = json_pack("{ss}", "shape", shape_name(shape->kind));
-    const float *n = shape->as.numbers;
-    for (const shape_field *field = FIELDS[shape->kind]; field->name; n += field++->numbers) {
-        json_object_set_new(scene, field->name,
-                            field->numbers == 1 ? json_real(n[0]) : json_pack("[fff]", n[0], n[1], n[2]));
+json_t *field_to_json(const shape_field *field, const float *n) {
+    return field->numbers == 1 ? json_real(n[0]) : json_pack("[fff]", n[0], n[1], n[2]);
+}
+
+static json_t *node_to_json(const rg_node *node) {
+    json_t *scene = json_pack("{ss}", "shape", node_name(node));
+    const float *n = node->as.numbers;
+    for (const shape_field *field = node_fields(node); field->name; n += field++->numbers) {
+        json_object_set_new(scene, field->name, field_to_json(field, n));
+    }
+    if (node->operation >= RG_COMPLEMENT) {
+        json_object_set_new(scene, "part", node_to_json(node->parts));
+    } else if (parts_key(node)) {
+        json_t *parts = json_array();
+        for (size_t i = 0; i < node->part_count; i++) {
+            json_array_append_new(parts, node_to_json(&node->parts[i]));
+        }
+        json_object_set_new(scene, "parts", parts);
     }
     return scene;
+}
+
+json_t *scene_to_json(const rg_shape *shape) {
+    if (shape->kind == RG_COMPOSITION && !shape->as.composition) {
+        return json_pack("{ss}", "shape", shape_name(RG_COMPOSITION));
+    }
+    rg_node root = rg_leaf(*shape);
+    return node_to_json(&root);
 }
 
 char *scene_text(const rg_shape *shape) {

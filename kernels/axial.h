@@ -51,4 +51,13 @@ INLINE span between_ends(const rg_shape *shape, axial_ray ray) {
     return slab(splat(0), splat(shape->prepared.scaled_length), ray.origin.z, ray.direction.z);
 }
 
+// Of a capped cylinder whose rims are rounded off by this much.
+INLINE real cylinder_value(const rg_shape *shape, vec3 point, float rounding) {
+    vec3 local = into_frame(shape, point);
+    real radial = hypotenuse(local.x, local.y) - (shape->as.cylinder.radius - rounding);
+    real axial = greater(rounding - local.z, local.z - (shape->prepared.length - rounding));
+    return hypotenuse(greater(radial, splat(0)), greater(axial, splat(0))) +
+           lesser(greater(radial, axial), splat(0)) - rounding;
+}
+
 #endif

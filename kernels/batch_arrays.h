@@ -47,6 +47,8 @@ INLINE void store_answers(const rg_hits *hits, size_t at, size_t count, const ou
     store_floats(hits->ny, at, count, answers->normal.y);
     store_floats(hits->nz, at, count, answers->normal.z);
     store_bytes(hits->entering, at, count, choose(answers->entering, splat(1), splat(0)));
+    store_bytes(hits->exact, at, count, choose(answers->exact, splat(1), splat(0)));
+    store_counts(hits->primitive, at, count, answers->primitive);
     store_counts(hits->steps, at, count, answers->steps);
 }
 

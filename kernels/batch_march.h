@@ -8,8 +8,9 @@
 
 enum {
     BLOCK = 64 * LANES,
-    GROUP = 4,           // Vectors stepped side by side, to hide the latency of the value.
-    STEPS_PER_ROUND = 4, // Between two packings.
+    GROUP = 4,                    // Vectors stepped side by side, to hide the latency of the value.
+    STEPS_PER_ROUND = 4,          // Between two packings.
+    COMPOSED_STEPS_PER_ROUND = 3, // A step costs more than a packing.
     COURSE_FIELDS = sizeof(course) / sizeof(real),
     PROGRESS_FIELDS = sizeof(progress) / sizeof(real),
     SLACK = GROUP * LANES // Whole vectors are stored and loaded past the last ray.
@@ -31,11 +32,6 @@ typedef struct block {
     float stopped[STOPPED_FIELDS][BLOCK + SLACK];
     size_t live_count, stopped_count;
 } block;
-
-INLINE real lane_numbers(size_t first) {
-    static const float COUNTING[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return load(COUNTING) + (float)first;
-}
 
 INLINE void append(float (*list)[BLOCK + SLACK], size_t *count, int fields, const marcher *m, mask chosen) {
     packing plan = plan_packing(chosen);
@@ -63,11 +59,14 @@ INLINE void march_group(const rg_shape *shape, block *b, size_t at, size_t count
             group[v].fields[field] = load(&b->live[field][at + (size_t)v * LANES]);
         }
     }
-    for (int i = 0; i < STEPS_PER_ROUND; i++) {
+    bool going = true;
+    for (int i = 0; i < (IS_COMPOSITION ? COMPOSED_STEPS_PER_ROUND : STEPS_PER_ROUND) && going; i++) {
+        going = false;
 #pragma GCC unroll 4
         for (int v = 0; v < vectors; v++) {
             marcher *m = &group[v];
-            step(shape, &m->course, &m->progress, is_marching(&m->course, &m->progress, plan));
+            step(shape, &m->course, &m->progress, is_marching(&m->course, &m->progress, plan), plan);
+            going |= any(is_marching(&m->course, &m->progress, plan));
         }
     }
 #pragma GCC unroll 4
@@ -77,7 +76,7 @@ INLINE void march_group(const rg_shape *shape, block *b, size_t at, size_t count
 }
 
 // Survivors are packed in place: they are written no further on than they were read.
-static void march_until_all_stop(const rg_shape *shape, block *b, march_plan plan) {
+INLINE void march_until_all_stop(const rg_shape *shape, block *b, march_plan plan) {
     while (b->live_count > 0) {
         size_t count = b->live_count;
         for (int field = 0; field < LIVE_FIELDS; field++) {
@@ -94,8 +93,8 @@ static void march_until_all_stop(const rg_shape *shape, block *b, march_plan pla
     }
 }
 
-static void march_block(const rg_shape *shape, const rg_rays *rays, size_t begin, size_t count,
-                        march_plan plan, const rg_hits *hits) {
+INLINE void march_block(const rg_shape *shape, const rg_rays *rays, size_t begin, size_t count,
+                        const rg_hits *hits, march_plan plan) {
     block b;
     departure departures[BLOCK / LANES];
     course courses[BLOCK / LANES];
@@ -121,7 +120,7 @@ static void march_block(const rg_shape *shape, const rg_rays *rays, size_t begin
     }
     for (size_t v = 0; v < vectors; v++) {
         size_t at = v * LANES;
-        progress p = {load(&b.live[0][at]), load(&b.live[1][at]), load(&b.live[2][at])};
+        progress p = {load(&b.live[0][at]), load(&b.live[1][at]), load(&b.live[2][at]), load(&b.live[3][at])};
         outcome answers = conclude(shape, &departures[v], &courses[v], p, plan, wants_normal(hits));
         if (count - at >= LANES) {
             store_answers(hits, begin + at, LANES, &answers);
@@ -134,7 +133,7 @@ static void march_block(const rg_shape *shape, const rg_rays *rays, size_t begin
 static void batch_march(const rg_shape *shape, const rg_rays *rays, size_t begin, size_t end, march_plan plan,
                         const rg_hits *hits) {
     for (size_t at = begin; at < end; at += BLOCK) {
-        march_block(shape, rays, at, end - at < BLOCK ? end - at : BLOCK, plan, hits);
+        WITH_CONSTANT_STYLE(plan, march_block, shape, rays, at, end - at < BLOCK ? end - at : BLOCK, hits);
     }
 }
 

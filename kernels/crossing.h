@@ -20,8 +20,8 @@ typedef struct crossing {
 
 // The fields of rg_hit, in lanes.
 typedef struct outcome {
-    real status, t, steps;
-    mask entering;
+    real status, t, steps, primitive;
+    mask entering, exact;
     vec3 normal;
 } outcome;
 
@@ -95,5 +95,43 @@ INLINE vec3 from_scaled(const rg_shape *shape, int which, vec3 point) {
     vec3 base = splat3(shape->prepared.scaled[which]);
     return along((vec3){-base.x, -base.y, -base.z}, point, splat(shape->prepared.per_unit));
 }
+
+// The span of a box grown by a margin, widened by the rounding of its own ends.
+INLINE span grown_box_span(rg_vec3 lower, rg_vec3 upper, float margin, vec3 origin, vec3 direction) {
+    span inside = {splat(-INFINITY), splat(INFINITY)};
+    inside = within(slab(splat(lower.x - margin), splat(upper.x + margin), origin.x, direction.x), inside);
+    inside = within(slab(splat(lower.y - margin), splat(upper.y + margin), origin.y, direction.y), inside);
+    inside = within(slab(splat(lower.z - margin), splat(upper.z + margin), origin.z, direction.z), inside);
+    return (span){inside.enter * (1.0F - with_sign_of(splat(0x1p-22F), inside.enter)),
+                  inside.leave * (1.0F + with_sign_of(splat(0x1p-22F), inside.leave))};
+}
+
+INLINE real ball_value(vec3 point, real radius) {
+    return root(dot(point, point)) - radius;
+}
+
+// How far a point is beyond the box from (0, 0, 0) to the corner, on each axis; and from that, its signed
+// distance.
+INLINE vec3 gaps_to_box(vec3 point, vec3 corner) {
+    vec3 past = minus(point, corner);
+    return (vec3){greater(-point.x, past.x), greater(-point.y, past.y), greater(-point.z, past.z)};
+}
+
+INLINE real box_value(vec3 gap) {
+    vec3 outside = {greater(gap.x, splat(0)), greater(gap.y, splat(0)), greater(gap.z, splat(0))};
+    return root(dot(outside, outside)) + lesser(greater(gap.x, greater(gap.y, gap.z)), splat(0));
+}
+
+// The normal from three differences of a value, whatever their size.
+INLINE vec3 direction_of_rise(vec3 rise) {
+    real steepest = greater(greater(magnitude(rise.x), magnitude(rise.y)), magnitude(rise.z));
+    return normalised(times(rise, 1.0F / greater(steepest, splat(0x1p-126F))));
+}
+
+// What a composition needs of a simple shape. See export_shape.h.
+typedef struct leaf_routines {
+    real (*value)(const rg_shape *, real x, real y, real z);
+    real (*convex_reach)(const rg_shape *, real x, real y, real z);
+} leaf_routines;
 
 #endif

@@ -1,4 +1,5 @@
 // The public queries: each goes to its shape's routine for the chosen instruction set.
+#include "composition/tape.h"
 #include "routines.h"
 
 #include <math.h>
@@ -13,13 +14,14 @@ typedef struct variant {
 
 #ifdef __x86_64__
 #define VARIANT_ROW(kind, name)                                                                              \
-    [kind] = {{&rg_##name##_single_baseline, &rg_##name##_batch_baseline},                                   \
+    [kind] = {{&rg_##name##_single_plain, &rg_##name##_batch_baseline},                                      \
               {&rg_##name##_single_fma, &rg_##name##_batch_avx2},                                            \
               {&rg_##name##_single_fma, &rg_##name##_batch_avx512}},
 #else
-#define VARIANT_ROW(kind, name) [kind] = {{&rg_##name##_single_baseline, &rg_##name##_batch_baseline}},
+#define VARIANT_ROW(kind, name) [kind] = {{&rg_##name##_single_plain, &rg_##name##_batch_baseline}},
 #endif
-static const variant VARIANTS[RG_KIND_COUNT][RG_ISA_COUNT] = {RG_SHAPES(VARIANT_ROW)};
+static const variant VARIANTS[RG_KIND_COUNT][RG_ISA_COUNT] = {RG_SHAPES(VARIANT_ROW)
+                                                                  VARIANT_ROW(RG_COMPOSITION, composition)};
 
 static rg_isa chosen_isa;
 static single_routines single[RG_KIND_COUNT];
@@ -27,29 +29,50 @@ static batch_routines batch[RG_KIND_COUNT];
 
 static const rg_hit INVALID_HIT = {.status = RG_INVALID, .t = NAN};
 
+// Parts that must be marched in an exact query get these.
+static const rg_march_options EXACTLY = {1e-4F, 0, 512, 0.005F, RG_EXACT};
+
 rg_march_options rg_default_march_options(void) {
-    return (rg_march_options){.tolerance = 1e-4F, .scale = 0, .max_steps = 512, .step = 0.005F};
+    rg_march_options options = EXACTLY;
+    options.method = RG_MARCH;
+    return options;
 }
 
-static bool plan_march(const rg_shape *shape, const rg_march_options *given, march_plan *plan) {
-    rg_march_options options = given ? *given : rg_default_march_options();
+static bool plan_march(const rg_shape *shape, rg_march_options options, march_plan *plan) {
+    bool composed = shape->kind == RG_COMPOSITION;
     float diagonal = shape->prepared.diagonal;
-    float own_scale = diagonal > 0 ? diagonal : 1;
-    float tolerance = options.tolerance * (options.scale == 0 ? own_scale : options.scale);
+    float scale = options.scale != 0 ? options.scale : diagonal > 0 ? diagonal : 1;
+    float tolerance = options.tolerance * scale;
     // Over a shorter length than this, the normal's differences would be all rounding.
     float thinnest = 0x1p-23F * diagonal;
-    *plan = (march_plan){tolerance > thinnest ? tolerance : thinnest, (float)options.max_steps};
+    march_style style = composed && shape->as.composition->quality == RG_NOT_A_DISTANCE ? FIXED_STEPS
+                        : options.method == RG_MARCH_PLAIN                              ? PLAIN_STEPS
+                                                                                        : LONG_STRIDES;
+    *plan = (march_plan){
+        style,
+        tolerance > thinnest ? tolerance : thinnest,
+        options.step * scale,
+        (float)options.max_steps,
+        composed && options.method != RG_MARCH_PLAIN ? shape->as.composition->tape->code->per_slope : 0,
+        options.tolerance,
+        options.step,
+        options.scale};
     return options.tolerance > 0 && tolerance > 0 && tolerance <= RG_MAX_LENGTH && options.step > 0 &&
-           options.max_steps >= 1 && options.max_steps <= RG_MAX_STEPS;
+           plan->step <= RG_MAX_LENGTH && options.max_steps >= 1 && options.max_steps <= RG_MAX_STEPS &&
+           (unsigned)options.method <= RG_EXACT;
 }
 
-static rg_hit march_one(const rg_shape *shape, const rg_ray *ray, const rg_march_options *options,
-                        bool with_normal) {
+static rg_hit march_one(const rg_shape *shape, const rg_ray *ray, const rg_march_options *given,
+                        bool in_full) {
+    rg_march_options options = given ? *given : rg_default_march_options();
+    const single_routines *routines = &single[shape->kind];
+    bool exactly = options.method == RG_EXACT && batch[shape->kind].exact;
+    planned_routine *routine = exactly ? routines->trace : routines->march;
     march_plan plan;
-    if (!single[shape->kind].march || !plan_march(shape, options, &plan)) {
+    if (!plan_march(shape, options, &plan) || (!routine && !exactly)) {
         return INVALID_HIT;
     }
-    return single[shape->kind].march(shape, ray, plan, with_normal);
+    return routine ? routine(shape, ray, plan, in_full) : routines->first_hit(shape, ray);
 }
 
 rg_hit rg_march(const rg_shape *shape, const rg_ray *ray, const rg_march_options *options) {
@@ -60,16 +83,16 @@ float rg_march_t(const rg_shape *shape, const rg_ray *ray, const rg_march_option
     return march_one(shape, ray, options, false).t;
 }
 
-static rg_hit marched_first_hit(const rg_shape *shape, const rg_ray *ray) {
-    return march_one(shape, ray, NULL, true);
+static rg_hit planned_first_hit(const rg_shape *shape, const rg_ray *ray) {
+    return march_one(shape, ray, &EXACTLY, true);
 }
 
-static float marched_first_t(const rg_shape *shape, const rg_ray *ray) {
-    return march_one(shape, ray, NULL, false).t;
+static float planned_first_t(const rg_shape *shape, const rg_ray *ray) {
+    return march_one(shape, ray, &EXACTLY, false).t;
 }
 
-static rg_status marched_any_hit(const rg_shape *shape, const rg_ray *ray) {
-    return march_one(shape, ray, NULL, false).status;
+static rg_status planned_any_hit(const rg_shape *shape, const rg_ray *ray) {
+    return march_one(shape, ray, &EXACTLY, false).status;
 }
 
 rg_hit rg_first_hit(const rg_shape *shape, const rg_ray *ray) {
@@ -100,9 +123,12 @@ static void run_batch(batch_routine *routine, const rg_shape *shape, const rg_ra
 
 void rg_march_batch(const rg_shape *shape, const rg_rays *rays, const rg_march_options *options,
                     const rg_hits *hits) {
+    rg_march_options chosen = options ? *options : rg_default_march_options();
+    const batch_routines *routines = &batch[shape->kind];
+    batch_routine *routine = chosen.method == RG_EXACT && routines->exact ? routines->exact : routines->march;
     march_plan plan;
-    if (batch[shape->kind].march && plan_march(shape, options, &plan)) {
-        run_batch(batch[shape->kind].march, shape, rays, plan, hits);
+    if (routine && plan_march(shape, chosen, &plan)) {
+        run_batch(routine, shape, rays, plan, hits);
     } else {
         // A march with no steps answers RG_INVALID for every ray.
         run_batch(batch[RG_SPHERE].march, shape, rays, (march_plan){0}, hits);
@@ -110,11 +136,7 @@ void rg_march_batch(const rg_shape *shape, const rg_rays *rays, const rg_march_o
 }
 
 void rg_first_hit_batch(const rg_shape *shape, const rg_rays *rays, const rg_hits *hits) {
-    if (batch[shape->kind].exact) {
-        run_batch(batch[shape->kind].exact, shape, rays, (march_plan){0}, hits);
-    } else {
-        rg_march_batch(shape, rays, NULL, hits);
-    }
+    rg_march_batch(shape, rays, &EXACTLY, hits);
 }
 
 void rg_first_t_batch(const rg_shape *shape, const rg_rays *rays, float *t) {
@@ -164,8 +186,8 @@ bool rg_set_isa(rg_isa isa) {
             batch[kind] = *VARIANTS[kind][isa].batch;
         }
         if (!single[kind].first_hit) {
-            single[kind] =
-                (single_routines){marched_first_hit, marched_first_t, marched_any_hit, single[kind].march};
+            single[kind] = (single_routines){planned_first_hit, planned_first_t, planned_any_hit,
+                                             single[kind].march, single[kind].trace};
         }
     }
     return true;

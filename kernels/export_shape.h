@@ -1,13 +1,19 @@
 // Ends each file in shapes/, and makes every form of query from what that file defines:
-//   SHAPE                 its name
-//   prepare(shape)        see prepare_routine
-//   cross(shape, ray)     the first crossing, if HAS_EXACT
-//   value(shape, point)   the signed distance at a point measured from the anchor, if HAS_VALUE
-// The build sets VARIANT, LANES and which of EXPORT_PREPARE, EXPORT_SINGLE and EXPORT_BATCH are wanted.
+//   SHAPE                        its name
+//   prepare(shape)               see prepare_routine
+//   cross(shape, ray)            the first crossing, if HAS_EXACT
+//   value(shape, point)          the signed distance at a point measured from the anchor, if HAS_VALUE
+//   convex_reach(shape, point)   if IS_CONCAVE: a length r such that, within r of the point, the value curves
+//                                downward by at most 1 / r along any line. Other values are convex.
+// A composition defines trace(), value_of_lanes() and bound_ahead() instead.
+// The build sets VARIANT, LANES, and one of EXPORT_SINGLE and EXPORT_BATCH; and once EXPORT_PREPARE.
 
-#if HAS_VALUE
-#include "march_steps.h"
+#ifndef IS_CONCAVE
+#define IS_CONCAVE 0
 #endif
+
+#ifndef IS_COMPOSITION
+#define IS_COMPOSITION 0
 
 #ifdef EXPORT_PREPARE
 const char *EXPORTED(SHAPE, prepare, VARIANT)(rg_shape *shape) {
@@ -15,11 +21,58 @@ const char *EXPORTED(SHAPE, prepare, VARIANT)(rg_shape *shape) {
 }
 #endif
 
-#ifdef EXPORT_SINGLE
-#include "single_calls.h"
+#if HAS_EXACT
+INLINE outcome trace(const rg_shape *shape, const ray_lanes *ray, march_plan unused, bool in_full) {
+    (void)unused;
+    (void)in_full;
+    mask supported = is_supported(*ray);
+    crossing found = cross(shape, *ray);
+    mask hit = found.hit & supported;
+    return (outcome){.status =
+                         choose(hit, splat(RG_HIT), choose(supported, splat(RG_MISS), splat(RG_INVALID))),
+                     .t = choose(hit, found.t, choose(supported, splat(INFINITY), splat(NAN))),
+                     .entering = hit & found.entering,
+                     .exact = hit,
+                     .normal = choose3(hit, found.normal, splat3((rg_vec3){0}))};
+}
 #endif
 
-#ifdef EXPORT_BATCH
+#if HAS_VALUE
+INLINE real value_of_lanes(const rg_shape *shape, vec3 point, mask live) {
+    (void)live;
+    return value(shape, point);
+}
+
+static real leaf_value(const rg_shape *shape, real x, real y, real z) {
+    return value(shape, (vec3){x, y, z});
+}
+#endif
+
+#if IS_CONCAVE
+static real leaf_convex_reach(const rg_shape *shape, real x, real y, real z) {
+    return convex_reach(shape, (vec3){x, y, z});
+}
+#endif
+
+const leaf_routines EXPORTED(SHAPE, leaf, VARIANT) = {
+#if HAS_VALUE
+    .value = leaf_value,
+#else
+    .value = NULL,
+#endif
+#if IS_CONCAVE
+    .convex_reach = leaf_convex_reach,
+#endif
+};
+#endif
+
+#if HAS_VALUE
+#include "march_steps.h"
+#endif
+
+#ifdef EXPORT_SINGLE
+#include "single_calls.h"
+#else
 #if HAS_EXACT
 #include "batch_exact.h"
 #endif

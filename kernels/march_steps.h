@@ -1,11 +1,11 @@
-// The plain march on lanes, for the shape whose value() is in scope: plan a course, step along it, conclude.
+// The march on lanes, for the shape whose value is in scope: plan a course, step along it, conclude.
 #ifndef RG_MARCH_STEPS_H
 #define RG_MARCH_STEPS_H
 
 #include "crossing.h"
 
-// No course is longer than this, so that no t overflows.
-#define HORIZON 0x1p77F
+// No course is longer than this, so that no t overflows, nor the square of a composition's point.
+#define HORIZON (IS_COMPOSITION ? 0x1p62F : 0x1p77F)
 
 // The ray as the march sees it: from the box's entry as a new origin, measured from the shape's anchor, with
 // a unit direction. Otherwise a far ray's steps would be lost in rounding.
@@ -19,6 +19,7 @@ typedef struct course {
 typedef struct progress {
     real distance;
     real clearance; // The value there times the side: negative once the surface is crossed.
+    real stride;    // The next step. Infinite once it is certain that the ray never comes closer.
     real steps;
 } progress;
 
@@ -28,33 +29,57 @@ typedef struct departure {
     mask supported, at_tmin;
 } departure;
 
-INLINE real value_along(const rg_shape *shape, const course *c, real distance) {
-    return value(shape, along(c->start, c->direction, distance));
+INLINE real value_along(const rg_shape *shape, const course *c, real distance, mask live) {
+    return value_of_lanes(shape, along(c->start, c->direction, distance), live);
 }
 
-// The span of the bounding box grown by the tolerance, widened by the rounding of its own ends.
-INLINE span box_span(const rg_shape *shape, vec3 origin, vec3 direction, float tolerance) {
-    span inside = {splat(-INFINITY), splat(INFINITY)};
-    if (shape->prepared.diagonal > 0) {
-        vec3 low = splat3(shape->prepared.lower);
-        vec3 high = splat3(shape->prepared.upper);
-        inside = within(slab(low.x - tolerance, high.x + tolerance, origin.x, direction.x), inside);
-        inside = within(slab(low.y - tolerance, high.y + tolerance, origin.y, direction.y), inside);
-        inside = within(slab(low.z - tolerance, high.z + tolerance, origin.z, direction.z), inside);
-        inside.enter *= 1.0F - with_sign_of(splat(0x1p-22F), inside.enter);
-        inside.leave *= 1.0F + with_sign_of(splat(0x1p-22F), inside.leave);
+// The last one lands on the end of the course, and after that there is none.
+INLINE real fixed_stride(const course *c, real distance, real clearance, march_plan plan) {
+    real left = c->length - distance;
+    real stride = greater(clearance * plan.per_slope, lesser(left * (1 - 0x1p-23F), splat(plan.step)));
+    return choose(below(c->length * 0x1p-22F, left), stride, splat(FLT_MAX));
+}
+
+// How far the difference of two values may be off.
+INLINE real value_rounding(const rg_shape *shape, const course *c, real distance) {
+    real size = shape->prepared.diagonal > 0 && !IS_COMPOSITION ? splat(shape->prepared.diagonal)
+                                                                : fused(c->drift, splat(0x1p22F), distance);
+    return size * (IS_COMPOSITION ? 0x1p-21F : 0x1p-22F);
+}
+
+// A long stride ends where the value is sure to be no less than this share of the tolerance. It is above the
+// half at which a ray must stop, and within the band, so that the march arrives.
+#define AIM 0.6F
+
+// The stride from a point of this clearance, where no bound ahead is taken.
+INLINE real simple_stride(const rg_shape *shape, const course *c, real distance, real clearance, mask live,
+                          march_plan plan) {
+#if IS_COMPOSITION
+    const rg_tape *tape = shape->as.composition->tape;
+    if (plan.style == LONG_STRIDES && tape->is_ball_cloud) {
+        real level = fused(splat(AIM), splat(plan.tolerance), value_rounding(shape, c, distance));
+        live &= at_most(splat(plan.tolerance), clearance) & opposite(sign_set(c->side));
+        return greater(clear_run(tape, along(c->start, c->direction, distance), c->direction, level, live),
+                       clearance);
     }
-    return inside;
+#else
+    (void)shape;
+    (void)live;
+#endif
+    return plan.style == FIXED_STEPS ? fixed_stride(c, distance, clearance, plan) : clearance;
 }
 
 INLINE departure depart(const rg_shape *shape, ray_lanes ray, march_plan plan, course *c, progress *p) {
-    vec3 origin = minus(ray.origin, splat3(shape->prepared.anchor));
-    span box = box_span(shape, origin, ray.direction, plan.tolerance);
+    const rg_prepared *known = &shape->prepared;
+    vec3 origin = minus(ray.origin, splat3(known->anchor));
+    span box = known->diagonal > 0
+                   ? grown_box_span(known->lower, known->upper, plan.tolerance, origin, ray.direction)
+                   : (span){splat(-INFINITY), splat(INFINITY)};
     span cut = within(box, (span){ray.tmin, ray.tmax});
     real speed = root(dot(ray.direction, ray.direction));
     departure d = {cut.enter, 1.0F / speed, ray.tmax, is_supported(ray), at_most(box.enter, ray.tmin)};
     d.supported &= below(splat(0), splat(plan.max_steps));
-    if (shape->prepared.diagonal == 0) {
+    if (known->diagonal == 0) {
         d.supported &= at_most(magnitude(ray.tmin) * speed, splat(RG_MAX_LENGTH));
     }
     mask open = d.supported & at_most(cut.enter, cut.leave) & below(cut.enter, ray.tmax);
@@ -62,61 +87,125 @@ INLINE departure depart(const rg_shape *shape, ray_lanes ray, march_plan plan, c
     c->direction = times(ray.direction, d.t_per_distance);
     c->length = choose(open, lesser((cut.leave - cut.enter) * speed, splat(HORIZON)), splat(-1));
     c->drift = 0x1p-22F * greater(magnitude(cut.enter) * speed, root(dot(origin, origin)));
-    real first = value(shape, c->start);
+    real first = value_of_lanes(shape, c->start, open);
     c->side = with_sign_of(splat(1), first);
-    *p = (progress){splat(0), magnitude(first), splat(0)};
+    *p = (progress){splat(0), magnitude(first),
+                    simple_stride(shape, c, splat(0), magnitude(first), open, plan), splat(0)};
     return d;
 }
 
 // The band is never thinner than the rounding of the point. So every step moves the ray, none can jump a flat
 // box, and a ray does not crawl through a gap that rounding made.
+INLINE real band_at(const course *c, real distance, march_plan plan) {
+    return greater(fused(distance, splat(0x1p-22F), c->drift), splat(plan.tolerance));
+}
+
 INLINE mask is_clear(const course *c, const progress *p, march_plan plan) {
-    return at_most(greater(fused(p->distance, splat(0x1p-22F), c->drift), splat(plan.tolerance)),
-                   p->clearance);
+    return plan.style == FIXED_STEPS ? below(splat(0), p->clearance)
+                                     : at_most(band_at(c, p->distance, plan), p->clearance);
 }
 
 INLINE mask stays_on_course(const course *c, const progress *p) {
-    return at_most(p->distance + p->clearance, c->length);
+    return at_most(p->distance + p->stride, c->length);
 }
 
 INLINE mask is_marching(const course *c, const progress *p, march_plan plan) {
     return is_clear(c, p, plan) & stays_on_course(c, p) & below(p->steps, splat(plan.max_steps));
 }
 
-// A lane that has stopped stays where it is.
-INLINE void step(const rg_shape *shape, const course *c, progress *p, mask marching) {
-    p->distance = choose(marching, p->distance + p->clearance, p->distance);
+// A composition's long strides cost twice as much, and most rays are done in this many plain steps. Rays that
+// are marched together have all taken the same number.
+#define PLAIN_FIRST 6.0F
+
+// How many times its last stride it looks ahead.
+#define AHEAD 6.0F
+
+#if IS_COMPOSITION
+// Takes the value and a bound on it for some way ahead, which costs two values of each part.
+INLINE void leap(const rg_shape *shape, const course *c, progress *p, real distance, mask marching,
+                 march_plan plan) {
+    real behind = greater(p->clearance, splat(plan.tolerance));
+    outlook view = {
+        along(c->start, c->direction, distance), c->direction, p->stride * AHEAD, behind, 1.0F / behind,
+        value_rounding(shape, c, distance)};
+    bounded found = bound_ahead(shape, &view, opposite(sign_set(c->side)), marching);
+    real clearance = found.value * c->side;
+    real room = clearance - fused(splat(AIM), splat(plan.tolerance), view.rounding);
+    real fall = clearance - found.end * c->side;
+    real reach =
+        choose(at_most(fall, room), view.ahead + (room - greater(fall, splat(0))), view.ahead * room / fall);
+    p->clearance = choose(marching, clearance, p->clearance);
+    p->stride = choose(marching, greater(reach, clearance), p->stride);
+    p->steps = choose(marching, lesser(p->steps + 2.0F, splat(plan.max_steps)), p->steps);
+}
+#else
+// Outside, the value is convex along the ray: it stays above the line through its last two samples.
+INLINE void leap(const rg_shape *shape, const course *c, progress *p, real distance, mask marching,
+                 march_plan plan) {
+    vec3 point = along(c->start, c->direction, distance);
+    real clearance = value(shape, point) * c->side;
+    real rounding = value_rounding(shape, c, distance);
+    real room = clearance - fused(splat(AIM), splat(plan.tolerance), rounding);
+    // On an unbounded shape the bound grows along the ray, and excuses a slope this slight.
+    real fall = fused(p->stride, splat(shape->prepared.diagonal > 0 ? 0 : -0x1p-21F),
+                      p->clearance - clearance + rounding);
+#if IS_CONCAVE
+    // Less a parabola: the root of room - slope x - x (x + stride) / (2 limit).
+    real limit = convex_reach(shape, point);
+    real lead = fused(fall, limit / p->stride, 0.5F * p->stride);
+    real reach =
+        choose(at_most(p->stride, limit),
+               lesser(root(fused(lead, lead, 2.0F * limit * room)) * (1 - 0x1p-20F) - lead, limit), splat(0));
+#else
+    real reach = choose(below(splat(0), fall), room * p->stride / fall, splat(INFINITY));
+#endif
+    p->stride = choose(marching, choose(sign_set(c->side), clearance, greater(reach, clearance)), p->stride);
+    p->clearance = clearance;
     p->steps = choose(marching, p->steps + 1.0F, p->steps);
-    p->clearance = value_along(shape, c, p->distance) * c->side;
+}
+#endif
+
+// A lane that has stopped stays as it is.
+INLINE void step(const rg_shape *shape, const course *c, progress *p, mask marching, march_plan plan) {
+    p->distance = choose(marching, p->distance + p->stride, p->distance);
+    if (plan.style == LONG_STRIDES &&
+        (!IS_COMPOSITION || any(marching & at_most(splat(PLAIN_FIRST), p->steps)))) {
+        leap(shape, c, p, p->distance, marching, plan);
+        return;
+    }
+    real clearance = value_along(shape, c, p->distance, marching) * c->side;
+    p->clearance = IS_COMPOSITION ? choose(marching, clearance, p->clearance) : clearance;
+    // The step that crossed is kept, to be bisected.
+    mask strides = plan.style == FIXED_STEPS ? marching & is_clear(c, p, plan) : marching;
+    real stride = simple_stride(shape, c, p->distance, p->clearance, marching, plan);
+    p->stride = plan.style == PLAIN_STEPS ? stride : choose(strides, stride, p->stride);
+    p->steps = choose(marching, p->steps + 1.0F, p->steps);
 }
 
-// Narrows a change of sign to less than the tolerance, and returns its near end. The course is clear before
-// the last step, so the bracket may begin at its start.
-INLINE real bisect(const rg_shape *shape, const course *c, real far, mask crossed, float tolerance) {
-    real near = choose(crossed, splat(0), far);
+// Narrows a change of sign to less than the tolerance, and returns its near end.
+INLINE real bisect(const rg_shape *shape, const course *c, real near, real far, float tolerance) {
     for (;;) {
         real middle = (near + far) * 0.5F;
         mask wide = at_most(splat(tolerance), far - near) & below(near, middle) & below(middle, far);
         if (!any(wide)) {
             return near;
         }
-        mask beyond = below(value_along(shape, c, middle) * c->side, splat(0));
+        mask beyond = below(value_along(shape, c, middle, wide) * c->side, splat(0));
         far = choose(wide & beyond, middle, far);
         near = choose(wide & opposite(beyond), middle, near);
     }
 }
 
-INLINE real difference_across(const rg_shape *shape, vec3 point, rg_vec3 axis, real reach) {
-    return value(shape, along(point, splat3(axis), reach)) - value(shape, along(point, splat3(axis), -reach));
+INLINE real difference_across(const rg_shape *shape, vec3 point, rg_vec3 axis, real reach, mask live) {
+    return value_of_lanes(shape, along(point, splat3(axis), reach), live) -
+           value_of_lanes(shape, along(point, splat3(axis), -reach), live);
 }
 
-INLINE vec3 gradient_normal(const rg_shape *shape, vec3 point, float tolerance) {
+INLINE vec3 gradient_normal(const rg_shape *shape, vec3 point, float tolerance, mask live) {
     real reach = splat(tolerance);
-    vec3 rise = {difference_across(shape, point, (rg_vec3){1, 0, 0}, reach),
-                 difference_across(shape, point, (rg_vec3){0, 1, 0}, reach),
-                 difference_across(shape, point, (rg_vec3){0, 0, 1}, reach)};
-    real steepest = greater(greater(magnitude(rise.x), magnitude(rise.y)), magnitude(rise.z));
-    return normalised(times(rise, 1.0F / greater(steepest, splat(0x1p-126F))));
+    return direction_of_rise((vec3){difference_across(shape, point, (rg_vec3){1, 0, 0}, reach, live),
+                                    difference_across(shape, point, (rg_vec3){0, 1, 0}, reach, live),
+                                    difference_across(shape, point, (rg_vec3){0, 0, 1}, reach, live)});
 }
 
 INLINE outcome conclude(const rg_shape *shape, const departure *d, const course *c, progress p,
@@ -124,32 +213,51 @@ INLINE outcome conclude(const rg_shape *shape, const departure *d, const course 
     mask open = at_most(splat(0), c->length);
     mask arrived = open & opposite(is_clear(c, &p, plan));
     // A ray that recedes past the horizon with no end to its interval would go on until its budget ran out.
-    mask endless =
-        open & opposite(arrived) & at_most(splat(INFINITY), d->tmax) & at_most(splat(HORIZON), c->length);
+    mask endless = open & opposite(arrived) & at_most(splat(INFINITY), d->tmax) &
+                   at_most(splat(HORIZON), c->length) & below(p.stride, splat(INFINITY));
     mask spent = endless | (open & opposite(arrived) & stays_on_course(c, &p));
     p.steps = choose(endless, splat(plan.max_steps), p.steps);
-    mask crossed = arrived & at_most(p.clearance, splat(-plan.tolerance));
+    bool fixed = plan.style == FIXED_STEPS;
+    mask crossed = arrived & below(p.clearance, splat(fixed ? 0 : -plan.tolerance));
     if (any(crossed)) {
-        p.distance = bisect(shape, c, p.distance, crossed, plan.tolerance);
+        // Steps by the value leave the course clear behind them, so their bracket may begin at its start.
+        real near = fixed ? greater(p.distance - p.stride, splat(0)) : splat(0);
+        p.distance = bisect(shape, c, choose(crossed, near, p.distance), p.distance, plan.tolerance);
     }
     real t = fused(p.distance, d->t_per_distance, d->t);
     mask hit = arrived & below(t, d->tmax);
     outcome result = {.steps = p.steps, .entering = hit & below(splat(0), c->side)};
-    result.status = choose(hit, splat(RG_HIT), choose(spent, splat(RG_UNRESOLVED), splat(RG_MISS)));
-    result.status = choose(d->supported, result.status, splat(RG_INVALID));
-    result.t = choose(d->supported, choose(hit | spent, lesser(t, d->tmax), splat(INFINITY)), splat(NAN));
+    // A value that is NaN is the fault of the shape.
+    mask valid = d->supported & opposite(open & opposite(neither_nan(p.clearance, p.clearance)));
+    hit &= valid;
+    result.status =
+        choose(valid, choose(hit, splat(RG_HIT), choose(spent, splat(RG_UNRESOLVED), splat(RG_MISS))),
+               splat(RG_INVALID));
+    result.t = choose(valid, choose(hit | spent, lesser(t, d->tmax), splat(INFINITY)), splat(NAN));
 
     // A ray that starts on the surface is entering if the value falls ahead of it.
     mask on_surface = hit & d->at_tmin & at_most(p.steps, splat(0));
     if (any(on_surface)) {
-        mask falling = below(value_along(shape, c, splat(plan.tolerance)), p.clearance * c->side);
+        mask falling = below(value_along(shape, c, splat(plan.tolerance), on_surface), p.clearance * c->side);
         result.entering = (on_surface & falling) | (opposite(on_surface) & result.entering);
     }
     if (with_normal && any(hit)) {
-        vec3 normal = gradient_normal(shape, along(c->start, c->direction, p.distance), plan.tolerance);
+        vec3 normal = gradient_normal(shape, along(c->start, c->direction, p.distance), plan.tolerance, hit);
         result.normal = choose3(hit, normal, result.normal);
     }
     return result;
+}
+
+// Calls function(arguments..., plan) with the plan's style as a constant, so that each style gets its own
+// loop.
+#define WITH_CONSTANT_STYLE(plan, function, ...)                                                             \
+    ((plan).style == LONG_STRIDES                    ? function(__VA_ARGS__, in_style(plan, LONG_STRIDES))   \
+     : IS_COMPOSITION && (plan).style == FIXED_STEPS ? function(__VA_ARGS__, in_style(plan, FIXED_STEPS))    \
+                                                     : function(__VA_ARGS__, in_style(plan, PLAIN_STEPS)))
+
+INLINE march_plan in_style(march_plan plan, march_style style) {
+    plan.style = style;
+    return plan;
 }
 
 #endif

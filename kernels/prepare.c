@@ -50,12 +50,35 @@ void rg_frame_about(wide3 axis, wide3 frame[3]) {
     frame[2] = w;
 }
 
-void rg_set_box(rg_prepared *prepared, wide3 end, wide3 margin) {
-    wide3 lower = {fmin(end.x, 0) - margin.x, fmin(end.y, 0) - margin.y, fmin(end.z, 0) - margin.z};
-    wide3 upper = {fmax(end.x, 0) + margin.x, fmax(end.y, 0) + margin.y, fmax(end.z, 0) + margin.z};
+static void set_box_of_two(rg_prepared *prepared, wide3 end, wide3 first, wide3 last) {
+    wide3 lower = {fmin(end.x - last.x, -first.x), fmin(end.y - last.y, -first.y),
+                   fmin(end.z - last.z, -first.z)};
+    wide3 upper = {fmax(end.x + last.x, first.x), fmax(end.y + last.y, first.y),
+                   fmax(end.z + last.z, first.z)};
     prepared->lower = narrowed(lower);
     prepared->upper = narrowed(upper);
     prepared->diagonal = (float)rg_norm((wide3){upper.x - lower.x, upper.y - lower.y, upper.z - lower.z});
+}
+
+void rg_set_box(rg_prepared *prepared, wide3 end, wide3 margin) {
+    set_box_of_two(prepared, end, margin, margin);
+}
+
+// A disc reaches as far along a coordinate axis as its radius times the sine of their angle.
+static double disc_reach(wide3 axis, int along, double radius, double rounding) {
+    double sine = hypot(axis_of(axis, (along + 1) % 3), axis_of(axis, (along + 2) % 3)) / rg_norm(axis);
+    return (radius - rounding) * sine + rounding * (1 - fabs(axis_of(axis, along)) / rg_norm(axis));
+}
+
+void rg_set_cone_box(rg_prepared *prepared, wide3 axis, double first_radius, double last_radius,
+                     double rounding) {
+    wide3 reaches[2];
+    for (int end = 0; end < 2; end++) {
+        double radius = end == 0 ? first_radius : last_radius;
+        reaches[end] = (wide3){disc_reach(axis, 0, radius, rounding), disc_reach(axis, 1, radius, rounding),
+                               disc_reach(axis, 2, radius, rounding)};
+    }
+    set_box_of_two(prepared, axis, reaches[0], reaches[1]);
 }
 
 const char *rg_prepare_round(rg_prepared *prepared, rg_vec3 anchor, wide3 axis, float radius) {

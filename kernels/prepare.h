@@ -25,8 +25,17 @@ void rg_frame_about(wide3 axis, wide3 frame[3]);
 // The box about the segment from the anchor to `end`, with a margin on each axis.
 void rg_set_box(rg_prepared *prepared, wide3 end, wide3 margin);
 
+// The box about two discs across the axis: one at the anchor and one at the axis's end, with their rims
+// rounded off.
+void rg_set_cone_box(rg_prepared *prepared, wide3 axis, double first_radius, double last_radius,
+                     double rounding);
+
 // The unit, frame and length of a round shape that has its axis along `axis` from `anchor`.
 const char *rg_prepare_round(rg_prepared *prepared, rg_vec3 anchor, wide3 axis, float radius);
+
+static inline double axis_of(wide3 v, int axis) {
+    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
 
 static inline rg_vec3 narrowed(wide3 v) {
     return (rg_vec3){(float)v.x, (float)v.y, (float)v.z};

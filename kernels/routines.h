@@ -4,18 +4,26 @@
 
 #include <raygauge/raygauge.h>
 
-// March options, checked and in world units.
+typedef enum march_style { PLAIN_STEPS, LONG_STRIDES, FIXED_STEPS } march_style;
+
+// March options, checked.
 typedef struct march_plan {
-    float tolerance;
+    march_style style;
+    float tolerance, step; // In world units.
     float max_steps;
+    float per_slope;                                // A fixed step grows to the value times this.
+    float relative_tolerance, relative_step, scale; // As given, for parts that have scales of their own.
 } march_plan;
+
+typedef rg_hit planned_routine(const rg_shape *, const rg_ray *, march_plan, bool in_full);
 
 // A shape leaves the methods that it lacks NULL.
 typedef struct single_routines {
     rg_hit (*first_hit)(const rg_shape *, const rg_ray *);
     float (*first_t)(const rg_shape *, const rg_ray *);
     rg_status (*any_hit)(const rg_shape *, const rg_ray *);
-    rg_hit (*march)(const rg_shape *, const rg_ray *, march_plan, bool with_normal);
+    planned_routine *march;
+    planned_routine *trace; // A composition's exact query.
 } single_routines;
 
 // These answer the rays from begin up to end.
@@ -33,10 +41,11 @@ typedef const char *prepare_routine(rg_shape *shape);
 #define EXPORTED(shape, what, variant) JOIN_EXPANDED(shape, what, variant)
 
 #define DECLARE_SHAPE(kind, name)                                                                            \
-    prepare_routine rg_##name##_prepare_baseline;                                                            \
-    extern const single_routines rg_##name##_single_baseline, rg_##name##_single_fma;                        \
+    prepare_routine rg_##name##_prepare_plain;                                                               \
+    extern const single_routines rg_##name##_single_plain, rg_##name##_single_fma;                           \
     extern const batch_routines rg_##name##_batch_baseline, rg_##name##_batch_avx2, rg_##name##_batch_avx512;
 RG_SHAPES(DECLARE_SHAPE)
+DECLARE_SHAPE(RG_COMPOSITION, composition)
 #undef DECLARE_SHAPE
 
 #endif

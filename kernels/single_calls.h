@@ -6,21 +6,34 @@ INLINE ray_lanes one_ray(const rg_ray *ray) {
     return (ray_lanes){splat3(ray->origin), splat3(ray->direction), splat(ray->tmin), splat(ray->tmax)};
 }
 
-INLINE rg_vec3 first_lane(vec3 v) {
-    return (rg_vec3){v.x[0], v.y[0], v.z[0]};
+INLINE rg_hit first_lane(outcome found) {
+    return (rg_hit){.status = (rg_status)found.status[0],
+                    .t = found.t[0],
+                    .normal = {found.normal.x[0], found.normal.y[0], found.normal.z[0]},
+                    .primitive = (uint32_t)found.primitive[0],
+                    .steps = (uint32_t)found.steps[0],
+                    .entering = any(found.entering),
+                    .exact = any(found.exact)};
 }
 
-#if HAS_EXACT
+#if IS_COMPOSITION
+static rg_hit single_trace(const rg_shape *shape, const rg_ray *ray, march_plan plan, bool in_full) {
+    ray_lanes lanes = one_ray(ray);
+    return first_lane(trace(shape, &lanes, plan, in_full));
+}
+#elif HAS_EXACT
+// An invalid ray is rare, so a branch costs less than choosing its answer at the end.
 static rg_hit single_first_hit(const rg_shape *shape, const rg_ray *ray) {
     if (!any(is_supported(one_ray(ray)))) {
         return (rg_hit){.status = RG_INVALID, .t = NAN};
     }
     crossing found = cross(shape, one_ray(ray));
-    return (rg_hit){.status = any(found.hit) ? RG_HIT : RG_MISS,
-                    .t = choose(found.hit, found.t, splat(INFINITY))[0],
-                    .normal = first_lane(choose3(found.hit, found.normal, splat3((rg_vec3){0}))),
-                    .entering = any(found.hit & found.entering),
-                    .exact = any(found.hit)};
+    rg_hit hit = first_lane((outcome){.t = choose(found.hit, found.t, splat(INFINITY)),
+                                      .entering = found.hit & found.entering,
+                                      .exact = found.hit,
+                                      .normal = choose3(found.hit, found.normal, splat3((rg_vec3){0}))});
+    hit.status = hit.exact ? RG_HIT : RG_MISS;
+    return hit;
 }
 
 static float single_first_t(const rg_shape *shape, const rg_ray *ray) {
@@ -40,24 +53,25 @@ static rg_status single_any_hit(const rg_shape *shape, const rg_ray *ray) {
 #endif
 
 #if HAS_VALUE
-static rg_hit single_march(const rg_shape *shape, const rg_ray *ray, march_plan plan, bool with_normal) {
+INLINE rg_hit march_in_style(const rg_shape *shape, const rg_ray *ray, bool with_normal, march_plan plan) {
     course c;
     progress p;
     departure d = depart(shape, one_ray(ray), plan, &c, &p);
     while (any(is_marching(&c, &p, plan))) {
-        step(shape, &c, &p, sign_set(splat(-1)));
+        step(shape, &c, &p, sign_set(splat(-1)), plan);
     }
-    outcome result = conclude(shape, &d, &c, p, plan, with_normal);
-    return (rg_hit){.status = (rg_status)result.status[0],
-                    .t = result.t[0],
-                    .normal = first_lane(result.normal),
-                    .steps = (uint32_t)result.steps[0],
-                    .entering = any(result.entering)};
+    return first_lane(conclude(shape, &d, &c, p, plan, with_normal));
+}
+
+static rg_hit single_march(const rg_shape *shape, const rg_ray *ray, march_plan plan, bool with_normal) {
+    return WITH_CONSTANT_STYLE(plan, march_in_style, shape, ray, with_normal);
 }
 #endif
 
 const single_routines EXPORTED(SHAPE, single, VARIANT) = {
-#if HAS_EXACT
+#if IS_COMPOSITION
+    .trace = single_trace,
+#elif HAS_EXACT
     .first_hit = single_first_hit,
     .first_t = single_first_t,
     .any_hit = single_any_hit,

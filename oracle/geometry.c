@@ -5,6 +5,11 @@ static const geometry *const GEOMETRIES[RG_KIND_COUNT] = {RG_SHAPES(GEOMETRY_ROW
 
 void make_body(body *b, const rg_shape *shape) {
     *b = (body){.geometry = GEOMETRIES[shape->kind]};
+    if (shape->kind == RG_COMPOSITION) {
+        *b = (body){shape->prepared.diagonal > 0 ? &TYPED(composition_geometry)
+                                                 : &TYPED(endless_composition_geometry),
+                    .shape = shape};
+    }
     b->geometry->prepare(b, &shape->as);
 }
 
@@ -32,4 +37,40 @@ num nearest_to_axis(const body *b, const line *ray) {
 
 num nearest_to_point(const line *ray, vec point) {
     return divide(dot(minus(point, ray->origin), ray->direction), square(ray->speed));
+}
+
+tangent tangent_along(const body *b, const line *ray, const vec *point) {
+    const geometry *shape = b->geometry;
+    vec n = shape->steepest(b, point);
+    n = shape->needs_whole_normal ? n : (vec){middle(n.x), middle(n.y), middle(n.z)};
+    num length = norm(n);
+    if (!exceeds(length, 0x1p-500)) {
+        n = shape->needs_whole_normal ? reversed(coordinate_axis(2)) : coordinate_axis(0);
+        length = exact(1);
+    }
+    return (tangent){divide(sub(dot(n, ray->origin), shape->support(b, &n)), length),
+                     divide(dot(n, ray->direction), length)};
+}
+
+vec level_direction(const vec *point) {
+    vec level = {middle(point->x), middle(point->y), exact(0)};
+    num from_axis = radial(level);
+    return exceeds(from_axis, 0x1p-500) ? direction_of(level, from_axis) : coordinate_axis(0);
+}
+
+face face_by_gradient(const body *b, const vec *point, int index) {
+    (void)index;
+    vec rise = b->geometry->steepest(b, point);
+    return (face){absolute(b->geometry->value(b, point)), direction_of(rise, norm(rise)), ROUND};
+}
+
+vec difference_gradient(const body *b, const vec *point, num reach) {
+    num rise[3];
+    for (int axis = 0; axis < 3; axis++) {
+        vec step = times(into_frame(b, coordinate_axis(axis)), reach);
+        vec ahead = plus(*point, step);
+        vec behind = minus(*point, step);
+        rise[axis] = halved(sub(b->geometry->value(b, &ahead), b->geometry->value(b, &behind)));
+    }
+    return (vec){rise[0], rise[1], rise[2]};
 }

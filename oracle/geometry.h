@@ -11,11 +11,13 @@ typedef struct geometry geometry;
 // A shape's definition as intervals. The kernels' prepared constants are never read.
 typedef struct body {
     const geometry *geometry;
-    vec anchor; // The frame's origin.
+    const rg_shape *shape; // Only for a composition.
+    vec anchor;            // The frame's origin.
     bool rotated;
     vec frame[3];
     num radius, length; // Of a round shape; a torus keeps its major radius as the length.
-    vec corner;         // A box's upper corner, or a triangle's third vertex.
+    num rounding;
+    vec corner; // A box's upper corner, or a triangle's third vertex.
 } body;
 
 // A ray in a body's frame.
@@ -61,6 +63,8 @@ struct geometry {
     vec (*steepest)(const body *, const vec *point); // Where the value grows fastest, of any length.
     num (*nearest)(const body *, const line *);      // A t near the line's lowest value.
     bool nearest_is_exact;
+    bool needs_whole_normal; // Its support is finite only for the true `steepest`, so that is not rounded to
+                             // a point.
 
     // Any other shape gives this: a lower bound of side * value on the segment from a to b.
     num (*segment_floor)(const body *, const vec *a, const vec *b, int side);
@@ -72,13 +76,21 @@ struct geometry {
     // Replaces the judgement by faces: the least movement that would make the claim true.
     num (*claim_movement)(const body *, const line *, const claim *);
 
+    // For a value that is only a bound: whether the surface is surely this near a point on the given side.
+    bool (*is_within_reach)(const body *, const vec *point, int side, num reach);
+
     // Whether no rounding is involved in finding the direction parallel to an unbounded surface.
     bool (*is_plainly_parallel)(const rg_definition *, rg_vec3 direction);
 };
 
 #define DECLARE_GEOMETRY(kind, name) extern const geometry TYPED(name##_geometry);
 RG_SHAPES(DECLARE_GEOMETRY)
+extern const geometry TYPED(composition_geometry), TYPED(endless_composition_geometry);
 
+#define tangent_along TYPED(tangent_along)
+#define level_direction TYPED(level_direction)
+#define face_by_gradient TYPED(face_by_gradient)
+#define difference_gradient TYPED(difference_gradient)
 #define make_body TYPED(make_body)
 #define set_axis TYPED(set_axis)
 #define nearest_to_axis TYPED(nearest_to_axis)
@@ -92,6 +104,27 @@ void set_axis(body *b, vec axis);
 // Rough values of t at which a line is closest to the z axis, and to a point.
 num nearest_to_axis(const body *b, const line *ray);
 num nearest_to_point(const line *ray, vec point);
+
+// The plane that touches a convex body and bounds its value from below: offset + slope t along a line.
+typedef struct tangent {
+    num offset, slope;
+} tangent;
+
+tangent tangent_along(const body *b, const line *ray, const vec *point);
+
+// Some unit vector across z that points nearly from the axis to the point.
+vec level_direction(const vec *point);
+
+// For a shape that is only marched, whose true normals are only printed.
+face face_by_gradient(const body *b, const vec *point, int index);
+
+// Half the difference of the value across the point, along each of the world's axes.
+vec difference_gradient(const body *b, const vec *point, num reach);
+
+// What is left of a zero after a frame's rounding is printed as zero.
+static inline float tidy_component(double x) {
+    return fabs(x) < 0x1p-26 ? 0 : (float)x;
+}
 
 VECTOR_OP vec into_frame(const body *b, vec v) {
     return b->rotated ? (vec){dot(v, b->frame[0]), dot(v, b->frame[1]), dot(v, b->frame[2])} : v;

@@ -4,7 +4,7 @@
 
 #include <fenv.h>
 
-enum { FIRST_BITS = 127, LAST_BITS = 2047 };
+enum { FIRST_BITS = 127, LAST_BITS = 2047, LAST_COMPOSED_BITS = 255 };
 
 static _Thread_local bool given_up;
 
@@ -106,11 +106,24 @@ void judge(const rules *how, const rg_shape *shape, size_t count, const rg_ray *
         fesetround(FE_TONEAREST);
     }
     for (int bits = FIRST_BITS; !all_settled(&cases); bits = 2 * bits + 1) {
-        attempt_mpfr(&cases, bits, bits == LAST_BITS);
+        attempt_mpfr(&cases, bits, bits == (shape->kind == RG_COMPOSITION ? LAST_COMPOSED_BITS : LAST_BITS));
     }
     fesetenv(&callers);
 }
 
+rg_hit true_hit_on_composition(const rg_shape *shape, const rg_ray *ray) {
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetround(FE_UPWARD);
+    double t = 0;
+    rg_hit hit = true_composed_hit_filter(shape, ray, &t);
+    fesetenv(&callers);
+    hit.t = hit.status == RG_HIT ? rounded_into_interval(t, ray) : hit.t;
+    return hit;
+}
+
 void release_oracle(void) {
+    release_assembly_filter();
+    release_assembly_mpfr();
     release_numbers();
 }

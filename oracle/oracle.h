@@ -40,7 +40,9 @@ typedef struct rules {
     X(FAULT_PRIMITIVE, "primitive", "names the wrong primitive")                                             \
     X(FAULT_PASSED_CLOSE, "passed-close", "marches past a point within half the tolerance")                  \
     X(FAULT_GAVE_UP, "gave-up", "is unresolved without cause")                                               \
+    X(FAULT_SKIN, "skin", "hits a skin or an inner wall where faces coincide")                               \
     X(FAULT_LEAK, "leak", "lets rays slip between triangles")                                                \
+    X(FAULT_QUALITY, "quality", "has a value that is no distance, though declared one")                      \
     X(FAULT_STUCK, "stuck", "gets stuck on a wall")                                                          \
     X(FAULT_NOT_ALTERNATING, "not-alternating", "enters or leaves twice in a row")                           \
     X(FAULT_ENDS_INSIDE, "ends-inside", "loses rays inside the solid")                                       \

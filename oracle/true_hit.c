@@ -20,7 +20,7 @@ static bool convex_end(const trial *c, int direction, num *t) {
         if (touches(c, here.value)) {
             return true;
         }
-        tangent plane = tangent_at(c, &here.point);
+        tangent plane = tangent_along(c->body, &c->ray, &here.point);
         if (!is_negative(signed_by(direction, plane.slope))) {
             return false;
         }
@@ -90,15 +90,16 @@ static vec normal_at(const trial *c, num t, bool entering) {
     return normal;
 }
 
-// What is left of a zero after the frame's rounding is printed as zero.
 static float world_component(const trial *c, vec normal, int axis) {
-    double x = estimate(dot(normal, into_frame(c->body, coordinate_axis(axis))));
-    return fabs(x) < 0x1p-60 ? 0 : (float)x;
+    return tidy_component(estimate(dot(normal, into_frame(c->body, coordinate_axis(axis)))));
 }
 
 rg_hit true_hit(const rg_shape *shape, const rg_ray *ray) {
     if (shape->kind == RG_NO_SHAPE || ray_validity(ray) == MEANINGLESS) {
         return (rg_hit){.status = RG_INVALID, .t = NAN};
+    }
+    if (shape->kind == RG_COMPOSITION) {
+        return true_hit_on_composition(shape, ray);
     }
     restart_numbers(BITS);
     body b;
@@ -114,9 +115,7 @@ rg_hit true_hit(const rg_shape *shape, const rg_ray *ray) {
         entering = is_negative(c.ray.direction.z);
         found &= entering || is_positive(c.ray.direction.z);
     }
-    // Rounding must not carry the hit out of the open interval.
-    float rounded =
-        fminf(fmaxf((float)estimate(t), nextafterf(ray->tmin, INFINITY)), nextafterf(ray->tmax, -INFINITY));
+    float rounded = rounded_into_interval(estimate(t), ray);
     if (!found || !(rounded > ray->tmin)) {
         return (rg_hit){.status = RG_MISS, .t = INFINITY};
     }

@@ -1,8 +1,10 @@
 #include "bench.h"
 
-#include "formats/scene.h"
+#include "by_hand.h"
+#include "formats/statistics.h"
 #include "subjects/plugins/plugin.h"
 #include "subjects/runner.h"
+#include "suites/examples.h"
 #include "timer.h"
 #include "workload.h"
 
@@ -12,9 +14,10 @@
 
 static const size_t RAY_COUNTS[] = {1024, 65536, 4194304};
 static const double GAPS[] = {1e-1, 3e-2, 1e-2, 5e-3, 2e-3, 1e-3, 5e-4, 1e-4, 1e-5};
-enum { SWEEP_RAYS = 4096 };
+static const float TOLERANCES[] = {1e-2F, 1e-3F, 1e-4F, 1e-5F, 1e-6F};
+enum { SWEEP_RAYS = 4096, MOST_EXAMPLES = 8 };
 
-static const char USUAL_CASES[] = "/aimed/[^/]*/[a-z]*/65536$|/gap-[^/]*/builtin/batch/";
+static const char USUAL_CASES[] = "/aimed/[^/]*/[a-z]*/65536$|/(gap|tolerance)-[^/]*/builtin/batch/";
 
 typedef struct session session;
 
@@ -23,6 +26,8 @@ typedef struct bench_case {
     session *session;
     workload_key rays;
     const subject *subject;
+    rg_march_options march;
+    bool sweeps_tolerance;
     entry_point *timed;
     entry_point *counted; // A march's full form, run once for its steps; or NULL.
     bool rehearsed, unsafe;
@@ -34,6 +39,8 @@ struct session {
     bench_case *cases;
     size_t case_count, cases_done;
     workload workload;
+    const char *shape_name; // Of the cases being added.
+    bool is_example;
     bool *had_incident;
 };
 
@@ -46,6 +53,23 @@ static double step_law(const rg_shape *shape, double gap) {
     return shape->kind == RG_PLANE ? 2 / gap : NAN;
 }
 
+// The median distance from a marched hit to the true one, on a sample of the rays.
+static void note_error(timer *t, const call *arguments) {
+    enum { SAMPLE = 48 };
+    double errors[SAMPLE];
+    size_t count = 0;
+    for (size_t i = 0; i < arguments->columns.count && count < SAMPLE; i++) {
+        rg_hit truth = arguments->out.status[i] == RG_HIT ? true_hit(arguments->shape, &arguments->rays[i])
+                                                          : (rg_hit){0};
+        errors[count] = fabs((double)arguments->out.t[i] - truth.t);
+        count += truth.status == RG_HIT;
+    }
+    release_oracle();
+    if (count > 0) {
+        timer_note(t, "error", median(errors, count));
+    }
+}
+
 static void note_steps(timer *t, const bench_case *c, const call *arguments) {
     c->counted(arguments);
     double steps = 0;
@@ -56,7 +80,12 @@ static void note_steps(timer *t, const bench_case *c, const call *arguments) {
     }
     timer_note(t, "steps", steps / (double)c->rays.count);
     timer_note(t, "unresolved", unresolved / (double)c->rays.count);
-    if (c->rays.gap > 0 && !isnan(step_law(arguments->shape, c->rays.gap))) {
+    if (c->sweeps_tolerance) {
+        timer_note(t, "tolerance", c->march.tolerance);
+        note_error(t, arguments);
+    }
+    if (c->rays.gap > 0 && c->march.method == RG_MARCH_PLAIN &&
+        !isnan(step_law(arguments->shape, c->rays.gap))) {
         timer_note(t, "step_law", step_law(arguments->shape, c->rays.gap));
     }
 }
@@ -98,7 +127,7 @@ static void run_case(timer *t, void *context) {
     const bench_plan *plan = c->session->plan;
     workload *w = &c->session->workload;
     load_workload(w, &c->rays, plan->seed);
-    call arguments = {c->subject, &w->shape, &plan->march, w->rays, w->columns, w->out};
+    call arguments = {c->subject, &w->shape, &c->march, w->rays, w->columns, w->out};
     if (!is_safe_to_time(c, w)) {
         timer_skip(t);
         return;
@@ -125,12 +154,12 @@ static void run_case(timer *t, void *context) {
 }
 
 static void add_case(session *s, bench_case c, method how, const char *kernel, const char *call_name) {
-    char gap_name[32];
-    snprintf(gap_name, sizeof gap_name, "gap-%.0e", c.rays.gap);
-    char *name =
-        formatted("%s/%s/%s/%s/%s/%zu", s->plan->scene ? s->plan->scene_name : shape_name(c.rays.shape.kind),
-                  METHOD_NAMES[how], c.rays.gap > 0 ? gap_name : FAMILIES[c.rays.family].name, kernel,
-                  call_name, c.rays.count);
+    char sweep[32];
+    snprintf(sweep, sizeof sweep, c.sweeps_tolerance ? "tolerance-%.0e" : "gap-%.0e",
+             c.sweeps_tolerance ? c.march.tolerance : c.rays.gap);
+    char *name = formatted("%s/%s/%s/%s/%s/%zu", s->shape_name, METHOD_NAMES[how],
+                           c.rays.gap > 0 || c.sweeps_tolerance ? sweep : FAMILIES[c.rays.family].name,
+                           kernel, call_name, c.rays.count);
     if (c.timed && regexec(&s->filter, name, 0, NULL, 0) == 0) {
         c.next = s->cases;
         c.session = s;
@@ -150,47 +179,86 @@ static entry_point *either(entry_point *preferred, entry_point *other) {
     return preferred ? preferred : other;
 }
 
-static void add_kernel_cases(session *s, workload_key rays, method how, const subject *kernel) {
-    const routine *r = find_routine(kernel, how, rays.shape.kind);
-    if (!r || (rays.family == FAMILY_NONUNIT && !r->conventions.any_direction)) {
+static void add_kernel_cases(session *s, bench_case c, method how) {
+    const routine *r = find_routine(c.subject, how, c.rays.shape.kind);
+    bool textbook = strcmp(c.subject->name, "textbook") == 0;
+    // The textbook has only the plain march.
+    if ((textbook && how == METHOD_MARCH) || c.subject->own_shape.kind == c.rays.shape.kind ||
+        (c.rays.family == FAMILY_NONUNIT && !(r && r->conventions.any_direction))) {
         return;
     }
-    rays.no_tmin = r->conventions.no_tmin;
-    bench_case c = {.rays = rays, .subject = kernel};
+    if (!r) {
+        c.timed =
+            textbook && s->is_example && how == METHOD_MARCH_PLAIN ? march_by_hand(s->shape_name) : NULL;
+        add_case(s, c, how, c.subject->name, "single");
+        return;
+    }
+    c.rays.no_tmin = r->conventions.no_tmin;
     c.counted = how != METHOD_EXACT && (r->has & HAS_STEPS)
                     ? either(r->forms[BATCH_HIT], r->forms[SINGLE_HIT])
                     : NULL;
     c.timed = either(r->forms[SINGLE_T], r->forms[SINGLE_HIT]);
-    add_case(s, c, how, kernel->name, "single");
+    add_case(s, c, how, c.subject->name, "single");
     c.timed = either(r->forms[BATCH_T], r->forms[BATCH_HIT]);
-    add_case(s, c, how, kernel->name, "batch");
+    add_case(s, c, how, c.subject->name, "batch");
 }
 
-// Cases on the same rays follow each other, so the rays are drawn once.
-static void add_cases_on(session *s, workload_key rays) {
+// Cases on the same rays follow each other, so the rays are drawn once. A tolerance of 0 is the plan's.
+static void add_cases_on(session *s, workload_key rays, float tolerance) {
     for (method how = 0; how < METHOD_COUNT; how++) {
-        if (!(s->plan->methods >> how & 1) || (how == METHOD_EXACT && is_marched(how, rays.shape.kind))) {
+        if (!(s->plan->methods >> how & 1) ||
+            (how == METHOD_EXACT && (tolerance > 0 || is_marched(how, rays.shape.kind)))) {
             continue;
         }
+        bench_case c = {
+            .rays = rays, .march = with_method(s->plan->march, how), .sweeps_tolerance = tolerance > 0};
+        c.march.tolerance = tolerance > 0 ? tolerance : c.march.tolerance;
         for (const subject *const *kernel = s->plan->subjects; *kernel; kernel++) {
-            add_kernel_cases(s, rays, how, *kernel);
+            c.subject = *kernel;
+            add_kernel_cases(s, c, how);
         }
-        if (how == METHOD_EXACT && rays.family == FAMILY_AIMED && rays.gap == 0) {
+        if (how == METHOD_EXACT && rays.family == FAMILY_AIMED && rays.gap == 0 &&
+            rays.shape.kind != RG_COMPOSITION) {
             add_case(s, (bench_case){.rays = rays, .timed = read_loop}, how, "read-loop", "batch");
         }
     }
 }
 
-static void add_shape_cases(session *s, rg_shape shape) {
+static void add_shape_cases(session *s, rg_shape shape, const char *name) {
+    s->shape_name = name;
     for (family f = 0; f < FAMILY_COUNT; f++) {
-        ray_source source = {.family = f, .kind = shape.kind, .scene = s->plan->scene};
+        ray_source source = {
+            .family = f, .kind = shape.kind, .scene = s->plan->scene || s->is_example ? &shape : NULL};
         for (size_t i = 0; i < COUNT_OF(RAY_COUNTS) && !family_unfit(&source); i++) {
-            add_cases_on(s, (workload_key){shape, f, .count = RAY_COUNTS[i]});
+            add_cases_on(s, (workload_key){shape, f, .count = RAY_COUNTS[i]}, 0);
         }
     }
     for (size_t i = 0; i < COUNT_OF(GAPS) && rg_can_march(shape.kind); i++) {
-        add_cases_on(s, (workload_key){shape, .gap = GAPS[i], .count = SWEEP_RAYS});
+        add_cases_on(s, (workload_key){shape, .gap = GAPS[i], .count = SWEEP_RAYS}, 0);
     }
+    bool sweeps_tolerance =
+        s->plan->scene || shape.kind == RG_SPHERE || shape.kind == RG_TORUS || strcmp(name, "csg") == 0;
+    for (size_t i = 0; i < COUNT_OF(TOLERANCES) && sweeps_tolerance; i++) {
+        add_cases_on(s, (workload_key){shape, .count = SWEEP_RAYS}, TOLERANCES[i]);
+    }
+}
+
+// Returns how many examples it made.
+static size_t add_all_cases(session *s, rg_shape examples[MOST_EXAMPLES]) {
+    if (s->plan->scene) {
+        add_shape_cases(s, *s->plan->scene, s->plan->scene_name);
+        return 0;
+    }
+    for (rg_kind kind = RG_SPHERE; kind < RG_COMPOSITION; kind++) {
+        add_shape_cases(s, standard_shape(kind), shape_name(kind));
+    }
+    s->is_example = true;
+    size_t count = 0;
+    problem why;
+    for (; EXAMPLE_NAMES[count] && make_example(EXAMPLE_NAMES[count], &examples[count], &why); count++) {
+        add_shape_cases(s, examples[count], EXAMPLE_NAMES[count]);
+    }
+    return count;
 }
 
 static void case_done(const char *name, double ns_per_ray, void *context) {
@@ -245,11 +313,8 @@ json_t *bench(const bench_plan *plan, bool *had_incident, problem *why) {
         describe_problem(why, "--filter %s: %s", filter, cause);
         return NULL;
     }
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
-        if (!plan->scene || plan->scene->kind == kind) {
-            add_shape_cases(&s, plan->scene ? *plan->scene : standard_shape(kind));
-        }
-    }
+    rg_shape examples[MOST_EXAMPLES];
+    size_t example_count = add_all_cases(&s, examples);
     json_t *document = NULL;
     if (s.case_count == 0) {
         describe_problem(why, "no case matches %s; `raygauge bench --list --filter .` shows them all",
@@ -261,6 +326,9 @@ json_t *bench(const bench_plan *plan, bool *had_incident, problem *why) {
         bench_case *done = s.cases;
         s.cases = done->next;
         free(done);
+    }
+    while (example_count > 0) {
+        rg_free_shape(&examples[--example_count]);
     }
     free_workload(&s.workload);
     regfree(&s.filter);

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { RAY_COLUMNS = 8, ANSWER_COLUMNS = 7 };
+enum { RAY_COLUMNS = 8, ANSWER_COLUMNS = 9 };
 
 void free_workload(workload *w) {
     free(w->rays);
@@ -13,8 +13,9 @@ void free_workload(workload *w) {
 }
 
 static bool same_key(const workload_key *a, const workload_key *b) {
-    return a->shape.kind == b->shape.kind && a->family == b->family && a->gap == b->gap &&
-           a->count == b->count && a->no_tmin == b->no_tmin;
+    return a->shape.kind == b->shape.kind &&
+           (a->shape.kind != RG_COMPOSITION || a->shape.as.composition == b->shape.as.composition) &&
+           a->family == b->family && a->gap == b->gap && a->count == b->count && a->no_tmin == b->no_tmin;
 }
 
 // A batch has one shape, so the families that vary the scene are timed on one large or distant copy of it.
@@ -70,9 +71,15 @@ void load_workload(workload *w, const workload_key *key, uint64_t seed) {
                            has_tmin ? column[6] : NULL,
                            has_tmax ? column[7] : NULL,
                            1};
-    w->out =
-        (rg_hits){(uint8_t *)column[13], column[8], column[9], column[10], column[11], (uint8_t *)column[14],
-                  (uint32_t *)column[12]};
+    w->out = (rg_hits){(uint8_t *)column[13],
+                       column[8],
+                       column[9],
+                       column[10],
+                       column[11],
+                       (uint8_t *)column[14],
+                       (uint32_t *)column[12],
+                       (uint32_t *)column[15],
+                       (uint8_t *)column[16]};
     memset(w->out.t, 0, key->count * sizeof(float));
 }
 

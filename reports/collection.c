@@ -1,15 +1,10 @@
 #include "collection.h"
 
 #include "formats/files.h"
+#include "formats/statistics.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static int by_value(const void *a, const void *b) {
-    double x = *(const double *)a;
-    double y = *(const double *)b;
-    return (x > y) - (x < y);
-}
 
 static double median_of(const json_t *numbers) {
     size_t count = json_array_size(numbers);
@@ -17,10 +12,9 @@ static double median_of(const json_t *numbers) {
     for (size_t i = 0; i < count; i++) {
         sorted[i] = json_number_value(json_array_get(numbers, i));
     }
-    qsort(sorted, count, sizeof *sorted, by_value);
-    double median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+    double middle = median(sorted, count);
     free(sorted);
-    return median;
+    return middle;
 }
 
 // The row with the parts of its name beside its counters, or NULL if the name is not one of ours.

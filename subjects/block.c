@@ -1,6 +1,7 @@
 #include "block.h"
 
 #include "formats/scene.h"
+#include "oracle/sampled.h"
 
 #include <string.h>
 
@@ -9,9 +10,13 @@ static bool is_hit_form(form f) {
 }
 
 bool check_routine(const query *q, rg_kind kind, problem *why) {
-    return find_routine(q->subject, q->method, kind) ||
+    return (find_routine(q->subject, q->method, kind) && !is_sampled(q, kind)) ||
            FAIL(why, "the kernel %s has no %s method for the shape %s", q->subject->name,
                 METHOD_NAMES[q->method], shape_name(kind));
+}
+
+bool is_sampled(const query *q, rg_kind kind) {
+    return kind == RG_COMPOSITION && q->subject->own_shape.kind == RG_COMPOSITION;
 }
 
 unsigned forms_to_run(const query *q, rg_kind kind) {
@@ -19,7 +24,7 @@ unsigned forms_to_run(const query *q, rg_kind kind) {
     unsigned forms = 0;
     for (form f = 0; f < FORM_COUNT && !(forms && q->richest_only); f++) {
         // A march's bare t cannot tell a hit from an unresolved ray.
-        if (r->forms[f] && (is_hit_form(f) || !is_marched(q->method, kind))) {
+        if (r->forms[f] && (is_hit_form(f) || (!is_marched(q->method, kind) && kind != RG_COMPOSITION))) {
             forms |= 1U << f;
         }
     }
@@ -40,7 +45,8 @@ void run_block(const query *q, block *b) {
             columns[column][i] = numbers[column];
         }
     }
-    call c = {q->subject, &b->shape, &q->march, b->rays,
+    rg_march_options march = with_method(q->march, q->method);
+    call c = {q->subject, &b->shape, &march, b->rays,
               .columns = {b->count, columns[0], columns[1], columns[2], columns[3], columns[4], columns[5],
                           columns[6], columns[7], 1}};
     const routine *r = find_routine(q->subject, q->method, b->shape.kind);
@@ -50,9 +56,19 @@ void run_block(const query *q, block *b) {
             block_answers *out = &b->answers[f];
             // All ones is NaN, so an answer that the kernel leaves unwritten is a fault.
             memset(out, 0xff, sizeof *out);
-            c.out = (rg_hits){out->status, out->t, out->nx, out->ny, out->nz, out->entering, out->steps};
+            c.out = (rg_hits){out->status,   out->t,     out->nx,        out->ny,   out->nz,
+                              out->entering, out->steps, out->primitive, out->exact};
             b->running = f;
             r->forms[f](&c);
+        }
+    }
+    if (is_sampled(q, b->shape.kind)) {
+        answer answers[BLOCK_RAYS];
+        read_block_answers(q, b, BATCH_HIT, answers);
+        *b->proof = '\0';
+        for (size_t i = 0; i < b->count; i++) {
+            b->sampled[i] = judge_by_sampling(&march, &q->subject->own_shape, &b->rays[i], &answers[i],
+                                              b->proof, sizeof b->proof);
         }
     }
     if (b->walking) {
@@ -70,13 +86,14 @@ void read_block_answers(const query *q, const block *b, form f, answer *answers)
             *a = (answer){{.status = given->status[i] < RG_INVALID ? (rg_status)given->status[i] : RG_INVALID,
                            .t = given->t[i],
                            .normal = {given->nx[i], given->ny[i], given->nz[i]},
+                           .primitive = given->primitive[i],
                            .steps = has & HAS_STEPS ? given->steps[i] : 0,
                            .entering = given->entering[i] != 0},
                           has};
         } else {
             *a = (answer){.hit = {.status = status_of_t(given->t[i]), .t = given->t[i]}};
         }
-        a->hit.exact = exact & (a->hit.status == RG_HIT);
+        a->hit.exact = a->has & HAS_PRIMITIVE ? given->exact[i] != 0 : exact & (a->hit.status == RG_HIT);
     }
 }
 

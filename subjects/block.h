@@ -8,8 +8,8 @@ enum { BLOCK_RAYS = 64 };
 
 typedef struct block_answers {
     float t[BLOCK_RAYS], nx[BLOCK_RAYS], ny[BLOCK_RAYS], nz[BLOCK_RAYS];
-    uint32_t steps[BLOCK_RAYS];
-    uint8_t status[BLOCK_RAYS], entering[BLOCK_RAYS];
+    uint32_t steps[BLOCK_RAYS], primitive[BLOCK_RAYS];
+    uint8_t status[BLOCK_RAYS], entering[BLOCK_RAYS], exact[BLOCK_RAYS];
 } block_answers;
 
 // What came of following one ray from hit to hit.
@@ -28,6 +28,9 @@ typedef struct block {
     rg_ray rays[BLOCK_RAYS];
     block_answers answers[FORM_COUNT];
     walk walks[BLOCK_RAYS];
+    // A plug-in's own value can be sampled only where it is loaded, so those verdicts come with the answers.
+    verdict sampled[BLOCK_RAYS];
+    char proof[160];
 } block;
 
 // What to ask of a kernel.
@@ -40,6 +43,8 @@ typedef struct query {
 
 // Whether the kernel answers this shape by this method.
 bool check_routine(const query *q, rg_kind kind, problem *why);
+
+bool is_sampled(const query *q, rg_kind kind);
 
 // Bit f is set if form f is run for this shape.
 unsigned forms_to_run(const query *q, rg_kind kind);

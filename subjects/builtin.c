@@ -46,4 +46,6 @@ void define_builtin(subject *s) {
                                          {.any_direction = true}};
         }
     }
+    // Its exact queries take the options of a march too, for the parts that need one.
+    s->exact[RG_COMPOSITION] = s->marched[RG_COMPOSITION];
 }

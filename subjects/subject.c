@@ -23,6 +23,11 @@ static const named_kernel KERNELS[] = {
     {"ode", NULL, "libode-dev"},
 };
 
+rg_march_options with_method(rg_march_options options, method how) {
+    options.method = how == METHOD_EXACT ? RG_EXACT : how == METHOD_MARCH ? RG_MARCH : RG_MARCH_PLAIN;
+    return options;
+}
+
 bool is_marched(method how, rg_kind kind) {
     return how != METHOD_EXACT || !rg_has_exact_method(kind);
 }
@@ -90,7 +95,8 @@ static bool open_plugin(subject *s, const char *path, const char *flags, problem
     bool loaded = h != NULL;
     stop_host(h);
     define_plugin(s, p);
-    loaded = loaded && declare_for(s, p->inventory.conventions, &cause) &&
+    loaded = loaded && (!p->inventory.has_value || define_value(s, p, &cause)) &&
+             declare_for(s, p->inventory.conventions, &cause) &&
              (has_any_function(s) ||
               FAIL(&cause,
                    "it exports none of the functions of <raygauge/plugin.h>, such as raygauge_sphere_hit"));
@@ -143,6 +149,7 @@ void close_subject(subject *s) {
         if (s->plugin && s->plugin->file >= 0) {
             close(s->plugin->file);
         }
+        rg_free_shape(&s->own_shape);
         free(s->plugin);
         free(s->name);
         free(s);

@@ -37,13 +37,16 @@ struct subject {
     char *name;
     routine exact[RG_KIND_COUNT], marched[RG_KIND_COUNT];
     rg_hit (*next_hit)(const rg_shape *, const rg_ray *, const rg_hit *); // Its own way to go on, or NULL.
-    plugin *plugin; // If set, the entry points work only through a runner, or after load_plugin().
+    rg_shape own_shape; // A plug-in's value function, or RG_NO_SHAPE.
+    plugin *plugin;     // If set, the entry points work only through a runner, or after load_plugin().
 };
 
 typedef enum method { METHOD_EXACT, METHOD_MARCH, METHOD_MARCH_PLAIN, METHOD_COUNT } method;
 
 extern const char *const METHOD_NAMES[METHOD_COUNT];
 extern const char *const FORM_NAMES[FORM_COUNT];
+
+rg_march_options with_method(rg_march_options options, method how);
 
 // The exact method marches what has no exact form.
 bool is_marched(method how, rg_kind kind);
@@ -73,6 +76,8 @@ static inline void store_hit(const rg_hits *out, size_t i, rg_hit hit) {
     out->nz[i] = hit.normal.z;
     out->entering[i] = hit.entering;
     out->steps[i] = hit.steps;
+    out->primitive[i] = hit.primitive;
+    out->exact[i] = hit.exact;
 }
 
 // Defines an entry point that stores `expression`, in terms of `shape`, `ray` and `march`, as each ray's t.

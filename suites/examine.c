@@ -65,6 +65,9 @@ finding finding_at(const examiner *x, size_t which, size_t ray) {
                  from->source,
                  from->first_index + ray,
                  .setting = setting_of(&from->specimen, &b->rays[ray], judged->verdicts[ray].start)};
+    if (f.verdict.fault == FAULT_QUALITY) {
+        snprintf(f.detail, sizeof f.detail, "%s", b->proof);
+    }
     if (from->mesh && f.verdict.fault == FAULT_LEAK) {
         f.mesh = *from->mesh;
     }

@@ -2,7 +2,7 @@
 
 #include "drawing/shots.h"
 
-#include <raygauge/isa.h>
+#include <raygauge/raygauge.h>
 
 const working_range FULL_RANGE = {1e-12, 1e12, 1e5, 1e5};
 
@@ -81,8 +81,16 @@ rg_ray draw_ray(const ray_source *source, const specimen *s, uint64_t index) {
 }
 
 void draw_passing_rays(const specimen *s, double gap, size_t count, rg_ray *rays) {
-    draw_volleys(&(ray_source){.range = FULL_RANGE}, (volley){.passing_gap = gap, .specimen = s}, 0, count,
-                 rays, NULL);
+    enum { MOST_TRIES = 32 };
+    const ray_source source = {.range = FULL_RANGE};
+    volley v = {.passing_gap = gap, .specimen = s};
+    draw_volleys(&source, v, 0, count, rays, NULL);
+    // A ray that runs into another part does not pass at the gap, and is drawn again.
+    for (size_t i = 0, next = count; i < count && s->landmarks; i++) {
+        for (int tries = 0; tries < MOST_TRIES && rg_any_hit(&s->shape, &rays[i]) == RG_HIT; tries++) {
+            draw_volleys(&source, v, next++, 1, &rays[i], NULL);
+        }
+    }
 }
 
 static blueprint draw_blueprint(const ray_source *source, dice *d) {

@@ -40,8 +40,14 @@ enum { MOST_FACES = 16 };
 
 typedef struct small_mesh {
     int face_count;
-    rg_definition faces[MOST_FACES];
+    float faces[MOST_FACES][RG_MAX_NUMBERS];
 } small_mesh;
+
+static inline rg_shape face_of(const small_mesh *mesh, int index) {
+    rg_definition corners = {0};
+    memcpy(corners.numbers, mesh->faces[index], sizeof corners.numbers);
+    return rg_make_shape(RG_TRIANGLE, &corners);
+}
 
 typedef struct finding {
     rg_shape shape; // RG_NO_SHAPE: there is no finding.

@@ -17,7 +17,18 @@ rules rules_for(const exam *e, rg_kind kind) {
 
 void judge_answers(const exam *e, const block *b, judged_block *judged) {
     rules how = rules_for(e, b->shape.kind);
-    judge(&how, &b->shape, b->count, b->rays, judged->answers, judged->verdicts);
+    if (is_sampled(&e->query, b->shape.kind)) {
+        for (size_t i = 0; i < b->count; i++) {
+            // They come from the plug-in's process, so they are not trusted to be in range.
+            verdict v = b->sampled[i];
+            judged->verdicts[i] =
+                (verdict){v.fault == FAULT_NONE ? 0 : INFINITY, (fault)((unsigned)v.fault % FAULT_COUNT),
+                          .forced_hit = v.forced_hit, .forced_miss = v.forced_miss,
+                          .start = (start_side)((unsigned)v.start % (START_INSIDE + 1))};
+        }
+    } else {
+        judge(&how, &b->shape, b->count, b->rays, judged->answers, judged->verdicts);
+    }
     judged->forms_differ = 0;
     memset(judged->forms, 0, sizeof judged->forms);
 }
@@ -26,7 +37,9 @@ void judge_answers(const exam *e, const block *b, judged_block *judged) {
 static bool repeats(const answer *first, const answer *other) {
     const rg_hit *a = &first->hit;
     const rg_hit *b = &other->hit;
-    return a->status == b->status && bits_of(a->t) == bits_of(b->t) &&
+    return a->status == b->status &&
+           a->primitive == (other->has & HAS_PRIMITIVE ? b->primitive : a->primitive) &&
+           bits_of(a->t) == bits_of(b->t) &&
            (!(other->has & HAS_NORMAL) ||
             (bits_of(a->normal.x) == bits_of(b->normal.x) && bits_of(a->normal.y) == bits_of(b->normal.y) &&
              bits_of(a->normal.z) == bits_of(b->normal.z))) &&

@@ -53,9 +53,9 @@ static small_mesh faces_of(const spindle *s, bool from_inside, dice *d) {
         v3 corners[] = {s->tips[i / s->sides], s->ring[(i + reversed) % s->sides],
                         s->ring[(i + !reversed) % s->sides]};
         int first = one_of(d, 3);
-        mesh.faces[i] =
-            (rg_definition){.triangle = {v3_rounded(corners[first]), v3_rounded(corners[(first + 1) % 3]),
-                                         v3_rounded(corners[(first + 2) % 3])}};
+        for (size_t k = 0; k < RG_MAX_NUMBERS; k++) {
+            mesh.faces[i][k] = (float)v3_at(corners[((size_t)first + k / 3) % 3], (int)(k % 3));
+        }
     }
     return mesh;
 }
@@ -115,7 +115,7 @@ fault examine_mesh(examiner *x, uint64_t seed, const working_range *range, uint6
     for (int face = 0; face < mesh.face_count; face++) {
         block *each = &x->blocks[face];
         memmove(each->rays, b->rays, sizeof b->rays);
-        each->shape = rg_make_shape(RG_TRIANGLE, &mesh.faces[face]);
+        each->shape = face_of(&mesh, face);
         each->count = count;
         each->walking = false;
         x->from[face] = (provenance){SOURCE_MESHES, first, ball, .mesh = NULL};

@@ -21,12 +21,14 @@ static bool is_selected(unsigned selection, unsigned bit) {
 
 bool plan_has_shape(const verify_plan *plan, rg_kind kind) {
     const query *q = &plan->exam.query;
-    return (!plan->scene || plan->scene->kind == kind) && is_selected(plan->shapes, kind) &&
-           find_routine(q->subject, q->method, kind);
+    return (plan->scene ? plan->scene->kind == kind : kind != RG_COMPOSITION || is_sampled(q, kind)) &&
+           is_selected(plan->shapes, kind) && find_routine(q->subject, q->method, kind);
 }
 
 ray_source source_for(const verify_plan *plan, rg_kind kind, family f) {
-    return (ray_source){plan->seed, f, kind, plan->scene, plan->range};
+    const query *q = &plan->exam.query;
+    return (ray_source){plan->seed, f, kind, is_sampled(q, kind) ? &q->subject->own_shape : plan->scene,
+                        plan->range};
 }
 
 const char *source_unfit(const verify_plan *plan, rg_kind kind, int source) {
@@ -49,7 +51,8 @@ bool plan_has_source(const verify_plan *plan, rg_kind kind, int source) {
 // Only through a closed solid, and only if the kernel reports where a ray leaves it.
 bool plan_walks(const verify_plan *plan, const specimen *s) {
     rg_kind kind = s->shape.kind;
-    return plan->walks && !plan->answers && s->has_inside && s->shape.prepared.diagonal > 0 &&
+    return plan->walks && !is_sampled(&plan->exam.query, kind) && !plan->answers && s->has_inside &&
+           s->shape.prepared.diagonal > 0 &&
            (plan->exam.query.method == METHOD_EXACT &&
             (rg_has_exact_method(kind) || plan->exam.query.subject->next_hit)) &&
            conventions_for(&plan->exam, kind)->inside == INSIDE_EXIT;
@@ -89,6 +92,7 @@ json_t *describe_run(const verify_plan *plan) {
     json_object_set_new(run, "isa", json_string(rg_isa_name(rg_get_isa())));
     json_object_set_new(run, "fingerprint", p ? json_sprintf("%016" PRIx64, p->fingerprint) : json_null());
     json_object_set_new(run, "flushes_subnormals", json_boolean(p && p->inventory.flushes_subnormals));
+    json_object_set_new(run, "sampled", json_boolean(!plan->scene && plan_has_shape(plan, RG_COMPOSITION)));
     json_object_set_new(run, "seed", json_integer((json_int_t)plan->seed));
     json_object_set_new(run, "rays", json_integer(plan->input ? 0 : (json_int_t)plan->rays));
     json_object_set_new(run, "input", plan->input ? json_text(plan->input) : json_null());

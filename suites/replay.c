@@ -114,10 +114,10 @@ bool examine_input(const verify_plan *plan, results *r, problem *why) {
 }
 
 static bool is_same_shape(const rg_shape *a, const rg_shape *b) {
-    bool same = a->kind == b->kind;
-    for (int i = 0; i < RG_MAX_NUMBERS; i++) {
-        same &= a->as.numbers[i] == b->as.numbers[i];
-    }
+    char *texts[] = {scene_text(a), scene_text(b)};
+    bool same = strcmp(texts[0], texts[1]) == 0;
+    free(texts[0]);
+    free(texts[1]);
     return same;
 }
 
@@ -126,12 +126,15 @@ static bool examine_case(reading *in, examiner *x, const char *scene_path) {
     if (!read_scene(scene_path, &shape, in->why)) {
         return false;
     }
-    if (!plan_has_shape(in->plan, shape.kind) ||
-        (in->plan->scene && !is_same_shape(in->plan->scene, &shape))) {
+    const rg_shape *scene = in->plan->scene;
+    bool wanted = plan_has_shape(in->plan, shape.kind) &&
+                  (scene ? is_same_shape(scene, &shape) : shape.kind != RG_COMPOSITION);
+    rg_free_shape(&shape);
+    if (!wanted) {
         return true;
     }
     char *path = formatted("%.*scsv", (int)(strlen(scene_path) - strlen("json")), scene_path);
-    in->specimen = describe_shape(&shape);
+    in->specimen = describe_shape(scene ? scene : &shape);
     in->rays = open_rays(path, in->why);
     in->status = in->rays ? READ_ROW : READ_FAILED;
     examine_all(in, x);

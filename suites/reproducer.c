@@ -119,7 +119,7 @@ static void write_test(FILE *c, const exam *e, const finding *f) {
             shape_number_count(f->shape.kind));
     for (int i = 0; i < count; i++) {
         fputs("        {", c);
-        write_floats(c, f->mesh.face_count > 0 ? f->mesh.faces[i].numbers : f->shape.as.numbers,
+        write_floats(c, f->mesh.face_count > 0 ? f->mesh.faces[i] : f->shape.as.numbers,
                      shape_number_count(f->shape.kind));
         fputs("},\n", c);
     }
@@ -176,7 +176,10 @@ static bool write_part(const char *stem, const char *extension,
 char *write_reproducer(const exam *e, const finding *f, const char *folder, problem *why) {
     // Named for its numbers, a case that is found again replaces only itself.
     uint32_t words[RG_MAX_NUMBERS + 8];
-    memcpy(words, &f->shape.as, sizeof f->shape.as);
+    memcpy(words, f->shape.as.numbers, sizeof f->shape.as.numbers);
+    if (f->shape.kind == RG_COMPOSITION) {
+        memset(words, 0, sizeof f->shape.as.numbers);
+    }
     memcpy(words + RG_MAX_NUMBERS, &f->ray, sizeof f->ray);
     uint64_t hash = 0;
     for (size_t i = 0; i < COUNT_OF(words); i++) {
@@ -185,7 +188,8 @@ char *write_reproducer(const exam *e, const finding *f, const char *folder, prob
     char *stem = formatted("%s/%s-%s-%08x", folder, shape_name(f->shape.kind), fault_name(f->verdict.fault),
                            (unsigned)hash);
     bool replayable = f->verdict.fault != FAULT_LEAK;
-    bool testable = !is_walk_fault(f->verdict.fault) && !is_marched(e->query.method, f->shape.kind);
+    bool testable = f->shape.kind != RG_COMPOSITION && !is_walk_fault(f->verdict.fault) &&
+                    !is_marched(e->query.method, f->shape.kind);
     // The scene goes last: a corpus is read from its scenes.
     if (!make_folders(folder, why) || (testable && !write_part(stem, "c", write_test, e, f, why)) ||
         (replayable && !(write_part(stem, "csv", write_rays, e, f, why) &&

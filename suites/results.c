@@ -80,10 +80,12 @@ const char *lacks_force(const results *r, rg_kind kind, int source) {
     if (source >= FAMILY_COUNT || rays < ENOUGH_RAYS || r->shards > 1) {
         return NULL;
     }
-    if (FAMILIES[source].expects_hits && 100 * c->counts[FORCED_HITS] < rays) {
+    // A composition may be full or empty enough to leave a family no hits or no misses.
+    bool simple = kind != RG_COMPOSITION;
+    if (simple && FAMILIES[source].expects_hits && 100 * c->counts[FORCED_HITS] < rays) {
         return "under 1% of its rays are forced hits";
     }
-    if (FAMILIES[source].expects_misses && 100 * c->counts[FORCED_MISSES] < rays) {
+    if (simple && FAMILIES[source].expects_misses && 100 * c->counts[FORCED_MISSES] < rays) {
         return "under 1% of its rays are forced misses";
     }
     return 100 * (c->counts[FORCED_HITS] + c->counts[FORCED_MISSES]) < rays

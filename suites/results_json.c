@@ -101,10 +101,12 @@ static json_t *finding_to_json(const finding *f) {
         json_pack("{so ss sb sb sb ss si}", "error", json_figure(v->error), "fault", fault_name(v->fault),
                   "undecided", v->undecided, "forced_hit", v->forced_hit, "forced_miss", v->forced_miss,
                   "start", start_namer((int)v->start), "bits", v->bits);
-    json_object_update_new(object, json_pack("{ss sI ss so so so}", "family", source_name(f->source), "index",
-                                             (json_int_t)f->index, "call", FORM_NAMES[f->form], "scene",
-                                             scene_to_json(&f->shape), "ray", hex_floats(&f->ray, 8),
-                                             "answer", answer_to_json(&f->given)));
+    json_object_update_new(
+        object, json_pack("{ss sI ss so so so}", "family", source_name(f->source), "index",
+                          (json_int_t)f->index, "call", FORM_NAMES[f->form], "scene",
+                          scene_to_json(f->shape.kind == RG_COMPOSITION ? &(rg_shape){.kind = RG_COMPOSITION}
+                                                                        : &f->shape),
+                          "ray", hex_floats(&f->ray, 8), "answer", answer_to_json(&f->given)));
     json_object_update_new(
         object,
         json_pack("{so so so si so* so*}", "size", json_figure(f->setting.size), "distance",
@@ -122,7 +124,11 @@ static finding finding_from_json(const json_t *object, source_file *in) {
     if (!json_is_object(object)) {
         return f;
     }
-    if (!scene_from_json(json_object_get(object, "scene"), "", &f.shape, &unused)) {
+    // A composition is written once, with the settings of the run.
+    f.shape.kind = RG_COMPOSITION;
+    if (strcmp(text_member(json_object_get(object, "scene"), "shape"), shape_name(RG_COMPOSITION)) != 0 &&
+        !scene_from_json(json_object_get(object, "scene"), "", &f.shape, &unused)) {
+        f.shape.kind = RG_NO_SHAPE;
         in->damage = "scene";
     }
     read_floats(needed(object, "ray", in), &f.ray, 8);

@@ -60,7 +60,9 @@ static void try_rounding(const shrinking *s, int which) {
         *number = to_digits(*number, digits);
         rg_ray ray;
         memcpy(&ray, ray_numbers, sizeof ray);
-        if (try_case(s, rg_make_shape(s->best->shape.kind, &definition), ray, s->best->setting.size)) {
+        if (try_case(
+                s, which < RG_MAX_NUMBERS ? rg_make_shape(s->best->shape.kind, &definition) : s->best->shape,
+                ray, s->best->setting.size)) {
             return;
         }
     }
@@ -87,14 +89,15 @@ void shrink(const verify_plan *plan, examiner *x, finding *f) {
     for (int pass = 0; pass < 2; pass++) {
         try_case(&s, f->shape, (rg_ray){f->ray.origin, f->ray.direction, f->ray.tmin, INFINITY},
                  f->setting.size);
-        if (!plan->scene) {
+        bool fixed = plan->scene || f->shape.kind == RG_COMPOSITION;
+        if (!fixed) {
             try_moving(&s, 1, v3_scaled(describe_shape(&f->shape).centre, -1));
             try_moving(&s, 2 / f->setting.size, (v3){0});
         }
         if (f->shape.kind == RG_SPHERE) {
             try_straightening(&s);
         }
-        for (int which = plan->scene ? RG_MAX_NUMBERS : 0; which < RG_MAX_NUMBERS + 8; which++) {
+        for (int which = fixed ? RG_MAX_NUMBERS : 0; which < RG_MAX_NUMBERS + 8; which++) {
             try_rounding(&s, which);
         }
     }

@@ -1,6 +1,7 @@
 #include "specimen.h"
 
 #include "formats/scene.h"
+#include "landmarks.h"
 
 // A frame and proportions, drawn for one new shape.
 typedef struct draft {
@@ -166,6 +167,32 @@ static void invent_torus(rg_definition *shape, const draft *plan, dice *d) {
     shape->torus.minor = (float)minor;
 }
 
+static void invent_infinite_cone(rg_definition *shape, const draft *plan, dice *d) {
+    invent_plane(shape, plan, d);
+    shape->infinite_cone.degrees = (float)(plan->tidy ? 45 : uniform(d, 2, 88));
+}
+
+static void invent_rounded_box(rg_definition *shape, const draft *plan, dice *d) {
+    invent_box(shape, plan, d);
+    v3 sides = v3_sub(v3_from(shape->box.max), v3_from(shape->box.min));
+    shape->rounded_box.radius =
+        (float)(fmin(sides.x, fmin(sides.y, sides.z)) * (plan->tidy ? 0.25 : any_magnitude(d, 0.01, 0.5)));
+}
+
+static void invent_rounded_cylinder(rg_definition *shape, const draft *plan, dice *d) {
+    invent_cylinder(shape, plan, d);
+    double length = v3_length(v3_sub(v3_from(shape->cylinder.b), v3_from(shape->cylinder.a)));
+    shape->rounded_cylinder.rounding =
+        (float)(fmin(length / 2, shape->cylinder.radius) * (plan->tidy ? 0.5 : any_magnitude(d, 0.02, 1)));
+}
+
+// With no box, the window is the cube from -2 to 2.
+static void describe_composition(specimen *s) {
+    const rg_prepared *box = &s->shape.prepared;
+    s->centre = box->diagonal > 0 ? v3_between(v3_from(box->lower), v3_from(box->upper), 0.5) : (v3){0};
+    s->half = box->diagonal > 0 ? v3_sub(v3_from(box->upper), s->centre) : (v3){2, 2, 2};
+}
+
 static const kind_row KINDS[RG_KIND_COUNT] = {
     [RG_SPHERE] = {{.sphere = {{0, 0, 0}, 1}}, false, describe_sphere, invent_sphere},
     [RG_PLANE] = {{.plane = {{0, 0, 0}, {0.36F, 0.8F, 0.48F}}}, false, describe_plane, invent_plane},
@@ -187,6 +214,24 @@ static const kind_row KINDS[RG_KIND_COUNT] = {
                      describe_triangle,
                      invent_triangle},
     [RG_TORUS] = {{.torus = {{0, 0, 0}, 0.75F, 0.25F}}, false, describe_torus, invent_torus},
+    [RG_CONE] = {{.cone = {{0.36F, 0.8F, 0.48F}, {-0.27F, -0.6F, -0.36F}, 0.8F}},
+                 true,
+                 describe_cylinder,
+                 invent_cylinder},
+    [RG_INFINITE_CONE] = {{.infinite_cone = {{0, 0, 0}, {0.36F, 0.8F, 0.48F}, 30}},
+                          true,
+                          describe_plane,
+                          invent_infinite_cone},
+    [RG_ROUNDED_BOX] = {{.rounded_box = {{-1, -0.75F, -0.5F}, {1, 0.75F, 0.5F}, 0.25F}},
+                        true,
+                        describe_box,
+                        invent_rounded_box},
+    [RG_ROUNDED_CYLINDER] =
+        {{.rounded_cylinder = {{-0.36F, -0.8F, -0.48F}, {0.36F, 0.8F, 0.48F}, 0.5F, 0.125F}},
+         true,
+         describe_cylinder,
+         invent_rounded_cylinder},
+    [RG_COMPOSITION] = {.has_edges = true, .describe = describe_composition},
 };
 
 specimen describe_shape(const rg_shape *shape) {
@@ -201,12 +246,13 @@ specimen describe_shape(const rg_shape *shape) {
         s.thinnest = side > 0 ? fmin(s.thinnest, side) : s.thinnest;
         s.has_inside &= side > 0;
     }
+    s.landmarks = shape->kind == RG_COMPOSITION ? landmarks_of(&s) : NULL;
     return s;
 }
 
 specimen describe_sized_shape(const rg_shape *shape, double size) {
     specimen s = describe_shape(shape);
-    if (shape->kind == RG_PLANE) {
+    if (shape->kind == RG_PLANE || shape->kind == RG_INFINITE_CONE) {
         s.size = s.thinnest = size;
         s.half = (v3){size / 2, size / 2, size / 2};
     }
@@ -243,6 +289,9 @@ rg_shape standard_shape(rg_kind kind) {
 }
 
 rg_shape moved_shape(const rg_shape *shape, double factor, v3 by) {
+    if (shape->kind == RG_COMPOSITION) {
+        return *shape;
+    }
     rg_definition definition = shape->as;
     float *numbers = definition.numbers;
     for (const shape_field *field = shape_fields(shape->kind); field->name; numbers += field++->numbers) {

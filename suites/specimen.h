@@ -6,17 +6,25 @@
 
 #include <raygauge/shape.h>
 
+// A place on a composition's surface. See `site` in drawing/sites.h.
+typedef struct landmark {
+    v3 point, normal, inner;
+} landmark;
+
+enum { LANDMARKS = 2048 };
+
 typedef struct specimen {
     rg_shape shape;
     v3 centre, axes[3], half; // Its own box. An unbounded shape gets a window about its anchor.
     double size;              // The box's longest side.
     double thinnest;          // The shape's smallest dimension that is not zero.
     bool has_inside;
+    const landmark *landmarks; // Only for a composition.
 } specimen;
 
 specimen describe_shape(const rg_shape *shape);
 
-// A plane has no size of its own, and takes this one. Other shapes ignore it.
+// A plane or an infinite cone has no size of its own, and takes this one. Other shapes ignore it.
 specimen describe_sized_shape(const rg_shape *shape, double size);
 
 bool has_edges(rg_kind kind);
@@ -41,7 +49,7 @@ rg_shape invent_shape(rg_kind kind, const blueprint *plan, dice *d);
 // The shape of each kind that benchmarks use: about 2 across, at the origin, and tilted if it can be.
 rg_shape standard_shape(rg_kind kind);
 
-// Scaled about the world's origin, then moved.
+// Scaled about the world's origin, then moved. A composition stays as it is.
 rg_shape moved_shape(const rg_shape *shape, double factor, v3 by);
 rg_ray moved_ray(const rg_ray *ray, double factor, v3 by);
 

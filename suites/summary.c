@@ -30,9 +30,12 @@ static void write_scene(FILE *file, const char *label, const rg_shape *shape) {
 // Everything needed to repeat one ray: its scene, the ray in hex floats, and both answers.
 static void write_finding(FILE *file, const finding *f) {
     for (int face = 0; face < f->mesh.face_count; face++) {
-        write_scene(file, "face", &(rg_shape){RG_TRIANGLE, .as = f->mesh.faces[face]});
+        rg_shape triangle = face_of(&f->mesh, face);
+        write_scene(file, "face", &triangle);
     }
-    if (f->mesh.face_count == 0) {
+    const rg_composition *composed = f->shape.kind == RG_COMPOSITION ? f->shape.as.composition : NULL;
+    if (f->mesh.face_count == 0 &&
+        (f->shape.kind != RG_COMPOSITION || (composed && composed->primitive_count <= 16))) {
         write_scene(file, "scene", &f->shape);
     }
     fputs("  ray    ", file);
@@ -41,7 +44,9 @@ static void write_finding(FILE *file, const finding *f) {
     write_ray(file, &f->ray, false);
     if (f->verdict.fault < FAULT_LEAK) {
         write_hit(file, "got", &f->given);
-        write_hit(file, "true", &(answer){true_hit(&f->shape, &f->ray), HAS_ALL});
+        if (f->shape.kind != RG_COMPOSITION || (composed && composed->root.operation != RG_CUSTOM)) {
+            write_hit(file, "true", &(answer){true_hit(&f->shape, &f->ray), HAS_ALL});
+        }
         fprintf(file, "  error  %.4g against a limit of %g\n", f->verdict.error, ERROR_LIMIT);
         release_oracle();
     } else if (*f->detail) {
@@ -75,6 +80,11 @@ static void write_settings(FILE *file, const results *r) {
             fprintf(file, strcmp(text, said) == 0 ? "%.0s, %s" : "\nconventions: %s for %s", text, shape);
             said = text;
         }
+    }
+    if (json_is_true(json_object_get(run, "sampled"))) {
+        fputs(
+            "\nnote: the composition is the kernel's own value function. Its result is sampled, not certified.",
+            file);
     }
     if (json_is_true(json_object_get(run, "flushes_subnormals"))) {
         fputs(

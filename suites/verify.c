@@ -48,7 +48,8 @@ static bool check_shapes(const verify_plan *plan, problem *why) {
 static bool list_walks(schedule *s, problem *why) {
     const verify_plan *plan = s->plan;
     bool any = false;
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_SPHERE; kind < (plan->scene ? RG_KIND_COUNT : RG_COMPOSITION) && plan->walks;
+         kind++) {
         rg_shape shape = plan->scene ? *plan->scene : standard_shape(kind);
         specimen sample = describe_shape(&shape);
         if (plan_has_shape(plan, kind) && plan_walks(plan, &sample)) {

@@ -7,6 +7,7 @@
 #ifndef RG_LANES_H
 #define RG_LANES_H
 
+#include <float.h>
 #include <math.h>
 #include <raygauge/ray.h>
 #include <string.h>
@@ -36,6 +37,27 @@ INLINE real load(const float *from) {
 
 INLINE void store(float *to, real x) {
     memcpy(to, &x, sizeof x);
+}
+
+INLINE real lane_numbers(size_t first) {
+    static const float COUNTING[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load(COUNTING) + (float)first;
+}
+
+// Of sixteen numbers, among those whose bits are set in `chosen`: the bits of the least.
+INLINE unsigned lowest_of_sixteen(const float *numbers, unsigned chosen) {
+#if LANES == 16
+    __m512 all = _mm512_loadu_ps(numbers);
+    return _mm512_mask_cmp_ps_mask((__mmask16)chosen, all,
+                                   _mm512_set1_ps(_mm512_mask_reduce_min_ps((__mmask16)chosen, all)),
+                                   _CMP_LE_OQ);
+#else
+    int best = __builtin_ctz(chosen);
+    for (chosen &= chosen - 1; chosen; chosen &= chosen - 1) {
+        best = numbers[__builtin_ctz(chosen)] < numbers[best] ? __builtin_ctz(chosen) : best;
+    }
+    return 1U << best;
+#endif
 }
 
 INLINE bool any(mask m) {

@@ -40,10 +40,7 @@ INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
 }
 
 INLINE real value(const rg_shape *shape, vec3 point) {
-    vec3 past = minus(point, splat3(shape->prepared.upper));
-    vec3 gap = {greater(-point.x, past.x), greater(-point.y, past.y), greater(-point.z, past.z)};
-    vec3 outside = {greater(gap.x, splat(0)), greater(gap.y, splat(0)), greater(gap.z, splat(0))};
-    return root(dot(outside, outside)) + lesser(greater(gap.x, greater(gap.y, gap.z)), splat(0));
+    return box_value(gaps_to_box(point, splat3(shape->prepared.upper)));
 }
 
 #define SHAPE box

@@ -7,12 +7,7 @@ INLINE const char *prepare(rg_shape *shape) {
     if (rg_norm(axis) == 0) {
         return "a and b must differ";
     }
-    // A cap reaches as far along a coordinate axis as the radius times the sine of their angle.
-    double reach = shape->as.cylinder.radius / rg_norm(axis);
-    rg_set_box(&shape->prepared, axis,
-               (wide3){reach * rg_norm((wide3){0, axis.y, axis.z}),
-                       reach * rg_norm((wide3){axis.x, 0, axis.z}),
-                       reach * rg_norm((wide3){axis.x, axis.y, 0})});
+    rg_set_cone_box(&shape->prepared, axis, shape->as.cylinder.radius, shape->as.cylinder.radius, 0);
     const char *problem = rg_check_points(&shape->as.cylinder.b, 1);
     return problem
                ? problem
@@ -34,11 +29,7 @@ INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
 }
 
 INLINE real value(const rg_shape *shape, vec3 point) {
-    vec3 local = into_frame(shape, point);
-    real radial = hypotenuse(local.x, local.y) - shape->as.cylinder.radius;
-    real axial = greater(-local.z, local.z - shape->prepared.length);
-    return hypotenuse(greater(radial, splat(0)), greater(axial, splat(0))) +
-           lesser(greater(radial, axial), splat(0));
+    return cylinder_value(shape, point, 0);
 }
 
 #define SHAPE cylinder

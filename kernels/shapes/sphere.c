@@ -17,7 +17,7 @@ INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
 }
 
 INLINE real value(const rg_shape *shape, vec3 point) {
-    return root(dot(point, point)) - shape->as.sphere.radius;
+    return ball_value(point, splat(shape->as.sphere.radius));
 }
 
 #define SHAPE sphere

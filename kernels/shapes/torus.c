@@ -17,7 +17,14 @@ INLINE real value(const rg_shape *shape, vec3 point) {
     return hypotenuse(hypotenuse(point.x, point.y) - shape->as.torus.major, point.z) - shape->as.torus.minor;
 }
 
+// The value curves downward only round the hole, and by at most the inverse of the distance from the axis.
+INLINE real convex_reach(const rg_shape *shape, vec3 point) {
+    (void)shape;
+    return hypotenuse(point.x, point.y) * 0.5F;
+}
+
 #define SHAPE torus
+#define IS_CONCAVE 1
 #define HAS_EXACT 0
 #define HAS_VALUE 1
 #include "export_shape.h"

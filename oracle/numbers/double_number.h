@@ -40,8 +40,17 @@ NUMBER_OP num both_roots(num x) {
 NUMBER_OP void restart_numbers(int bits) {
     (void)bits;
 }
-NUMBER_OP void keep_numbers(void) {}
-NUMBER_OP void rewind_numbers(void) {}
+typedef int number_mark;
+NUMBER_OP number_mark mark_numbers(void) {
+    return 0;
+}
+NUMBER_OP void rewind_numbers(number_mark mark) {
+    (void)mark;
+}
+NUMBER_OP num kept_past(number_mark mark, num x) {
+    (void)mark;
+    return x;
+}
 
 NUMBER_OP int working_bits(void) {
     return 53;
@@ -121,6 +130,12 @@ NUMBER_OP num divide(num a, num b) {
         b = neg(b);
     }
     return hull(a / low(b), a / high(b));
+}
+
+NUMBER_OP num sine_of_degrees(float degrees, int quarter_turns) {
+    double ends[2];
+    sine_of_degrees_in_doubles(degrees, quarter_turns, ends);
+    return (num){-ends[0], ends[1]};
 }
 
 #endif

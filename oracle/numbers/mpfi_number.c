@@ -10,14 +10,9 @@ typedef struct page {
     mpfi_t numbers[PAGE_NUMBERS];
 } page;
 
-typedef struct position {
-    page *page;
-    size_t used;
-} position;
-
 static _Thread_local struct {
     page *first;
-    position next, kept;
+    number_mark next;
     int bits;
 } pool;
 
@@ -38,15 +33,23 @@ void restart_numbers(int bits) {
     if (!pool.first) {
         pool.first = new_page();
     }
-    pool.next = pool.kept = (position){pool.first, 0};
+    pool.next = (number_mark){pool.first, 0};
 }
 
-void keep_numbers(void) {
-    pool.kept = pool.next;
+number_mark mark_numbers(void) {
+    return pool.next;
 }
 
-void rewind_numbers(void) {
-    pool.next = pool.kept;
+void rewind_numbers(number_mark mark) {
+    pool.next = mark;
+}
+
+num kept_past(number_mark mark, num x) {
+    double ends[] = {low(x), high(x)};
+    rewind_numbers(mark);
+    mpfi_ptr result = fresh_number();
+    mpfi_interv_d(result, ends[0], ends[1]);
+    return result;
 }
 
 void release_numbers(void) {
@@ -70,7 +73,7 @@ mpfi_ptr fresh_number(void) {
         if (!pool.next.page->next) {
             pool.next.page->next = new_page();
         }
-        pool.next = (position){pool.next.page->next, 0};
+        pool.next = (number_mark){pool.next.page->next, 0};
     }
     mpfi_ptr number = pool.next.page->numbers[pool.next.used++];
     if (mpfr_get_prec(&number->left) != pool.bits) {
@@ -135,4 +138,38 @@ num middle(num x) {
     mpfi_ptr centre = fresh_number();
     mpfi_mid(&centre->left, x);
     return low_end(centre);
+}
+
+// Whole quarter turns are exact, so that faces turned by them still coincide.
+static void set_sine(mpfi_ptr result, float degrees, int quarter_turns) {
+    double reduced = fmod(degrees, 360);
+    if (fmod(reduced, 90) == 0) {
+        static const int SINES[] = {0, 1, 0, -1};
+        mpfi_set_si(result, SINES[((int)(reduced / 90) + quarter_turns + 4) % 4]);
+        return;
+    }
+    mpfi_t pi;
+    mpfi_init2(pi, mpfi_get_prec(result));
+    mpfi_const_pi(pi);
+    mpfi_set_d(result, reduced);
+    mpfi_add_si(result, result, 90L * quarter_turns);
+    mpfi_mul(result, result, pi);
+    mpfi_div_si(result, result, 180);
+    mpfi_sin(result, result);
+    mpfi_clear(pi);
+}
+
+num sine_of_degrees(float degrees, int quarter_turns) {
+    mpfi_ptr result = fresh_number();
+    set_sine(result, degrees, quarter_turns);
+    return result;
+}
+
+void sine_of_degrees_in_doubles(float degrees, int quarter_turns, double ends[2]) {
+    mpfi_t sine;
+    mpfi_init2(sine, 64);
+    set_sine(sine, degrees, quarter_turns);
+    ends[0] = low(sine);
+    ends[1] = high(sine);
+    mpfi_clear(sine);
 }

@@ -11,9 +11,17 @@ typedef mpfi_srcptr num;
 // Ends the life of every number, and sets the precision of those to come.
 void restart_numbers(int bits);
 
-// Keeps the numbers made so far through every rewind_numbers(), which ends the life of later ones.
-void keep_numbers(void);
-void rewind_numbers(void);
+typedef struct number_mark {
+    struct page *page;
+    size_t used;
+} number_mark;
+
+// Rewinding ends the life of the numbers made since the mark.
+number_mark mark_numbers(void);
+void rewind_numbers(number_mark mark);
+
+// Rewinds, and returns x widened to ends that are doubles.
+num kept_past(number_mark mark, num x);
 
 void release_numbers(void);
 int working_bits(void);
@@ -49,6 +57,7 @@ num most(num a, num b);
 num low_end(num x);
 num high_end(num x);
 num middle(num x);
+num sine_of_degrees(float degrees, int quarter_turns);
 
 static inline double low(num x) {
     return mpfr_get_d(&x->left, MPFR_RNDD);

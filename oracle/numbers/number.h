@@ -10,6 +10,7 @@
 //   low_end high_end middle  single points of an interval
 //   low(x), high(x)        its ends as doubles, rounded outward
 //   exceeds(x, limit)      whether all of x is above the double; within(x, limit) whether none of it is
+//   sine_of_degrees(d, q)  the sine of d degrees and q quarter turns more
 //   working_bits()
 #ifndef ORACLE_NUMBER_H
 #define ORACLE_NUMBER_H
@@ -19,6 +20,9 @@
 
 // Marks the current ray's result as meaningless at this precision.
 void give_up(void);
+
+// The ends of sine_of_degrees(), from MPFR.
+void sine_of_degrees_in_doubles(float degrees, int quarter_turns, double ends[2]);
 
 #ifdef ORACLE_MPFR
 #include "mpfi_number.h"
@@ -69,6 +73,10 @@ static inline num halved(num x) {
 
 static inline num signed_by(int sign, num x) {
     return sign < 0 ? neg(x) : x;
+}
+
+static inline num scaled_signed(num x, double factor) {
+    return signed_by(factor < 0 ? -1 : 1, scaled(x, fabs(factor)));
 }
 
 // A point near a / b, or 0 if b may be zero. Only for choosing where to look: nothing rests on it.

@@ -1,5 +1,6 @@
 #include "attempt.h"
 
+#include "oracle/composite/parts.h"
 #include "trial.h"
 
 void open_trial(trial *c, const rules *how, const rg_shape *shape, const body *b, const rg_ray *ray,
@@ -20,7 +21,9 @@ void open_trial(trial *c, const rules *how, const rg_shape *shape, const body *b
         // L can be as small as it likes on a plane, and no binary32 t resolves less than a subnormal.
         far_side = most(far_side, scaled(most(c->ray.speed, exact(1)), 0x1p-126));
         c->gauge.growth = scaled(c->ray.speed, UNIT_ROUNDOFF);
-        c->horizon = exact(T_LIMIT);
+        // From 2^40 times L away, every part of a composition is within epsilon of its anchor.
+        c->horizon =
+            exact(shape->kind == RG_COMPOSITION ? 0x1p40 * high(far_side) / low(c->ray.speed) : T_LIMIT);
     } else {
         // From here on, the ray is clear of the body by more than it can ever be inside.
         c->horizon = exact(4 * high(add(far_side, tolerance)) / low(c->ray.speed));
@@ -45,29 +48,31 @@ static bool starts_too_far(const trial *c) {
 }
 
 // The faults that need no geometry.
-static fault plain_fault(const rules *how, const answer *given) {
+static fault plain_fault(const rules *how, bool composed, const answer *given) {
     const rg_hit *hit = &given->hit;
     if (hit->status == RG_INVALID || (hit->status != RG_MISS && isnan(hit->t))) {
         return FAULT_NAN;
     }
-    if (hit->status == RG_UNRESOLVED && !how->marched) {
+    if (hit->status == RG_UNRESOLVED && !how->marched && !composed) {
         return FAULT_GAVE_UP;
     }
     if (hit->status == RG_HIT && (given->has & HAS_NORMAL) &&
         !isfinite(hit->normal.x + hit->normal.y + hit->normal.z)) {
         return FAULT_NORMAL;
     }
-    return hit->status == RG_HIT && (given->has & HAS_PRIMITIVE) && hit->primitive != 0 ? FAULT_PRIMITIVE
-                                                                                        : FAULT_NONE;
+    return hit->status == RG_HIT && (given->has & HAS_PRIMITIVE) && hit->primitive != 0 && !composed
+               ? FAULT_PRIMITIVE
+               : FAULT_NONE;
 }
 
 static forcing apply_rules(trial *c, const answer *given) {
     static const answer MISS = {.hit.status = RG_MISS};
-    fault plain = plain_fault(c->rules, given);
+    fault plain = plain_fault(c->rules, c->shape->kind == RG_COMPOSITION, given);
     if (plain != FAULT_NONE) {
         given = &MISS; // Only to count what is forced.
     }
-    forcing forced = c->rules->marched ? judge_march(c, given)
+    forcing forced = c->rules->marched                  ? judge_march(c, given)
+                     : c->shape->kind == RG_COMPOSITION ? judge_composition(c, given)
                      : c->rules->bound == BOUND_FORMULA && c->shape->kind == RG_SPHERE
                          ? judge_by_formula(c, given)
                          : judge_exact(c, given);
@@ -128,14 +133,16 @@ void TYPED(attempt)(const docket *cases, int bits, bool last) {
     has_given_up();
     make_body(&b, cases->shape);
     num tolerance = cases->rules->marched ? march_tolerance(&b, &cases->rules->march) : exact(0);
-    bool usable = !has_given_up();
-    keep_numbers();
+    // A user's own value cannot be enclosed: see sampled.h.
+    bool usable =
+        !(cases->shape->kind == RG_COMPOSITION && assembly_of(cases->shape)->has_custom) && !has_given_up();
+    number_mark prepared = mark_numbers();
     for (size_t i = 0; i < cases->count; i++) {
         verdict *v = &cases->verdicts[i];
         if (v->bits != 0) {
             continue;
         }
-        rewind_numbers();
+        rewind_numbers(prepared);
         *v = (verdict){.undecided = true};
         if ((usable && try_ray(cases, i, &b, tolerance)) || last) {
             v->bits = bits;

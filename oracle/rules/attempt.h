@@ -22,6 +22,18 @@ void attempt_mpfr(const docket *cases, int bits, bool last);
 void screen_sphere_avx(const docket *cases);
 void screen_sphere_avx512(const docket *cases);
 
+// In intervals of doubles: subdividing in MPFR would take a hundred times as long.
+rg_hit true_hit_on_composition(const rg_shape *shape, const rg_ray *ray);
+rg_hit true_composed_hit_filter(const rg_shape *shape, const rg_ray *ray, double *unrounded_t);
+
+// Rounding must not carry a hit out of the open interval.
+static inline float rounded_into_interval(double t, const rg_ray *ray) {
+    return fminf(fmaxf((float)t, nextafterf(ray->tmin, INFINITY)), nextafterf(ray->tmax, -INFINITY));
+}
+
+void release_assembly_filter(void);
+void release_assembly_mpfr(void);
+
 // Whether give_up() has been called since the last time of asking.
 bool has_given_up(void);
 

@@ -53,9 +53,14 @@ void judge_claim(trial *c, const answer *given, const vec *point, num reach) {
         claimed.facing = given->hit.entering ? -1 : 1;
     }
     if (claimed.has_normal) {
-        vec normal = exact3(given->hit.normal);
-        charge_if_broken(c, FAULT_NORMAL, normal_length_figure(normal));
-        claimed.normal = into_frame(c->body, normal);
+        claimed.normal = into_frame(c->body, exact3(given->hit.normal));
+    }
+    judge_local_claim(c, claimed, point, reach);
+}
+
+void judge_local_claim(trial *c, claim claimed, const vec *point, num reach) {
+    if (claimed.has_normal) {
+        charge_if_broken(c, FAULT_NORMAL, normal_length_figure(claimed.normal));
     } else if (claimed.facing == 0) {
         return;
     }

@@ -25,19 +25,6 @@ static num depth_of(const search *s, const gauge *g, num value, num t) {
     return divide(sub(s->level, signed_by(s->side, value)), affine_unit(g, t));
 }
 
-tangent tangent_at(const trial *c, const vec *point) {
-    const geometry *shape = c->body->geometry;
-    vec rough = shape->steepest(c->body, point);
-    vec n = {middle(rough.x), middle(rough.y), middle(rough.z)};
-    num length = norm(n);
-    if (!exceeds(length, 0x1p-500)) {
-        n = coordinate_axis(0);
-        length = exact(1);
-    }
-    return (tangent){divide(sub(dot(n, c->ray.origin), shape->support(c->body, &n)), length),
-                     divide(dot(n, c->ray.direction), length)};
-}
-
 // A tangent's bound on the depth. A ratio of two linear functions, it is greatest at an end of the stretch.
 typedef struct cut {
     tangent plane;
@@ -46,7 +33,7 @@ typedef struct cut {
 } cut;
 
 static cut cut_at(const search *s, const gauge *g, const vec *point, num from, num to) {
-    tangent plane = tangent_at(s->trial, point);
+    tangent plane = tangent_along(s->trial->body, &s->trial->ray, point);
     return (cut){plane, depth_of(s, g, add(plane.offset, mul(plane.slope, from)), from),
                  depth_of(s, g, add(plane.offset, mul(plane.slope, to)), to), true};
 }

@@ -1,4 +1,5 @@
-// The rules for a marched answer on a shape whose value is a distance.
+// The rules for a marched answer on a shape whose value is a distance or a bound. See also fixed_steps.c.
+#include "oracle/composite/parts.h"
 #include "trial.h"
 
 // The bounding box along one world axis, measured from the anchor.
@@ -25,6 +26,10 @@ num march_tolerance(const body *b, const rg_march_options *options) {
     return scaled(scale, options->tolerance);
 }
 
+static bool goes_by_sign(const trial *c) {
+    return c->shape->kind == RG_COMPOSITION && assembly_of(c->shape)->root.no_distance;
+}
+
 static num epsilon_at(const trial *c, const gauge *g, num t) {
     return scaled(unit_at(c, g, t), ERROR_LIMIT);
 }
@@ -43,25 +48,22 @@ static num approach_error(const trial *c, const gauge *g, num t) {
     }
     sample end = sample_at(c, stop);
     dip closest = deepest(c, g, &end, c->side, half, (goal){ERROR_LIMIT, INFINITY, ERROR_LIMIT});
+    bool (*is_within_reach)(const body *, const vec *, int, num) = c->body->geometry->is_within_reach;
+    if (is_within_reach) {
+        vec point = point_at(&c->ray, closest.t);
+        bool proven = exceeds(closest.depth, ERROR_LIMIT) &&
+                      is_within_reach(c->body, &point, c->side, sub(half, epsilon_at(c, g, closest.t)));
+        return proven ? least(closest.depth, divide(half, unit_at(c, g, closest.t))) : exact(0);
+    }
     // The distance cannot fall below zero, however deep the ray goes.
     num on_the_way = least(closest.depth, divide(half, unit_at(c, g, closest.t)));
     return most(on_the_way, divide(sub(half, absolute(c->start.value)), unit_at(c, g, c->start.t)));
 }
 
-static void judge_normal(trial *c, const answer *given, const sample *hit) {
-    vec normal = exact3(given->hit.normal);
-    num rise[3];
-    for (int axis = 0; axis < 3; axis++) {
-        vec reach = times(into_frame(c->body, coordinate_axis(axis)), c->tolerance);
-        vec ahead = plus(hit->point, reach);
-        vec behind = minus(hit->point, reach);
-        rise[axis] = halved(
-            sub(c->body->geometry->value(c->body, &ahead), c->body->geometry->value(c->body, &behind)));
-    }
+void judge_difference_normal(trial *c, const answer *given, vec rise, num unit) {
     // Both sides of |normal - g / |g|| <= 4 epsilon / |g| are multiplied by |g|, which may be zero.
-    vec g = {rise[0], rise[1], rise[2]};
-    num allowed = scaled(unit_beside(c, hit->t), 4);
-    charge_if_broken(c, FAULT_NORMAL, divide(norm(minus(times(normal, norm(g)), g)), allowed));
+    vec normal = exact3(given->hit.normal);
+    charge_if_broken(c, FAULT_NORMAL, divide(norm(minus(times(normal, norm(rise)), rise)), scaled(unit, 4)));
     charge_if_broken(c, FAULT_NORMAL, normal_length_figure(normal));
 }
 
@@ -113,6 +115,10 @@ static num plain_march_ends(const trial *c, num reached) {
     extent cut = cut_to_box(c, band_at(c, 1, reached));
     bool endless = is_endless(c);
     num t = cut.from;
+    if (goes_by_sign(c)) {
+        return endless ? exact(-1)
+                       : sub(scaled(fixed_step(c), floor(c->rules->march.max_steps / 2.0)), sub(cut.to, t));
+    }
     num ends = endless ? exact(-1) : sub(t, cut.to);
     for (uint32_t step = 0; step < c->rules->march.max_steps / 2 && !is_positive(ends); step++) {
         if (exceeds(t, T_LIMIT)) {
@@ -154,13 +160,18 @@ static forcing count_forcing(const trial *c, const sample *end) {
                   .grows = true};
     goal clear = {-ERROR_LIMIT, -ERROR_LIMIT, -ERROR_LIMIT};
     forcing forced = {exact(0), neg(deepest(c, &wide, end, c->side, c->tolerance, clear).depth)};
+    if (goes_by_sign(c)) {
+        return (forcing){exceeds(forced.miss, ERROR_LIMIT) ? exact(0) : missed_stretch_error(c, end),
+                         low_end(forced.miss)};
+    }
     if (!exceeds(forced.miss, ERROR_LIMIT)) {
         forced.hit = skip_error(c, &wide, end, ERROR_LIMIT);
     }
     if (!exceeds(forced.miss, ERROR_LIMIT) && !exceeds(forced.hit, ERROR_LIMIT)) {
         forced.hit = most(forced.hit, approach_error(c, &wide, end->t));
     }
-    return forced;
+    // Subdivision may leave a composition's in doubt, and then they are not counted.
+    return c->shape->kind == RG_COMPOSITION ? (forcing){low_end(forced.hit), low_end(forced.miss)} : forced;
 }
 
 forcing judge_march(trial *c, const answer *given) {
@@ -174,21 +185,25 @@ forcing judge_march(trial *c, const answer *given) {
         }
         end = sample_at(c, exact(given->hit.t));
     }
-    if (status == RG_HIT) {
+    if (status == RG_HIT && goes_by_sign(c)) {
+        charge_if_broken(c, FAULT_OFF_SURFACE, sign_change_error(c, end.t));
+    } else if (status == RG_HIT) {
         charge(c, FAULT_OFF_SURFACE, in_units(c, sub(absolute(end.value), c->tolerance), end.t));
     }
     if (exceeds(c->error, ERROR_LIMIT) || is_negative(sub(end.t, c->start.t))) {
         return forced;
     }
-    charge(c, status == RG_MISS ? FAULT_MISSED : FAULT_SKIPPED, skip_error(c, &c->gauge, &end, INFINITY));
-    if (!exceeds(c->error, ERROR_LIMIT)) {
+    charge(c, status == RG_MISS ? FAULT_MISSED : FAULT_SKIPPED,
+           goes_by_sign(c) ? missed_stretch_error(c, &end) : skip_error(c, &c->gauge, &end, INFINITY));
+    if (!exceeds(c->error, ERROR_LIMIT) && !goes_by_sign(c)) {
         charge_if_broken(c, FAULT_PASSED_CLOSE, approach_error(c, &c->gauge, end.t));
     }
     if (status == RG_UNRESOLVED) {
         judge_unresolved(c, given, end.t, exceeds(forced.miss, ERROR_LIMIT));
     }
     if (status == RG_HIT && (given->has & HAS_NORMAL)) {
-        judge_normal(c, given, &end);
+        judge_difference_normal(c, given, difference_gradient(c->body, &end.point, c->tolerance),
+                                unit_beside(c, end.t));
     }
     if (status == RG_HIT && (given->has & HAS_ENTERING)) {
         judge_entering(c, given);

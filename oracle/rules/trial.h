@@ -95,12 +95,6 @@ typedef struct dip {
     num t;     // Where it comes closest to that.
 } dip;
 
-// The plane that touches a convex body and bounds its value from below: offset + slope t along the ray.
-typedef struct tangent {
-    num offset, slope;
-} tangent;
-
-#define tangent_at TYPED(tangent_at)
 #define deepest TYPED(deepest)
 #define skip_error TYPED(skip_error)
 #define judge_exact TYPED(judge_exact)
@@ -109,6 +103,12 @@ typedef struct tangent {
 #define judge_by_formula TYPED(judge_by_formula)
 #define judge_march TYPED(judge_march)
 #define march_tolerance TYPED(march_tolerance)
+#define judge_local_claim TYPED(judge_local_claim)
+#define judge_difference_normal TYPED(judge_difference_normal)
+#define judge_composition TYPED(judge_composition)
+#define fixed_step TYPED(fixed_step)
+#define missed_stretch_error TYPED(missed_stretch_error)
+#define sign_change_error TYPED(sign_change_error)
 #define open_trial TYPED(open_trial)
 
 // Whether the other answer would be a fault: each is so if it exceeds the limit.
@@ -118,7 +118,6 @@ typedef struct forcing {
 
 void open_trial(trial *c, const rules *how, const rg_shape *shape, const body *b, const rg_ray *ray,
                 num tolerance);
-tangent tangent_at(const trial *c, const vec *point);
 
 // Searches the stretch from the start to `end`.
 dip deepest(const trial *c, const gauge *g, const sample *end, int side, num level, goal wanted);
@@ -129,10 +128,22 @@ num skip_error(const trial *c, const gauge *g, const sample *end, double ample);
 // Each of these charges the answer's errors to the trial.
 forcing judge_exact(trial *c, const answer *given);
 forcing judge_by_formula(trial *c, const answer *given);
+forcing judge_composition(trial *c, const answer *given);
 forcing judge_march(trial *c, const answer *given);
 
 // Rule 3, for a hit at `point` that may lie `reach` from the surface point it describes.
 void judge_claim(trial *c, const answer *given, const vec *point, num reach);
+
+void judge_local_claim(trial *c, claim claimed, const vec *point, num reach);
+
+// A marched normal against half the central difference, where `unit` is u L.
+void judge_difference_normal(trial *c, const answer *given, vec rise, num unit);
+
+// For a value that is not a distance: one step in t; the error of passing from the start to `end` with no
+// hit; and the error of a hit at t.
+num fixed_step(const trial *c);
+num missed_stretch_error(const trial *c, const sample *end);
+num sign_change_error(const trial *c, num t);
 
 num normal_length_figure(vec normal);
 num march_tolerance(const body *b, const rg_march_options *options);

@@ -24,9 +24,7 @@ static num support(const body *b, const vec *n) {
 }
 
 static vec core_point_near(const body *b, const vec *point) {
-    vec level = {middle(point->x), middle(point->y), exact(0)};
-    num from_axis = radial(level);
-    return times(is_positive(from_axis) ? direction_of(level, from_axis) : coordinate_axis(0), b->length);
+    return times(level_direction(point), b->length);
 }
 
 static face only_face(const body *b, const vec *point, int index) {

@@ -171,6 +171,14 @@ bool load_plugin(plugin *p, problem *why) {
         }
     }
     find_function(library, "raygauge_restart", &p->restart);
+    find_function(library, "raygauge_value", &p->value);
+    p->inventory.has_value = p->value != NULL;
+    const float *box = dlsym(library, "raygauge_value_box");
+    const char *quality = dlsym(library, "raygauge_value_quality");
+    for (int i = 0; i < 6; i++) {
+        p->inventory.value_box[i] = box ? box[i] : i < 3 ? -INFINITY : INFINITY;
+    }
+    snprintf(p->inventory.value_quality, sizeof p->inventory.value_quality, "%s", quality ? quality : "");
     const char *words = dlsym(library, "raygauge_conventions");
     snprintf(p->inventory.conventions, sizeof p->inventory.conventions, "%s", words ? words : "");
     return true;

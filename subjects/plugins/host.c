@@ -83,6 +83,7 @@ int serve_plugin(void) {
     m->inventory = p.inventory;
     define_plugin(&s, &p);
     if (m->loaded) {
+        m->loaded = !p.value || define_value(&s, &p, &m->why_not);
         fesetenv(&p.mode);
     }
     int mode = floating_point_mode();
@@ -206,8 +207,8 @@ size_t run_in_host(host *h, const query *q, block *blocks, size_t count, inciden
     what->form = done < count && m->blocks[done].running < FORM_COUNT ? m->blocks[done].running : SINGLE_T;
     // Only the answers come back: the kernel may have written over its copy of the rays.
     for (size_t i = 0; i < done; i++) {
-        memcpy(blocks[i].answers, m->blocks[i].answers, sizeof blocks[i].answers);
-        memcpy(blocks[i].walks, m->blocks[i].walks, sizeof blocks[i].walks);
+        memcpy(blocks[i].answers, m->blocks[i].answers, sizeof(block) - offsetof(block, answers));
+        blocks[i].proof[sizeof blocks[i].proof - 1] = '\0';
     }
     return done;
 }

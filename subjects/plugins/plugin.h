@@ -10,6 +10,9 @@
 typedef struct inventory {
     bool has_form[RG_KIND_COUNT][FORM_COUNT];
     char conventions[512];
+    bool has_value;
+    float value_box[6];
+    char value_quality[16];
     bool flushes_subnormals; // Loading turned that on, as linking with -ffast-math does.
 } inventory;
 
@@ -22,6 +25,7 @@ struct plugin {
     // Set only in a process that has loaded it:
     plugin_function *functions[RG_KIND_COUNT][FORM_COUNT];
     void (*restart)(float origin[3], const float direction[3], float t, float *t_min);
+    float (*value)(const float point[3]);
     fenv_t mode; // The floating-point mode that loading left, in which the kernel runs.
 };
 
@@ -33,6 +37,9 @@ bool load_plugin(plugin *p, problem *why);
 
 // Gives the subject an entry point for each function in the inventory.
 void define_plugin(subject *s, plugin *p);
+
+// Gives the subject its own shape, for a plug-in that has a value function.
+bool define_value(subject *s, plugin *p, problem *why);
 
 // What follows raygauge_SHAPE_ in the name of each form that a plug-in can have.
 extern const char *const PLUGIN_SUFFIXES[FORM_COUNT];

@@ -1,7 +1,6 @@
-// The ordinary sphere-tracing loop, with each shape's value inlined. It borrows the shape's bounding box and
-// unit axis, which any marcher would work out once.
-#include "textbook.h"
-#include "vectors.h"
+// Each shape's value, inlined in the ordinary loop. They borrow the shape's unit axis, which any marcher
+// would work out once.
+#include "march_loop.h"
 
 static inline float sphere_value(const rg_shape *shape, rg_vec3 p) {
     return length(minus(p, shape->as.sphere.centre)) - shape->as.sphere.radius;
@@ -12,11 +11,7 @@ static inline float plane_value(const rg_shape *shape, rg_vec3 p) {
 }
 
 static inline float box_value(const rg_shape *shape, rg_vec3 p) {
-    rg_vec3 under = minus(shape->as.box.min, p);
-    rg_vec3 over = minus(p, shape->as.box.max);
-    rg_vec3 q = {larger(under.x, over.x), larger(under.y, over.y), larger(under.z, over.z)};
-    return length((rg_vec3){larger(q.x, 0), larger(q.y, 0), larger(q.z, 0)}) +
-           smaller(larger(q.x, larger(q.y, q.z)), 0);
+    return signed_box_distance(minus(shape->as.box.min, p), minus(p, shape->as.box.max));
 }
 
 static inline float infinite_cylinder_value(const rg_shape *shape, rg_vec3 p) {
@@ -42,38 +37,6 @@ static inline float torus_value(const rg_shape *shape, rg_vec3 p) {
     rg_vec3 q = minus(p, shape->as.torus.centre);
     float ring = sqrtf(q.x * q.x + q.y * q.y) - shape->as.torus.major;
     return sqrtf(ring * ring + q.z * q.z) - shape->as.torus.minor;
-}
-
-static inline __attribute__((always_inline)) textbook_march march(float (*value)(const rg_shape *, rg_vec3),
-                                                                  const rg_shape *shape, const rg_ray *ray,
-                                                                  const rg_march_options *options) {
-    const rg_prepared *box = &shape->prepared;
-    float tolerance = options->tolerance * (options->scale > 0  ? options->scale
-                                            : box->diagonal > 0 ? box->diagonal
-                                                                : 1);
-    float t = ray->tmin;
-    float end = ray->tmax;
-    if (box->diagonal > 0) {
-        rg_vec3 ones = {1, 1, 1};
-        clip_to_box(along(along(box->anchor, box->lower, 1), ones, -tolerance),
-                    along(along(box->anchor, box->upper, 1), ones, tolerance), ray, &t, &end);
-    }
-    if (!(t <= end && t < ray->tmax)) {
-        return (textbook_march){INFINITY, RG_MISS, 0};
-    }
-    for (uint32_t steps = 0;; steps++) {
-        float distance = fabsf(value(shape, along(ray->origin, ray->direction, t)));
-        if (distance < tolerance) {
-            return (textbook_march){t, RG_HIT, steps};
-        }
-        if (!(t + distance < end)) {
-            return (textbook_march){INFINITY, RG_MISS, steps};
-        }
-        if (steps == options->max_steps) {
-            return (textbook_march){t, RG_UNRESOLVED, steps};
-        }
-        t += distance;
-    }
 }
 
 #define DEFINE_MARCH(kind, name)                                                                             \

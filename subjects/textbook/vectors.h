@@ -28,6 +28,13 @@ static inline rg_vec3 cross(rg_vec3 a, rg_vec3 b) {
     return (rg_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+// From how far a point is under a box's lower corner and over its upper one.
+static inline float signed_box_distance(rg_vec3 under, rg_vec3 over) {
+    rg_vec3 q = {larger(under.x, over.x), larger(under.y, over.y), larger(under.z, over.z)};
+    return length((rg_vec3){larger(q.x, 0), larger(q.y, 0), larger(q.z, 0)}) +
+           smaller(larger(q.x, larger(q.y, q.z)), 0);
+}
+
 // Narrows the range from *near to *far to one axis's slab.
 static inline void clip_to_slab(float low, float high, float origin, float direction, float *near,
                                 float *far) {

@@ -163,7 +163,8 @@ static void far(volley *v, shot *s) {
 static void passing(volley *v, shot *s) {
     const specimen *shape = v->specimen;
     // A ray beside a box's face is outside its bounding box and takes no steps, so those pass an edge.
-    site at = random_site(shape, &v->dice, shape->shape.kind == RG_BOX);
+    site at =
+        random_site(shape, &v->dice, shape->shape.kind == RG_BOX || shape->shape.kind == RG_ROUNDED_BOX);
     w3 direction = tangent_to(v, &at);
     if (shape->shape.kind == RG_SPHERE) {
         // Along an axis and across a corner of the bounding box, the whole chord of the step law is marched.

@@ -95,6 +95,73 @@ SPACE_OP site torus_site(const specimen *s, dice *d, bool on_edge) {
     return (site){w3_along(core, normal, spread(s->half.z)), normal, core};
 }
 
+// The apex is at the lower end of the last axis.
+SPACE_OP site cone_site(const specimen *s, dice *d, bool on_edge) {
+    w3 around = circle_points(d);
+    w3 side = w3_unit(w3_along(w3_scaled(around, spread(2 * s->half.z)), w3_axis(2), spread(-s->half.x)));
+    w3 apex = {.z = spread(-s->half.z)};
+    w3 rim = w3_along(w3_scaled(apex, spread(-1)), around, spread(s->half.x));
+    w3 inner = {.z = spread(s->half.z / 2)};
+    wide share = uniforms(d, 0, 1);
+    bool at_base = one_in(d, on_edge ? 2 : 3);
+    if (on_edge) {
+        return (site){at_base ? rim : apex,
+                      w3_unit(w3_along(side, w3_axis(2), at_base ? 2 * share : -2 * share)), inner};
+    }
+    return (site){w3_between(rim, at_base ? w3_scaled(apex, spread(-1)) : apex, share),
+                  at_base ? w3_axis(2) : side, inner};
+}
+
+// Its angle's sine and cosine are taken from the shape, since only exactly rounded arithmetic may be used
+// here.
+SPACE_OP site infinite_cone_site(const specimen *s, dice *d, bool on_edge) {
+    rg_vec3 slant = s->shape.prepared.slant;
+    w3 around = circle_points(d);
+    w3 side = w3_along(w3_scaled(around, spread(slant.y)), w3_axis(2), spread(-slant.x));
+    wide reach = uniforms(d, 0, s->half.x);
+    w3 point = w3_scaled(w3_along(w3_scaled(around, spread(slant.x)), w3_axis(2), spread(slant.y)),
+                         on_edge ? spread(0) : reach);
+    return (site){point,
+                  on_edge ? w3_unit(w3_along(side, w3_axis(2), -reach / s->half.x)) : side,
+                  {.z = spread(s->half.x)}};
+}
+
+// A site of the sharp shape within, moved out along its normal.
+static inline site rounded_site(const specimen *s, dice *d, bool on_edge, double rounding) {
+    specimen core = *s;
+    core.half = v3_sub(s->half, (v3){rounding, rounding, rounding});
+    site found =
+        s->shape.kind == RG_ROUNDED_BOX ? box_site(&core, d, on_edge) : cylinder_site(&core, d, on_edge);
+    found.point = w3_along(found.point, found.normal, spread(rounding));
+    return found;
+}
+
+SPACE_OP site rounded_box_site(const specimen *s, dice *d, bool on_edge) {
+    return rounded_site(s, d, on_edge, s->shape.as.rounded_box.radius);
+}
+
+SPACE_OP site rounded_cylinder_site(const specimen *s, dice *d, bool on_edge) {
+    return rounded_site(s, d, on_edge, s->shape.as.rounded_cylinder.rounding);
+}
+
+SPACE_OP void set_lane(w3 *v, int lane, v3 to) {
+    v->x[lane] = to.x;
+    v->y[lane] = to.y;
+    v->z[lane] = to.z;
+}
+
+static site composition_site(const specimen *s, dice *d, bool on_edge) {
+    site found = {0};
+    wide_words chosen = random_words(d) & (LANDMARKS / 2 - 1);
+    for (int lane = 0; lane < WIDTH; lane++) {
+        const landmark *at = &s->landmarks[chosen[lane] + (on_edge ? LANDMARKS / 2 : 0)];
+        set_lane(&found.point, lane, at->point);
+        set_lane(&found.normal, lane, at->normal);
+        set_lane(&found.inner, lane, at->inner);
+    }
+    return found;
+}
+
 SPACE_OP w3 specimen_direction(const specimen *s, w3 local) {
     return w3_along(w3_along(w3_scaled(w3_from(s->axes[0]), local.x), w3_from(s->axes[1]), local.y),
                     w3_from(s->axes[2]), local.z);
@@ -117,6 +184,7 @@ SPACE_OP site in_world(const specimen *s, site local) {
 static site random_site(const specimen *s, dice *d, bool on_edge) {
     switch (s->shape.kind) {
     default:
+        SITE_CASE(RG_COMPOSITION, composition)
         RG_SHAPES(SITE_CASE)
     }
 }

@@ -92,7 +92,7 @@ Test(field_cases, shared_vertex) {
 Test(field_cases, shallow_approach) {
     rg_shape plane = rg_make_plane(at(0, 0, 0), at(0, 1, 0));
     rg_ray ray = {at(0, 1, 0), at(sqrt(1 - 1e-4), -0.01, 0), 0, 1000};
-    rg_march_options options = rg_default_march_options();
+    rg_march_options options = plain_march();
     rg_hit hit = rg_march(&plane, &ray, &options);
     cr_expect(hit.status == RG_UNRESOLVED && hit.steps == 512 && hit.t > 99 && hit.t < 100);
     options.max_steps = 1000;

@@ -9,7 +9,8 @@ typedef struct batch {
     rg_ray rays[COUNT];
     float in[8][COUNT], out[4][COUNT + 1], t_only[COUNT + 1];
     uint8_t status[COUNT + 1], entering[COUNT + 1], any[COUNT + 1];
-    uint32_t steps[COUNT + 1];
+    uint8_t exact[COUNT + 1];
+    uint32_t steps[COUNT + 1], primitive[COUNT + 1];
 } batch;
 
 // Every seventh ray is garbage, which must not disturb its neighbours.
@@ -35,15 +36,17 @@ static rg_rays fill(batch *b, const rg_shape *shape) {
 static bool same_hit(rg_hit a, rg_hit b) {
     return a.status == b.status && same_bits(a.t, b.t) && same_bits(a.normal.x, b.normal.x) &&
            same_bits(a.normal.y, b.normal.y) && same_bits(a.normal.z, b.normal.z) &&
-           a.entering == b.entering && a.steps == b.steps;
+           a.entering == b.entering && a.steps == b.steps && a.primitive == b.primitive && a.exact == b.exact;
 }
 
-static void expect_every_form_to_give(const rg_hit *wanted, const rg_shape *shape, bool marched, batch *b) {
+static void expect_every_form_to_give(const rg_hit *wanted, const rg_shape *shape,
+                                      const rg_march_options *marched, batch *b) {
     rg_rays rays = fill(b, shape);
-    rg_hits hits = {b->status, b->out[0], b->out[1], b->out[2], b->out[3], b->entering, b->steps};
+    rg_hits hits = {b->status,   b->out[0], b->out[1],    b->out[2], b->out[3],
+                    b->entering, b->steps,  b->primitive, b->exact};
     if (marched) {
-        rg_march_batch(shape, &rays, NULL, &hits);
-        rg_march_batch(shape, &rays, NULL, &(rg_hits){.t = b->t_only, .status = b->any});
+        rg_march_batch(shape, &rays, marched, &hits);
+        rg_march_batch(shape, &rays, marched, &(rg_hits){.t = b->t_only, .status = b->any});
     } else {
         rg_first_hit_batch(shape, &rays, &hits);
         rg_first_t_batch(shape, &rays, b->t_only);
@@ -51,37 +54,52 @@ static void expect_every_form_to_give(const rg_hit *wanted, const rg_shape *shap
     }
     for (size_t i = 0; i < COUNT; i++) {
         const rg_ray *ray = &b->rays[i];
-        rg_hit batched = {
-            b->status[i],   b->out[0][i], {b->out[1][i], b->out[2][i], b->out[3][i]}, 0, b->steps[i],
-            b->entering[i], false};
+        rg_hit batched = {b->status[i],    b->out[0][i], {b->out[1][i], b->out[2][i], b->out[3][i]},
+                          b->primitive[i], b->steps[i],  b->entering[i],
+                          b->exact[i]};
         cr_assert(same_hit(batched, wanted[i]) &&
-                      same_hit(marched ? rg_march(shape, ray, NULL) : rg_first_hit(shape, ray), wanted[i]),
+                      same_hit(marched ? rg_march(shape, ray, marched) : rg_first_hit(shape, ray), wanted[i]),
                   "%s, ray %zu on %s", shape_name(shape->kind), i, rg_isa_name(rg_get_isa()));
         cr_assert(same_bits(b->t_only[i], wanted[i].t) &&
-                  same_bits(marched ? rg_march_t(shape, ray, NULL) : rg_first_t(shape, ray), wanted[i].t));
+                  same_bits(marched ? rg_march_t(shape, ray, marched) : rg_first_t(shape, ray), wanted[i].t));
         cr_assert(b->any[i] == wanted[i].status && (marched || rg_any_hit(shape, ray) == wanted[i].status));
     }
     cr_assert(b->status[COUNT] == 0x55 && b->any[COUNT] == 0x55 && b->steps[COUNT] == 0x55555555 &&
               same_bits(b->t_only[COUNT], b->out[0][COUNT]));
 }
 
-Test(library, every_call_on_every_instruction_set_gives_the_same_bits) {
+static void expect_the_same_bits(const rg_shape *shape, rg_method how) {
     static batch b;
     static rg_hit wanted[COUNT];
-    for (int i = 0; i < 2 * 6 * (RG_KIND_COUNT - 1); i++) {
-        bool marched = i % 2;
-        rg_kind kind = (rg_kind)(i / 2 % (RG_KIND_COUNT - 1) + 1);
-        rg_shape shape = draw_specimen(&(ray_source){9, FAMILY_SCALED, kind, NULL, FULL_RANGE},
-                                       (uint64_t)i * RAYS_PER_SHAPE)
-                             .shape;
-        cr_assert(rg_set_isa(RG_ISA_BASELINE));
-        fill(&b, &shape);
-        for (size_t r = 0; r < COUNT; r++) {
-            wanted[r] = marched ? rg_march(&shape, &b.rays[r], NULL) : rg_first_hit(&shape, &b.rays[r]);
+    rg_march_options options = rg_default_march_options();
+    options.method = how;
+    cr_assert(rg_set_isa(RG_ISA_BASELINE));
+    fill(&b, shape);
+    for (size_t r = 0; r < COUNT; r++) {
+        wanted[r] = rg_march(shape, &b.rays[r], &options);
+    }
+    for (rg_isa isa = 0; isa < RG_ISA_COUNT && rg_set_isa(isa); isa++) {
+        expect_every_form_to_give(wanted, shape, how == RG_EXACT ? NULL : &options, &b);
+    }
+}
+
+Test(library, every_call_on_every_instruction_set_gives_the_same_bits) {
+    for (int i = 0; i < 3 * 4 * RG_LAST_SIMPLE; i++) {
+        ray_source source = {9, FAMILY_SCALED, (rg_kind)(i / 3 % RG_LAST_SIMPLE + 1), NULL, FULL_RANGE};
+        rg_shape shape = draw_specimen(&source, (uint64_t)i * RAYS_PER_SHAPE).shape;
+        expect_the_same_bits(&shape, (rg_method)(i % 3));
+    }
+}
+
+Test(library, compositions_give_the_same_bits_too) {
+    static const char *const NAMES[] = {"csg",      "balls-200", "blend",     "noisy",
+                                        "random-1", "random-4",  "random-29", "random-151"};
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        rg_shape shape = example(NAMES[i]);
+        for (rg_method how = RG_MARCH; how <= RG_EXACT; how++) {
+            expect_the_same_bits(&shape, how);
         }
-        for (rg_isa isa = 0; isa < RG_ISA_COUNT && rg_set_isa(isa); isa++) {
-            expect_every_form_to_give(wanted, &shape, marched, &b);
-        }
+        rg_free_shape(&shape);
     }
 }
 
@@ -117,7 +135,7 @@ Test(library, bad_rays_are_invalid) {
         {at(0, 0, 2e18), at(0, 0, -1), 0, 9}, {at(0, 0, 0), at(2e18, 0, 0), 0, 9},
         {at(0, 0, 0), at(8e-16, 0, 0), 0, 9},
     };
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_SPHERE; kind <= RG_LAST_SIMPLE; kind++) {
         rg_shape shape = standard_shape(kind);
         for (size_t i = 0; i < COUNT_OF(bad); i++) {
             cr_expect(rg_first_hit(&shape, &bad[i]).status == RG_INVALID &&

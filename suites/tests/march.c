@@ -1,4 +1,4 @@
-// The plain march, and the verdict on marched answers.
+// The marches, and the verdict on marched answers.
 #include "support.h"
 
 static rules marched(void) {
@@ -6,20 +6,50 @@ static rules marched(void) {
 }
 
 Test(march, every_family_keeps_the_marched_rules) {
-    verify_plan plan = quick_plan("builtin", 2000);
-    plan.exam.query.method = METHOD_MARCH_PLAIN;
-    bool passed = false;
-    cell total = verify_total(&plan, &passed);
-    cr_expect(passed && total.counts[UNRESOLVED] > 0 && total.counts[FORMS_DIFFER] == 0);
+    for (method how = METHOD_MARCH; how <= METHOD_MARCH_PLAIN; how++) {
+        verify_plan plan = quick_plan("builtin", 1024);
+        plan.exam.query.method = how;
+        bool passed = false;
+        cell total = verify_total(&plan, &passed);
+        cr_expect(passed && total.counts[UNRESOLVED] > 0 && total.counts[FORMS_DIFFER] == 0);
+    }
+}
+
+// The gaps run from a hundredth of the scale down to two tolerances.
+Test(march, long_strides_spare_most_of_the_steps_of_grazing_rays) {
+    for (rg_kind kind = RG_SPHERE; kind <= RG_LAST_SIMPLE; kind++) {
+        rg_shape shape = standard_shape(kind);
+        specimen s = describe_shape(&shape);
+        rg_march_options plainly = plain_march();
+        double values[2] = {0};
+        // A ray that passes a box at more than the tolerance does not enter its bounding box.
+        for (int i = 0; i <= 16 && kind != RG_BOX && rg_can_march(kind); i++) {
+            rg_ray rays[256];
+            double scale = shape.prepared.diagonal > 0 ? shape.prepared.diagonal : 1;
+            draw_passing_rays(&s, scale * 1e-2 * pow(0.02, i / 16.0), COUNT_OF(rays), rays);
+            for (size_t r = 0; r < COUNT_OF(rays); r++) {
+                rg_hit plain = rg_march(&shape, &rays[r], &plainly);
+                rg_hit fast = rg_march(&shape, &rays[r], NULL);
+                cr_assert(fast.status != RG_UNRESOLVED || kind == RG_TORUS);
+                values[0] += plain.steps > 0 ? plain.steps + 1 : 0;
+                values[1] += plain.steps > 0 ? fast.steps + 1 : 0;
+            }
+        }
+        cr_expect(values[0] >= values[1] * (kind == RG_TORUS    ? 3
+                                            : kind == RG_SPHERE ? 8
+                                                                : 10),
+                  "%s: %.2f", shape_name(kind), values[0] / values[1]);
+    }
 }
 
 Test(march, other_options_keep_them_too) {
-    static const rg_march_options OPTIONS[] = {
-        {1e-9F, 0, 512, 0.005F}, {0.05F, 0, 512, 0.005F}, {1e-4F, 3, 12, 0.005F}};
-    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
-        verify_plan plan = quick_plan("builtin", 512);
-        plan.exam.query.method = METHOD_MARCH_PLAIN;
-        plan.exam.query.march = OPTIONS[i];
+    static const rg_march_options OPTIONS[] = {{1e-9F, 0, 512, 0.005F, RG_MARCH},
+                                               {0.05F, 0, 512, 0.005F, RG_MARCH},
+                                               {1e-4F, 3, 12, 0.005F, RG_MARCH}};
+    for (size_t i = 0; i < 2 * COUNT_OF(OPTIONS); i++) {
+        verify_plan plan = quick_plan("builtin", 192);
+        plan.exam.query.method = i % 2 ? METHOD_MARCH_PLAIN : METHOD_MARCH;
+        plan.exam.query.march = OPTIONS[i / 2];
         bool passed = false;
         cell total = verify_total(&plan, &passed);
         cr_expect(passed, "options %zu: %s", i, fault_words(total.worst.verdict.fault));
@@ -29,7 +59,7 @@ Test(march, other_options_keep_them_too) {
 Test(march, steps_follow_both_laws) {
     rg_shape sphere = rg_make_sphere(at(0, 0, 0), 1);
     rg_shape plane = rg_make_plane(at(0, 0, 0), at(0, 1, 0));
-    rg_march_options options = rg_default_march_options();
+    rg_march_options options = plain_march();
     options.max_steps = 4096;
     for (int halvings = 0; halvings <= 6; halvings++) {
         double h = ldexp(0.1, -halvings);
@@ -70,15 +100,21 @@ Test(march, a_start_on_the_surface_hits_there) {
 Test(march, missing_an_unbounded_shape_needs_a_finite_interval) {
     rg_shape plane = rg_make_plane(at(0, 0, 0), at(0, 1, 0));
     rg_ray away = rg_make_ray(at(0, 1, 0), at(0, 1, 0));
-    rg_hit hit = rg_march(&plane, &away, NULL);
+    rg_march_options plainly = plain_march();
+    rg_hit hit = rg_march(&plane, &away, &plainly);
     cr_expect(hit.status == RG_UNRESOLVED && hit.steps == 512 && isfinite(hit.t));
-    away.tmax = 1e38F;
+    // Long strides can show that it never comes back.
     cr_expect_eq(rg_march(&plane, &away, NULL).status, RG_MISS);
+    away.tmax = 1e38F;
+    cr_expect_eq(rg_march(&plane, &away, &plainly).status, RG_MISS);
 }
 
 Test(march, options_out_of_range_are_invalid) {
-    static const rg_march_options BAD[] = {
-        {0, 0, 512, 0.005F}, {NAN, 0, 512, 0.005F}, {1e-4F, -1, 512, 0.005F}, {1e-4F, 0, 0, 0.005F}};
+    static const rg_march_options BAD[] = {{0, 0, 512, 0.005F, RG_MARCH},
+                                           {NAN, 0, 512, 0.005F, RG_MARCH},
+                                           {1e-4F, -1, 512, 0.005F, RG_MARCH},
+                                           {1e-4F, 0, 0, 0.005F, RG_MARCH},
+                                           {1e-4F, 0, 512, 0, RG_MARCH}};
     rg_shape sphere = rg_make_sphere(at(0, 0, 0), 1);
     rg_ray ray = rg_make_ray(at(-3, 0, 0), at(1, 0, 0));
     for (size_t i = 0; i < COUNT_OF(BAD); i++) {
@@ -149,7 +185,8 @@ Test(marched_verdict, unresolved_needs_a_spent_budget_and_a_hard_ray) {
 Test(marched_verdict, unresolved_is_right_for_a_crawl_that_only_the_given_tolerance_sees) {
     rg_shape rod = rg_make_cylinder(at(1e4, 0, 0), at(1e4, 0, 1), 0x1p-10F);
     rg_ray ray = rg_make_ray(at(1e4 + 0x1p-10, 0x1.1p-10, -1), at(0, 0, 1));
-    rg_hit hit = rg_march(&rod, &ray, NULL);
+    rg_march_options plainly = plain_march();
+    rg_hit hit = rg_march(&rod, &ray, &plainly);
     cr_assert_eq(hit.status, RG_UNRESOLVED);
     cr_expect_eq(verdict_on(marched(), rod, ray, (answer){hit, HAS_ALL}).fault, FAULT_NONE);
 }

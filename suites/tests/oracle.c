@@ -29,12 +29,19 @@ static known known_case(rg_kind kind) {
         [RG_TRIANGLE] = {rg_make_triangle(at(-1, 7, -9), at(-1, 7, 9), at(7, 1, 0)), down, 16,
                          at(0.6, 0.8, 0), sqrt(377)},
         [RG_TORUS] = {rg_make_torus(at(0, 0, 0), 4, 1), down, 16, at(0.6, 0.8, 0), 0},
+        [RG_CONE] = {rg_make_cone(at(3, -8, 0), at(3, 4, 0), 2), down, 16, at(0, 1, 0), 0},
+        [RG_INFINITE_CONE] = {rg_make_infinite_cone(at(0, 1, 0), at(1, 0, 0), 45), down, 16,
+                              at(-M_SQRT1_2, M_SQRT1_2, 0), 0},
+        [RG_ROUNDED_BOX] = {rg_make_rounded_box(at(-9, -9, -9), at(5, 5, 9), 5), down, 16, at(0.6, 0.8, 0),
+                            0},
+        [RG_ROUNDED_CYLINDER] = {rg_make_rounded_cylinder(at(-2, -9, 0), at(-2, 5, 0), 7, 5), down, 16,
+                                 at(0.6, 0.8, 0), 0},
     };
     return cases[kind];
 }
 
 Test(oracle, true_hits_known_by_construction) {
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_SPHERE; kind <= RG_LAST_SIMPLE; kind++) {
         known c = known_case(kind);
         rg_hit hit = true_hit(&c.shape, &c.ray);
         cr_expect(hit.status == RG_HIT && hit.t == c.t && hit.entering, "%s: %.9g", shape_name(kind), hit.t);

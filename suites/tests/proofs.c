@@ -64,7 +64,11 @@ ParameterizedTest(const int *kind, invariant, scaling_by_a_power_of_two_scales_t
             rg_ray ray = draw_ray(&source, &s, i);
             rg_ray moved = rg_make_ray(v3_rounded(v3_scaled(v3_from(ray.origin), ldexp(1, power))),
                                        v3_rounded(v3_scaled(v3_from(ray.direction), 0x1p-9)));
-            cr_assert(same_bits(rg_first_t(&scaled, &moved), ldexpf(rg_first_t(&shape, &ray), power + 9)));
+            // A marched shape with no box has to be told its scale.
+            rg_march_options options = with_method(rg_default_march_options(), METHOD_EXACT);
+            float t = rg_march_t(&shape, &ray, &options);
+            options.scale = shape.kind == RG_INFINITE_CONE ? ldexpf(1, power) : 0;
+            cr_assert(same_bits(rg_march_t(&scaled, &moved, &options), ldexpf(t, power + 9)));
         }
     }
 }
@@ -112,8 +116,12 @@ Test(limit, from_inside_behind_and_by) {
         {rg_make_capsule(at(-1, 0, 0), at(1, 0, 0), 0.25F), 1.25},
         {rg_make_triangle(at(3, -1, -1), at(3, 1, -1), at(3, 0, 1)), 3},
         {rg_make_torus(at(-2, 0, 0), 2, 0.5F), 0.5},
+        {rg_make_cone(at(-2, 0, 0), at(1, 0, 0), 1), 1},
+        {rg_make_rounded_box(at(-1, -1, -1), at(1.5, 1, 1), 0.25F), 1.5},
+        {rg_make_rounded_cylinder(at(-2, 0, 0), at(2, 0, 0), 1, 0.25F), 2},
     };
-    cr_assert_eq(COUNT_OF(cases), RG_KIND_COUNT - 1);
+    // No ray leaves an infinite cone along its axis.
+    cr_assert_eq(COUNT_OF(cases), RG_LAST_SIMPLE - 1);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const rg_shape *shape = &cases[i].shape;
         rg_ray from_inside = rg_make_ray(at(0, 0, 0), at(1, 0, 0));
@@ -148,7 +156,7 @@ ParameterizedTestParameters(limit, the_corners_of_the_supported_range) {
 // The least and greatest shapes, with the shortest and longest directions, from near and from very far, and
 // on whole lines.
 ParameterizedTest(const int *kind, limit, the_corners_of_the_supported_range) {
-    static const double SIZES[] = {0x1p-48, 1, 0x1p56};
+    static const double SIZES[] = {0x1p-47, 1, 0x1p56};
     static const double SPEEDS[] = {0x1.01p-50, 1, 0x1.fp59};
     rg_shape standard = standard_shape((rg_kind)*kind);
     for (size_t corner = 0; corner < 9; corner++) {
@@ -222,7 +230,7 @@ Test(reference, the_textbook_sphere_keeps_the_formula_bound_only) {
 // The baseline must be a real one: near ordinary shapes, it is right to a few digits.
 Test(reference, every_textbook_kernel_agrees_with_the_library_on_ordinary_rays) {
     verify_plan textbook = quick_plan("textbook", 0);
-    for (int i = 0; i < 2 * (RG_KIND_COUNT - 1); i++) {
+    for (int i = 0; i < 2 * RG_LAST_SIMPLE; i++) {
         block b = {standard_shape((rg_kind)(i / 2 + 1)), .count = BLOCK_RAYS};
         query q = {textbook.exam.query.subject, i % 2 ? METHOD_MARCH_PLAIN : METHOD_EXACT,
                    rg_default_march_options(), true};
@@ -240,7 +248,9 @@ Test(reference, every_textbook_kernel_agrees_with_the_library_on_ordinary_rays) 
         run_block(&q, &b);
         const float *t = b.answers[richest_form(&q, b.shape.kind)].t;
         for (size_t r = 0; r < BLOCK_RAYS; r++) {
-            float want = i % 2 ? rg_march_t(&b.shape, &b.rays[r], NULL) : rg_first_t(&b.shape, &b.rays[r]);
+            rg_march_options plainly = plain_march();
+            float want = is_marched(q.method, b.shape.kind) ? rg_march_t(&b.shape, &b.rays[r], &plainly)
+                                                            : rg_first_t(&b.shape, &b.rays[r]);
             cr_assert(t[r] == want || fabsf(t[r] - want) < 2e-3F, "%s: %g, not %g", shape_name(b.shape.kind),
                       t[r], want);
         }

@@ -2,6 +2,7 @@
 
 #include "formats/files.h"
 #include "formats/process.h"
+#include "suites/examples.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -24,6 +25,34 @@ bool same_bits(float a, float b) {
     uint32_t bits[2];
     memcpy(bits, (float[]){a, b}, sizeof bits);
     return bits[0] == bits[1];
+}
+
+rg_march_options plain_march(void) {
+    return with_method(rg_default_march_options(), METHOD_MARCH_PLAIN);
+}
+
+rg_shape example(const char *name) {
+    rg_shape shape;
+    problem why;
+    cr_assert(make_example(name, &shape, &why), "%s", why.text);
+    return shape;
+}
+
+rg_shape scene(const char *format, ...) {
+    char text[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    for (char *quote = text; (quote = strchr(quote, '\''));) {
+        *quote = '"';
+    }
+    json_t *parsed = json_loads(text, JSON_DECODE_INT_AS_REAL, NULL);
+    rg_shape shape;
+    problem why;
+    cr_assert(scene_from_json(parsed, text, &shape, &why), "%s", why.text);
+    json_decref(parsed);
+    return shape;
 }
 
 verify_plan quick_plan(const char *kernel, uint64_t rays) {

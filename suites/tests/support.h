@@ -31,6 +31,12 @@ verdict verdict_on(rules how, rg_shape shape, rg_ray ray, answer given);
 
 bool same_bits(float a, float b);
 
+rg_march_options plain_march(void);
+
+// The caller releases these shapes. The JSON has single quotes in place of double.
+rg_shape example(const char *name);
+__attribute__((format(printf, 1, 2))) rg_shape scene(const char *format, ...);
+
 // A plan for a quick run on one thread. The kernel stays open for the rest of the test.
 verify_plan quick_plan(const char *kernel, uint64_t rays);
 

@@ -53,6 +53,14 @@ RAYGAUGE_SHAPE(triangle, const float a[3], const float b[3], const float c[3])
 //   double           it computes in double precision, which reports mention
 RAYGAUGE_EXPORT const char raygauge_conventions[];
 
+// Optional: a shape of your own, by a value that is negative inside. verify checks its declared quality,
+// marches it, and judges the march by sampling. The box is the lower corner and then the upper; without one
+// it is unbounded. The quality is "exact" for the distance to the surface, "bound" for at most that, or
+// "none".
+RAYGAUGE_EXPORT float raygauge_value(const float point[3]);
+RAYGAUGE_EXPORT const float raygauge_value_box[6];
+RAYGAUGE_EXPORT const char raygauge_value_quality[];
+
 // Optional, for verify --walk: how you go on after a hit at t. Move the origin, or raise *t_min, or both.
 // Without it, t_min becomes t; or, with no-tmin, the origin moves to the hit.
 RAYGAUGE_EXPORT void raygauge_restart(float origin[3], const float direction[3], float t, float *t_min);

@@ -39,7 +39,7 @@ typedef struct rg_hit {
     float t;        // The hit, or the point an unresolved march reached. INFINITY on a miss, NaN if invalid.
     rg_vec3 normal; // Outward and of unit length on a hit, otherwise zero.
     uint32_t primitive; // Which primitive of the shape was hit: 0 for a simple shape.
-    uint32_t steps;     // Steps that a march took from its first point to its last.
+    uint32_t steps;     // Values that a march took after its first, to find its way.
     bool entering; // The ray passes from outside to inside. A triangle's outside faces (b - a) x (c - a).
     bool exact;    // A hit that was solved for, not marched to.
 } rg_hit;
@@ -58,7 +58,8 @@ typedef struct rg_hits {
     uint8_t *status; // An rg_status.
     float *t, *nx, *ny, *nz;
     uint8_t *entering;
-    uint32_t *steps;
+    uint32_t *steps, *primitive;
+    uint8_t *exact;
 } rg_hits;
 
 // The whole ray ahead of the origin.

@@ -2,6 +2,7 @@
 #ifndef RAYGAUGE_RAYGAUGE_H
 #define RAYGAUGE_RAYGAUGE_H
 
+#include <raygauge/compose.h>
 #include <raygauge/isa.h>
 #include <raygauge/march.h>
 #include <raygauge/query.h>

@@ -4,7 +4,8 @@
 
 #include <raygauge/ray.h>
 
-// Every shape, as X(ENUMERATOR, name). The tables of the library and the harness are made from this list.
+// Every simple shape, as X(ENUMERATOR, name). The tables of the library and the harness are made from this
+// list.
 #define RG_SHAPES(X)                                                                                         \
     X(RG_SPHERE, sphere)                                                                                     \
     X(RG_PLANE, plane)                                                                                       \
@@ -13,13 +14,22 @@
     X(RG_CYLINDER, cylinder)                                                                                 \
     X(RG_CAPSULE, capsule)                                                                                   \
     X(RG_TRIANGLE, triangle)                                                                                 \
-    X(RG_TORUS, torus)
+    X(RG_TORUS, torus)                                                                                       \
+    X(RG_CONE, cone)                                                                                         \
+    X(RG_INFINITE_CONE, infinite_cone)                                                                       \
+    X(RG_ROUNDED_BOX, rounded_box)                                                                           \
+    X(RG_ROUNDED_CYLINDER, rounded_cylinder)
 
 #define RG_ENUMERATOR(kind, name) kind,
-typedef enum rg_kind { RG_NO_SHAPE, RG_SHAPES(RG_ENUMERATOR) RG_KIND_COUNT } rg_kind;
+typedef enum rg_kind { RG_NO_SHAPE, RG_SHAPES(RG_ENUMERATOR) RG_COMPOSITION, RG_KIND_COUNT } rg_kind;
 #undef RG_ENUMERATOR
 
+// The kinds after this one hold memory.
+#define RG_LAST_SIMPLE RG_ROUNDED_CYLINDER
+
 enum { RG_MAX_NUMBERS = 9 };
+
+typedef struct rg_composition rg_composition; // See compose.h.
 
 // The numbers that define a shape, by name or in order.
 typedef union rg_definition {
@@ -49,6 +59,23 @@ typedef union rg_definition {
         rg_vec3 centre;
         float major, minor;
     } torus;
+    struct {
+        rg_vec3 apex, base;
+        float radius;
+    } cone;
+    struct {
+        rg_vec3 apex, axis;
+        float degrees;
+    } infinite_cone;
+    struct {
+        rg_vec3 min, max;
+        float radius;
+    } rounded_box;
+    struct {
+        rg_vec3 a, b;
+        float radius, rounding;
+    } rounded_cylinder;
+    const rg_composition *composition;
 } rg_definition;
 
 // Private: what the kernels would otherwise work out again for every ray.
@@ -57,6 +84,7 @@ typedef struct rg_prepared {
     rg_vec3 scaled[3];    // Points in that unit.
     float scaled_radius2, scaled_length;
     rg_vec3 frame[3];     // Orthonormal; the last is the axis or the normal.
+    rg_vec3 slant;        // A cone's side: the sine and cosine of its angle, and its length.
     rg_vec3 anchor;       // A march measures its points from here.
     rg_vec3 lower, upper; // The bounding box, from the anchor.
     float length;         // Of the axis.
@@ -92,7 +120,22 @@ RG_API rg_shape rg_make_capsule(rg_vec3 a, rg_vec3 b, float radius);
 // A two-sided triangle. No ray slips between triangles that share an edge or a vertex.
 RG_API rg_shape rg_make_triangle(rg_vec3 a, rg_vec3 b, rg_vec3 c);
 
-// A ring about the z axis, with minor <= major. It has no exact method, so every query marches it.
+// The shapes below have no exact method, so every query marches them.
+
+// A ring about the z axis, with minor <= major.
 RG_API rg_shape rg_make_torus(rg_vec3 centre, float major, float minor);
+
+// The radius is that of the flat base, which is centred on `base`.
+RG_API rg_shape rg_make_cone(rg_vec3 apex, rg_vec3 base, float radius);
+
+// It opens along the axis, with its side at this angle to it: between 0 and 90 degrees.
+RG_API rg_shape rg_make_infinite_cone(rg_vec3 apex, rg_vec3 axis, float degrees);
+
+// These fit within the box and the cylinder that have the same first arguments.
+RG_API rg_shape rg_make_rounded_box(rg_vec3 min, rg_vec3 max, float radius);
+RG_API rg_shape rg_make_rounded_cylinder(rg_vec3 a, rg_vec3 b, float radius, float rounding);
+
+// A box that holds the solid. If none does, or the shape is a triangle, it is infinite and the result false.
+RG_API bool rg_bounding_box(const rg_shape *shape, rg_vec3 *lower, rg_vec3 *upper);
 
 #endif

@@ -1,0 +1,424 @@
+// Flattening a tree of nodes into a tape.
+#include "nodes.h"
+#include "tape.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+// Up to this many operands, trying each one on every lane beats walking a tree for each ray.
+enum { MOST_WITHOUT_TREE = 96 };
+
+static const char NO_MEMORY[] = "out of memory";
+
+typedef struct builder {
+    rg_tape *tape;
+    float *part_scales;
+    uint32_t primitives, solid_room;
+    int32_t cached;
+    const char *problem;
+} builder;
+
+// What the nodes above have done to a node: its value is wanted as sign * scale * value + add.
+typedef struct context {
+    placement at;
+    double sign, add;
+    bool in_marched_part, under_tree;
+} context;
+
+// Exact at multiples of 90 degrees, so that turned faces can still coincide.
+static double sine_of(double degrees) {
+    double reduced = remainder(degrees, 360);
+    reduced = fabs(reduced) > 90 ? copysign(180, reduced) - reduced : reduced;
+    return fabs(reduced) == 90 ? copysign(1, reduced) : sin(reduced * (3.14159265358979323846 / 180));
+}
+
+static placement turned(const placement *at, const rg_node *node) {
+    wide3 v = widened(node->as.rotate.axis);
+    double length2 = v.x * v.x + v.y * v.y + v.z * v.z;
+    bool rotates = node->operation == RG_ROTATE;
+    double cosine = rotates ? sine_of(fmod(node->as.rotate.degrees, 360) + 90) : 1;
+    double sine = rotates ? sine_of(node->as.rotate.degrees) / sqrt(length2) : 0;
+    const double crossed[3][3] = {{0, v.z, -v.y}, {-v.z, 0, v.x}, {v.y, -v.x, 0}};
+    placement inner = *at;
+    for (int own = 0; own < 3; own++) {
+        for (int world = 0; world < 3; world++) {
+            double sum = 0;
+            for (int k = 0; k < 3; k++) {
+                double along = axis_of(v, own) * axis_of(v, k) / length2;
+                double entry = rotates ? along + cosine * ((own == k) - along) + sine * crossed[own][k]
+                                       : (own == k) - 2 * along;
+                sum += at->columns[k][world] * entry;
+            }
+            // What rounding leaves of a 0 or a 1, as after two turns by 45 degrees, would part faces that
+            // coincide.
+            inner.columns[own][world] = fabs(sum - round(sum)) < 0x1p-48 ? round(sum) : sum;
+        }
+    }
+    return inner;
+}
+
+static context translated(context c, wide3 by) {
+    wide3 origin = rg_place_point(&c.at, by);
+    c.at.origin[0] = origin.x;
+    c.at.origin[1] = origin.y;
+    c.at.origin[2] = origin.z;
+    return c;
+}
+
+// Goes down through the nodes that need no instruction of their own.
+static const rg_node *absorb(const rg_node *node, context *c) {
+    for (; node->operation >= RG_COMPLEMENT && node->operation <= RG_OFFSET; node = node->parts) {
+        if (node->operation == RG_COMPLEMENT) {
+            c->sign = -c->sign;
+        } else if (node->operation == RG_TRANSLATE) {
+            *c = translated(*c, widened(node->as.translate.by));
+        } else if (node->operation == RG_SCALE) {
+            c->at.scale *= node->as.scale.factor;
+        } else if (node->operation == RG_OFFSET) {
+            c->add -= c->sign * c->at.scale * node->as.offset.by;
+        } else {
+            c->at = turned(&c->at, node);
+        }
+    }
+    return node;
+}
+
+static rg_box placed_box(const placement *at, wide3 lower, wide3 upper) {
+    rg_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    bool bounded = isfinite(rg_norm(lower) + rg_norm(upper));
+    for (int bits = 0; bits < 8; bits++) {
+        wide3 p = rg_place_point(at, (wide3){bits & 1 ? upper.x : lower.x, bits & 2 ? upper.y : lower.y,
+                                             bits & 4 ? upper.z : lower.z});
+        for (int i = 0; i < 3; i++) {
+            box.lower[i] =
+                bounded ? fminf(box.lower[i], nextafterf((float)axis_of(p, i), -INFINITY)) : -INFINITY;
+            box.upper[i] =
+                bounded ? fmaxf(box.upper[i], nextafterf((float)axis_of(p, i), INFINITY)) : INFINITY;
+        }
+    }
+    return box;
+}
+
+static void place(instruction *in, const placement *at, rg_vec3 anchor) {
+    double shift[3];
+    for (int i = 0; i < 3; i++) {
+        const double *axis = at->columns[i];
+        shift[i] = (axis[0] * at->origin[0] + axis[1] * at->origin[1] + axis[2] * at->origin[2]) / at->scale +
+                   axis_of(widened(anchor), i);
+    }
+    in->turn = rg_turn_of(at);
+    in->shift = narrowed((wide3){shift[0], shift[1], shift[2]});
+    in->amount = (float)at->scale;
+    in->per_scale = (float)(1 / at->scale);
+}
+
+static int32_t add_solid(builder *b, const rg_shape *leaf, const placement *at, double growth) {
+    rg_tape *tape = b->tape;
+    uint32_t count = (uint32_t)rg_solid_count(leaf->kind, growth != 0);
+    if (tape->solid_count + count > b->solid_room) {
+        solid *larger = realloc(tape->solids, (2 * b->solid_room + count) * sizeof *larger);
+        if (!larger) {
+            b->problem = NO_MEMORY;
+            return 0;
+        }
+        tape->solids = larger;
+        b->solid_room = 2 * b->solid_room + count;
+    }
+    solid *made = &tape->solids[tape->solid_count];
+    rg_make_solid(made, leaf, at, growth);
+    tape->solid_count += 1 + (uint32_t)made->piece_count;
+    return (int32_t)(made - tape->solids);
+}
+
+static void emit_leaf(builder *b, instruction *in, const rg_node *node, const context *c) {
+    in->op = OP_LEAF;
+    in->shape = rg_make_shape(node->kind, &node->as.leaf);
+    rg_vec3 lower;
+    rg_vec3 upper;
+    rg_bounding_box(&in->shape, &lower, &upper);
+    in->box = placed_box(&c->at, widened(lower), widened(upper));
+    place(in, &c->at, in->shape.prepared.anchor);
+    double size = c->at.scale * fmax(in->shape.prepared.unit, in->shape.prepared.diagonal);
+    if (!(rg_norm(rg_place_point(&c->at, widened(in->shape.prepared.anchor))) + size <= RG_MAX_LENGTH) ||
+        (size > 0 && size < RG_MIN_LENGTH / 2) || !isnormal(in->amount * in->per_scale)) {
+        b->problem =
+            "once moved and scaled, every part must be at least 2^-50 across and lie within 2^60 of (0, 0, 0)";
+    }
+}
+
+static void emit(builder *b, const rg_node *node, context c);
+
+static void emit_operands(builder *b, instruction *in, const rg_node *node, context inner) {
+    rg_operation op = node->operation;
+    bool smooth = op >= RG_SMOOTH_UNION && op <= RG_SMOOTH_DIFFERENCE;
+    op = smooth ? op - RG_SMOOTH_UNION + RG_UNION : op;
+    in->op = smooth ? OP_BLEND : OP_LEAST;
+    in->amount = smooth ? (float)(inner.at.scale * node->as.smooth.radius) : 0;
+    // An intersection is the complement of the union of the complements.
+    in->sign = op == RG_INTERSECTION || op == RG_DIFFERENCE ? -in->sign : in->sign;
+    rg_vec3 count = op == RG_REPEAT ? node->as.repeat.count : (rg_vec3){(float)node->part_count, 1, 1};
+    uint32_t across = (uint32_t)count.x;
+    uint32_t layer = across * (uint32_t)count.y;
+    uint32_t all = layer * (uint32_t)count.z;
+    inner.under_tree |= all > MOST_WITHOUT_TREE;
+    for (uint32_t i = 0; i < all; i++) {
+        inner.sign = op == RG_INTERSECTION || (op == RG_DIFFERENCE && i == 0) ? -1 : 1;
+        rg_vec3 period = node->as.repeat.period;
+        uint32_t cell[] = {i % across, i % layer / across, i / layer};
+        wide3 by = {(double)period.x * cell[0], (double)period.y * cell[1], (double)period.z * cell[2]};
+        emit(b, op == RG_REPEAT ? node->parts : &node->parts[i],
+             op == RG_REPEAT ? translated(inner, by) : inner);
+    }
+}
+
+static void emit_noise(instruction *in, const rg_node *node, const placement *at) {
+    in->op = OP_NOISE;
+    in->quality = RG_NOT_A_DISTANCE;
+    place(in, at, (rg_vec3){0});
+    in->vector = (rg_vec3){1 / node->as.noise.wavelength, node->as.noise.amplitude, node->as.noise.octaves};
+    in->per_slope = (float)fmin(1 / (NOISE_SLOPE * in->vector.x * in->vector.y * in->vector.z), 0x1p20);
+}
+
+static void emit_sum(builder *b, instruction *in, const rg_node *node, context inner) {
+    in->op = OP_SUM;
+    in->amount = node->operation == RG_BLUR ? 1.0F / 6 : 1;
+    uint32_t first = b->primitives;
+    for (int i = 0; i < (node->operation == RG_BLUR ? 6 : 1); i++) {
+        double by = node->operation == RG_BLUR ? (i % 2 ? -1.0 : 1.0) * node->as.blur.by : 0;
+        b->primitives = first;
+        emit(b, node->parts,
+             translated(inner, (wide3){i / 2 == 0 ? by : 0, i / 2 == 1 ? by : 0, i / 2 == 2 ? by : 0}));
+    }
+    if (node->operation == RG_DISPLACE) {
+        instruction *noise = &b->tape->code[b->tape->length++];
+        *noise = (instruction){.end = b->tape->length, .sign = 1};
+        emit_noise(noise, node, &inner.at);
+    }
+}
+
+static void emit_operation(builder *b, instruction *in, const rg_node *node, const context *c,
+                           context inner) {
+    switch (node->operation) {
+    case RG_LEAF:
+        emit_leaf(b, in, node, c);
+        break;
+    case RG_NOISE:
+        emit_noise(in, node, &c->at);
+        break;
+    case RG_CUSTOM:
+        in->op = OP_CUSTOM;
+        in->custom = &node->as.custom;
+        in->quality = in->custom->quality;
+        in->box = placed_box(&c->at, widened(in->custom->lower), widened(in->custom->upper));
+        place(in, &c->at, (rg_vec3){0});
+        break;
+    case RG_ANNULUS:
+        in->op = OP_SHELL;
+        inner.in_marched_part = true;
+        emit(b, node->parts, inner);
+        break;
+    case RG_ELONGATE:
+        in->op = OP_ELONGATE;
+        in->vector = node->as.elongate.by;
+        place(in, &c->at, (rg_vec3){0});
+        emit(b, node->parts, inner);
+        break;
+    case RG_BLUR:
+    case RG_DISPLACE:
+        emit_sum(b, in, node, inner);
+        break;
+    default:
+        emit_operands(b, in, node, inner);
+    }
+    b->primitives += node->operation < RG_UNION;
+}
+
+static bool is_marched(const rg_node *node, const context *c) {
+    if (node->operation == RG_ANNULUS) {
+        context inner = *c;
+        const rg_node *part = absorb(node->parts, &inner);
+        return part->operation != RG_LEAF || rg_solid_count(part->kind, true) == 0;
+    }
+    bool boolean =
+        (node->operation >= RG_UNION && node->operation <= RG_DIFFERENCE) || node->operation == RG_REPEAT;
+    return node->operation == RG_LEAF ? rg_solid_count(node->kind, c->add != 0) == 0
+                                      : !boolean || c->add != 0;
+}
+
+static void add_solids(builder *b, instruction *in, const rg_node *node, const context *c, context inner) {
+    double growth = -c->sign * c->add;
+    if (in->op == OP_LEAF) {
+        in->solids[0] = add_solid(b, &in->shape, &c->at, growth);
+    } else {
+        absorb(node->parts, &inner);
+        in->solids[0] = add_solid(b, &in[1].shape, &inner.at, -inner.sign * inner.add + growth);
+        in->solids[1] = add_solid(b, &in[1].shape, &inner.at, -inner.sign * inner.add - growth);
+    }
+}
+
+static rg_bvh_item item_for(const instruction *code, uint32_t at) {
+    const instruction *in = &code[at];
+    if (in->op == OP_LEAF && in->shape.kind == RG_SPHERE && in->sign > 0 && in->add == 0 && in->amount == 1 &&
+        !in->turn.needed) {
+        rg_vec3 c = in->shift;
+        return (rg_bvh_item){{{c.x, c.y, c.z}, {c.x, c.y, c.z}}, in->shape.as.sphere.radius, at, true};
+    }
+    return (rg_bvh_item){rg_level_box(code, at, 1, 0, true), .id = at};
+}
+
+static void add_tree(builder *b, instruction *in, uint32_t at, uint32_t count) {
+    const instruction *code = b->tape->code;
+    rg_bvh_item *items = calloc(count, sizeof *items);
+    rg_bvh *tree = in->tree = calloc(1, sizeof *tree);
+    if (!items || !tree || !(tree->loose = calloc(count, sizeof *tree->loose))) {
+        b->problem = NO_MEMORY;
+        free(items);
+        return;
+    }
+    uint32_t boxed = 0;
+    uint32_t balls = 0;
+    for (uint32_t i = at + 1; i < in->end; i = code[i].end) {
+        items[boxed] = item_for(code, i);
+        if (rg_box_is_bounded(items[boxed].core)) {
+            balls += items[boxed++].is_ball;
+        } else {
+            tree->loose[tree->loose_count++] = i;
+        }
+    }
+    b->problem = boxed == 0 || rg_build_bvh(tree, items, boxed) ? b->problem : NO_MEMORY;
+    b->tape->has_trees = true;
+    b->tape->is_ball_cloud = at == 0 && balls == count && in->op == OP_LEAST && in->sign > 0 && in->add == 0;
+    free(items);
+}
+
+// Every operation but a sum is as steep as its steepest operand.
+static float per_slope_of(const instruction *code, uint32_t at) {
+    const instruction *in = &code[at];
+    if (in->end == at + 1) {
+        // A user's bound may be as steep as it likes, and so says nothing once noise is added to it.
+        return in->op == OP_NOISE                                              ? in->per_slope
+               : in->op == OP_LEAF || in->custom->quality == RG_EXACT_DISTANCE ? 1.0F
+                                                                               : 0.0F;
+    }
+    double slope = 0;
+    for (uint32_t i = at + 1; i < in->end; i = code[i].end) {
+        double own = code[i].per_slope > 0 ? 1.0 / code[i].per_slope : INFINITY;
+        slope = in->op == OP_SUM ? slope + in->amount * own : fmax(slope, own);
+    }
+    return (float)(1 / slope);
+}
+
+// What follows from an instruction's operands, once they are emitted. Returns how many they are.
+static uint32_t inherit(instruction *code, uint32_t at, const context *c) {
+    instruction *in = &code[at];
+    // A level of a distance other than its zero is a distance only on the far side of a convex shape.
+    bool still_exact = in->op == OP_LEAF ? c->sign * c->add <= 0 : in->op == OP_CUSTOM && c->add == 0;
+    in->quality = in->quality == RG_EXACT_DISTANCE && !still_exact ? RG_DISTANCE_BOUND : in->quality;
+    in->per_slope = per_slope_of(code, at);
+    uint32_t operands = 0;
+    for (uint32_t i = at + 1; i < in->end; i = code[i].end, operands++) {
+        in->has_marched |= code[i].has_marched;
+        in->quality = code[i].quality > in->quality ? code[i].quality : in->quality;
+    }
+    return operands;
+}
+
+static void emit(builder *b, const rg_node *node, context c) {
+    node = absorb(node, &c);
+    if (node->operation == RG_ANNULUS) {
+        c.add -= c.sign * c.at.scale * node->as.annulus.half_thickness;
+    }
+    instruction *code = b->tape->code;
+    uint32_t at = b->tape->length++;
+    instruction *in = &code[at];
+    *in = (instruction){.sign = (float)c.sign, .add = (float)c.add, .primitive = b->primitives, .cache = -1};
+    in->has_marched = in->marched = !c.in_marched_part && is_marched(node, &c);
+    context inner = {c.at, 1, 0, c.in_marched_part || in->marched, c.under_tree};
+    emit_operation(b, in, node, &c, inner);
+    in->end = b->tape->length;
+    uint32_t operands = inherit(code, at, &c);
+    if (operands > MOST_WITHOUT_TREE && !b->problem) {
+        add_tree(b, in, at, operands);
+    }
+    if (!c.in_marched_part && !c.under_tree && (in->marched || in->op != OP_LEAST) &&
+        b->cached + 2 <= CACHED_SPANS) {
+        in->cache = b->cached;
+        b->cached += in->op == OP_SHELL ? 2 : 1;
+    }
+    if (in->marched) {
+        in->reach = rg_level_box(code, at, in->sign < 0 ? -1 : 1, 0, false);
+        in->is_bounded = rg_box_is_bounded(in->reach);
+        b->part_scales[in->primitive] = in->scale = in->is_bounded ? (float)rg_box_diagonal(in->reach) : 1;
+        b->tape->largest_scale = fmaxf(b->tape->largest_scale, in->scale);
+    } else if (!c.in_marched_part && in->op != OP_LEAST && !b->problem) {
+        add_solids(b, in, node, &c, inner);
+    }
+}
+
+static const char *build(rg_composition *made, const rg_node *root, rg_prepared *prepared) {
+    double written_out = 0;
+    builder b = {.problem = rg_check_tree(root, 1, &written_out)};
+    if (b.problem) {
+        return b.problem;
+    }
+    b.tape = made->tape = calloc(1, sizeof *made->tape);
+    made->part_scales = b.part_scales = calloc((size_t)written_out, sizeof *b.part_scales);
+    if (!rg_copy_tree(&made->root, root) || !b.tape || !b.part_scales ||
+        !(b.tape->code = calloc((size_t)written_out, sizeof *b.tape->code))) {
+        return NO_MEMORY;
+    }
+    emit(&b, &made->root, (context){{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0}, 1}, .sign = 1});
+    if (b.problem || !rg_share_faces(b.tape)) {
+        return b.problem ? b.problem : NO_MEMORY;
+    }
+    b.tape->is_all_cached = b.tape->code->op == OP_LEAST && !b.tape->code->has_marched;
+    for (const instruction *in = b.tape->code; in < b.tape->code + b.tape->length; in++) {
+        b.tape->is_all_cached &= in->op == OP_LEAST ? !in->tree : in->op == OP_LEAF && in->cache >= 0;
+    }
+    static atomic_uint_fast64_t serial;
+    made->serial = ++serial;
+    made->quality = b.tape->code->quality;
+    made->is_exact = !b.tape->code->has_marched;
+    made->primitive_count = b.primitives;
+    rg_box box = rg_level_box(b.tape->code, 0, 1, 0, false);
+    prepared->lower = (rg_vec3){box.lower[0], box.lower[1], box.lower[2]};
+    prepared->upper = (rg_vec3){box.upper[0], box.upper[1], box.upper[2]};
+    prepared->diagonal = rg_box_is_bounded(box) ? (float)rg_box_diagonal(box) : 0;
+    return NULL;
+}
+
+rg_shape rg_compose(const rg_node *root) {
+    rg_composition *made = calloc(1, sizeof *made);
+    rg_shape shape = {made ? RG_COMPOSITION : RG_NO_SHAPE, .as.composition = made};
+    const char *problem = made ? build(made, root, &shape.prepared) : NO_MEMORY;
+    if (problem) {
+        rg_free_shape(&shape);
+    }
+    shape.problem = problem;
+    return shape;
+}
+
+void rg_free_shape(rg_shape *shape) {
+    if (shape->kind != RG_COMPOSITION) {
+        return;
+    }
+    rg_composition *made = (rg_composition *)shape->as.composition;
+    rg_tape *tape = made->tape;
+    for (uint32_t i = 0; tape && i < tape->length; i++) {
+        if (tape->code[i].tree) {
+            free(tape->code[i].tree->nodes);
+            free(tape->code[i].tree->loose);
+            free(tape->code[i].tree);
+        }
+    }
+    if (tape) {
+        free(tape->code);
+        free(tape->solids);
+    }
+    free(tape);
+    free((float *)made->part_scales);
+    rg_free_tree(&made->root);
+    free(made);
+    *shape = (rg_shape){0};
+}

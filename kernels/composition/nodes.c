@@ -1,0 +1,134 @@
+// Checking, copying and freeing the tree that describes a composition.
+#include "nodes.h"
+
+#include "prepare.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+rg_node rg_leaf(rg_shape shape) {
+    return shape.kind == RG_COMPOSITION ? shape.as.composition->root
+                                        : (rg_node){RG_LEAF, shape.kind, .as.leaf = shape.as};
+}
+
+static bool is_length(float x) {
+    return x >= RG_MIN_LENGTH && x <= RG_MAX_LENGTH;
+}
+
+static bool is_whole(float x, float most) {
+    return x >= 1 && x <= most && x == floorf(x);
+}
+
+static bool is_direction(rg_vec3 v) {
+    double length = rg_norm(widened(v));
+    return length > 0 && isfinite(length);
+}
+
+static const char *unless(bool fine, const char *problem) {
+    return fine ? NULL : problem;
+}
+
+static const char *numbers_problem(const rg_node *node) {
+    const rg_custom *custom = &node->as.custom;
+    rg_vec3 vector = node->as.translate.by;
+    rg_vec3 count = node->as.repeat.count;
+    switch (node->operation) {
+    case RG_LEAF:
+        return node->kind == RG_TRIANGLE      ? "a triangle has no inside, so it cannot be a part"
+               : node->kind == RG_COMPOSITION ? "a leaf is a simple shape"
+                                              : rg_make_shape(node->kind, &node->as.leaf).problem;
+    case RG_NOISE:
+    case RG_DISPLACE:
+        return !is_length(node->as.noise.wavelength) ? "the wavelength must be from 2^-50 to 2^60"
+               : !is_length(node->as.noise.amplitude)
+                   ? "the amplitude must be from 2^-50 to 2^60"
+                   : unless(is_whole(node->as.noise.octaves, RG_MAX_OCTAVES),
+                            "octaves must be a whole number from 1 to 8");
+    case RG_CUSTOM:
+        return unless(custom->value && custom->lower.x <= custom->upper.x &&
+                          custom->lower.y <= custom->upper.y && custom->lower.z <= custom->upper.z &&
+                          (unsigned)custom->quality <= RG_NOT_A_DISTANCE,
+                      "a custom value needs a function, a box with lower <= upper, and a quality");
+    case RG_SMOOTH_UNION:
+    case RG_SMOOTH_INTERSECTION:
+    case RG_SMOOTH_DIFFERENCE:
+        return rg_check_radius(node->as.smooth.radius);
+    case RG_TRANSLATE:
+        return rg_check_points(&vector, 1);
+    case RG_ROTATE:
+        return unless(is_direction(vector) && isfinite(node->as.rotate.degrees),
+                      "the axis must be finite and not zero, and the degrees finite");
+    case RG_REFLECT:
+        return unless(is_direction(vector), "the normal must be finite and not zero");
+    case RG_SCALE:
+        return unless(is_length(node->as.scale.factor), "the factor must be positive, from 2^-50 to 2^60");
+    case RG_OFFSET:
+        return unless(fabsf(node->as.offset.by) <= RG_MAX_LENGTH,
+                      "the offset must be at most 2^60 either way");
+    case RG_ANNULUS:
+        return unless(is_length(node->as.annulus.half_thickness),
+                      "half_thickness must be positive, from 2^-50 to 2^60");
+    case RG_BLUR:
+        return unless(is_length(node->as.blur.by), "the distance must be positive, from 2^-50 to 2^60");
+    case RG_ELONGATE:
+        return vector.x >= 0 && vector.y >= 0 && vector.z >= 0 ? rg_check_points(&vector, 1)
+                                                               : "an elongation cannot be negative";
+    case RG_REPEAT:
+        return is_whole(count.x, RG_MAX_NODES) && is_whole(count.y, RG_MAX_NODES) &&
+                       is_whole(count.z, RG_MAX_NODES)
+                   ? rg_check_points(&vector, 1)
+                   : "each count must be a whole number from 1 to 2,000,000";
+    default:
+        return unless((unsigned)node->operation < RG_OPERATION_COUNT, "no such operation");
+    }
+}
+
+const char *rg_node_problem(const rg_node *node) {
+    size_t count = node->parts ? node->part_count : 0;
+    if (node->operation >= RG_COMPLEMENT ? count != 1 : (count == 0) != (node->operation < RG_UNION)) {
+        return node->operation >= RG_COMPLEMENT ? "it takes exactly one part"
+               : count == 0                     ? "it needs at least one part"
+                                                : "it takes no parts";
+    }
+    return numbers_problem(node);
+}
+
+const char *rg_check_tree(const rg_node *node, int depth, double *written_out) {
+    const char *problem =
+        depth > RG_MAX_DEPTH ? "nodes may be nested at most 200 deep" : rg_node_problem(node);
+    rg_vec3 count = node->as.repeat.count;
+    double copies = node->operation == RG_REPEAT ? (double)count.x * count.y * count.z
+                    : node->operation == RG_BLUR ? 6
+                                                 : 1;
+    *written_out = node->operation == RG_DISPLACE ? 2 : 1;
+    for (size_t i = 0; !problem && node->parts && i < node->part_count; i++) {
+        double each = 0;
+        problem = rg_check_tree(&node->parts[i], depth + 1, &each);
+        *written_out += copies * each;
+        problem =
+            problem ? problem
+                    : unless(*written_out <= RG_MAX_NODES,
+                             "there may be at most 2,000,000 nodes, with repetitions and blurs written out");
+    }
+    return problem;
+}
+
+bool rg_copy_tree(rg_node *copy, const rg_node *node) {
+    size_t count = node->parts ? node->part_count : 0;
+    rg_node *parts = count > 0 ? calloc(count, sizeof *parts) : NULL;
+    *copy = *node;
+    copy->parts = parts;
+    copy->part_count = parts ? count : 0;
+    bool copied = copy->part_count == count;
+    for (size_t i = 0; i < copy->part_count; i++) {
+        copied &= rg_copy_tree(&parts[i], &node->parts[i]);
+    }
+    return copied;
+}
+
+void rg_free_tree(rg_node *copy) {
+    for (size_t i = 0; i < copy->part_count; i++) {
+        rg_free_tree((rg_node *)&copy->parts[i]);
+    }
+    free((rg_node *)copy->parts);
+}

@@ -1,0 +1,13 @@
+#ifndef RG_NODES_H
+#define RG_NODES_H
+
+#include <raygauge/compose.h>
+
+// Returns the first problem, or NULL; and how many nodes there are once copies are written out.
+const char *rg_check_tree(const rg_node *node, int depth, double *written_out);
+
+// Returns false if memory runs out. The copy must be freed either way.
+bool rg_copy_tree(rg_node *copy, const rg_node *node);
+void rg_free_tree(rg_node *copy);
+
+#endif

@@ -1,0 +1,149 @@
+// The state of a union of many, from the operands whose boxes the ray pierces. As in nearest.h, the lanes
+// hold a node's boxes and the rays are taken one at a time. Part of states.h.
+#ifndef RG_PIERCED_H
+#define RG_PIERCED_H
+
+typedef struct probe {
+    vec3 origin, direction, inverse;
+    real per_length2;
+    real padding; // More than any operand's rounding, or a hit could lie outside its box.
+} probe;
+
+INLINE probe make_probe(vec3 origin, vec3 d, real padding) {
+    return (probe){origin, d, {1.0F / d.x, 1.0F / d.y, 1.0F / d.z}, 1.0F / dot(d, d), padding};
+}
+
+INLINE span slot_slab(const rg_bvh_node *node, int axis, int at, real origin, real inverse, real padding) {
+    real low = (load(&node->lower[axis][at]) - origin - padding) * inverse;
+    real high = (load(&node->upper[axis][at]) - origin + padding) * inverse;
+    return (span){choose(sign_set(inverse), high, low), choose(sign_set(inverse), low, high)};
+}
+
+// The slots that the ray meets from t on, and where it enters each.
+INLINE unsigned pierced_slots(const rg_bvh_node *node, const probe *p, real t, float entries[BVH_WIDTH]) {
+    unsigned slots = 0;
+#pragma GCC unroll 4
+    for (int at = 0; at < BVH_WIDTH; at += LANES) {
+        real padding = p->padding + load(&node->radius[at]);
+        span inside =
+            within(slot_slab(node, 0, at, p->origin.x, p->inverse.x, padding), (span){t, splat(INFINITY)});
+        inside = within(slot_slab(node, 1, at, p->origin.y, p->inverse.y, padding), inside);
+        inside = within(slot_slab(node, 2, at, p->origin.z, p->inverse.z, padding), inside);
+        if (node->balls == node->used) {
+            vec3 centre = {load(&node->lower[0][at]), load(&node->lower[1][at]), load(&node->lower[2][at])};
+            chord through =
+                ball_chord(minus(p->origin, centre), p->direction, p->per_length2, padding * padding);
+            inside = within(inside, chord_span(through));
+        }
+        store(entries + at, inside.enter);
+        slots |= lane_bits(at_most(inside.enter, inside.leave)) << at;
+    }
+    return slots & node->used;
+}
+
+INLINE probe probe_for(const traversal *one, const instruction *in) {
+    const rg_box *box = &in->tree->box;
+    vec3 o = one->ray.origin;
+    vec3 d = one->ray.direction;
+    real extent = magnitude(o.x) + magnitude(o.y) + magnitude(o.z);
+    for (int axis = 0; axis < 3; axis++) {
+        extent += fmaxf(fabsf(box->lower[axis]), fabsf(box->upper[axis]));
+    }
+    float tolerance =
+        in->has_marched ? one->plan.relative_tolerance * fmaxf(one->plan.scale, one->tape->largest_scale) : 0;
+    return make_probe(o, d, fused(extent, splat(0x1p-19F), splat(2 * tolerance)));
+}
+
+// How far a ray goes before it comes within the padding of one of a tree's balls.
+INLINE float run_to_first_ball(const rg_bvh *tree, const probe *p) {
+    float run = INFINITY;
+    pending stack[BVH_STACK];
+    stack[0] = (pending){-INFINITY, 0};
+    for (int depth = 1; depth > 0;) {
+        pending next = stack[--depth];
+        if (next.distance > run) {
+            continue;
+        }
+        const rg_bvh_node *node = &tree->nodes[next.node];
+        _Alignas(64) float entries[BVH_WIDTH];
+        unsigned open = pierced_slots(node, p, splat(0), entries);
+        open &= slots_at_most(entries, run);
+        if (open & node->items) {
+            run = entries[nearest_slot(entries, open & node->items)];
+        }
+        depth = push_nodes(stack, depth, node, entries, open & ~node->items);
+    }
+    return run;
+}
+
+// For a tape that is one union of many balls: the way that each ray has clear before its value can fall to
+// the level.
+static __attribute__((noinline)) real clear_run(const rg_tape *tape, vec3 point, vec3 direction, real level,
+                                                mask live) {
+    real run = splat(0);
+    for (unsigned lanes = distinct_lanes(live); lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        probe p = make_probe(from_lane(point, lane), from_lane(direction, lane), splat(level[lane]));
+        run = with_lane(run, lane, run_to_first_ball(tape->code->tree, &p));
+    }
+    return run;
+}
+
+INLINE state pierce(traversal *one, const instruction *in, real t, real limit) {
+    probe p = probe_for(one, in);
+    mask live = below(lane_numbers(0), splat(DISTINCT_LANES == 1 ? LANES : 1));
+    joining j = nothing_joined();
+    j.stays_outside = limit;
+    pending stack[BVH_STACK];
+    stack[0] = (pending){-INFINITY, 0};
+    // Once it is inside, only the operands that reach t itself have anything to add.
+    float horizon = greater(limit, t)[0];
+    for (int depth = 1; depth > 0;) {
+        pending next = stack[--depth];
+        if (next.distance > horizon) {
+            continue;
+        }
+        const rg_bvh_node *node = &in->tree->nodes[next.node];
+        _Alignas(64) float entries[BVH_WIDTH];
+        unsigned open = pierced_slots(node, &p, t, entries);
+        open &= slots_at_most(entries, horizon);
+        while (open & node->items) {
+            int slot = nearest_slot(entries, open & node->items);
+            uint32_t at = node->children[slot];
+            join(&j, node->balls >> slot & 1 ? solid_state(one, at, t)
+                                             : state_of(one, at, t, splat(horizon), live));
+            horizon = choose(j.inside, t, greater(j.stays_outside, t))[0];
+            open &= ~(1U << slot) & slots_at_most(entries, horizon);
+        }
+        depth = push_nodes(stack, depth, node, entries, open);
+    }
+    return joined(&j);
+}
+
+static __attribute__((noinline)) state tree_state(traversal *v, const instruction *in, real t, real limit,
+                                                  mask live) {
+    real inside = splat(1);
+    real was_inside = splat(1);
+    state all = {.next = splat(INFINITY), .cause = splat(-1)};
+    for (unsigned lanes = distinct_lanes(live); lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        traversal one = {
+            v->tape,
+            {.origin = from_lane(v->ray.origin, lane), .direction = from_lane(v->ray.direction, lane)},
+            v->plan,
+            .steps = splat(v->steps[lane]),
+            .stuck_at = splat(v->stuck_at[lane])};
+        state found = pierce(&one, in, splat(t[lane]), splat(limit[lane]));
+        inside = with_lane(inside, lane, lane_bits(found.inside) & 1 ? -1 : 1);
+        was_inside = with_lane(was_inside, lane, lane_bits(found.was_inside) & 1 ? -1 : 1);
+        all.next = with_lane(all.next, lane, found.next[0]);
+        all.cause = with_lane(all.cause, lane, found.cause[0]);
+        v->steps = with_lane(v->steps, lane, one.steps[0]);
+        v->stuck_at = with_lane(v->stuck_at, lane, one.stuck_at[0]);
+    }
+    all.inside = sign_set(inside);
+    all.was_inside = sign_set(was_inside);
+    return all;
+}
+
+#endif

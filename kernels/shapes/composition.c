@@ -1,0 +1,16 @@
+// A composition: its value and its bound ahead for the marches, and its exact query, all from its tape.
+#include "composition/states.h"
+
+INLINE real value_of_lanes(const rg_shape *shape, vec3 point, mask live) {
+    return tape_value(shape->as.composition->tape->code, 0, point.x, point.y, point.z, live);
+}
+
+INLINE bounded bound_ahead(const rg_shape *shape, const outlook *view, mask from_below, mask live) {
+    return tape_bound(shape->as.composition->tape->code, 0, view, from_below, live);
+}
+
+#define SHAPE composition
+#define IS_COMPOSITION 1
+#define HAS_EXACT 1
+#define HAS_VALUE 1
+#include "export_shape.h"

@@ -1,0 +1,203 @@
+// Rules 1 and 2 for a composition under the exact method, in which each part may move by its own epsilon. A
+// point is surely inside if it is so with every part moved against that, and the stretch is subdivided until
+// that is known for all of it.
+#include "hearing.h"
+
+#include "oracle/rules/attempt.h"
+
+hearing open_hearing(trial *c) {
+    const assembly *a = assembly_of(c->shape);
+    hearing h = {c,
+                 {a, &c->rules->march, exact3(c->given->origin), .travel = exact(0), .position = exact(0)},
+                 &a->root,
+                 200 * working_bits()};
+    return h;
+}
+
+place place_on_ray(hearing *h, double from, double to) {
+    const trial *c = h->trial;
+    inquiry *q = &h->inquiry;
+    vec first = point_at(&c->ray, exact(from));
+    vec last = from == to ? first : point_at(&c->ray, exact(to));
+    num length = mul(sub(exact(to), exact(from)), c->ray.speed);
+    q->travel = mul(absolute(hull(exact(from), exact(to))), c->ray.speed);
+    q->position = hull(norm(first), norm(last));
+    q->position = hull(positive_part(sub(q->position, length)), q->position);
+    double marching = q->assembly->largest_scale > 0 ? fmax(q->assembly->largest_scale, q->march->scale) : 0;
+    const part *root = &q->assembly->root;
+    q->slack = fmax(root->steepness, 1) *
+               (ERROR_LIMIT * (2 * high(c->gauge.base) + UNIT_ROUNDOFF * high(add(q->travel, q->position))) +
+                marching * (q->march->tolerance + (root->no_distance ? q->march->step : 0)));
+    return world_place(q, first, last, from == to);
+}
+
+num range_between(hearing *h, double from, double to, int push, ends wanted) {
+    number_mark mark = mark_numbers();
+    place in_world = place_on_ray(h, from, to);
+    place at = place_for(h->subject, &in_world);
+    return kept_past(mark, enclose(&h->inquiry, h->subject, &at, push, wanted));
+}
+
+// Halves the number of binades where the ends are far apart, and the length otherwise.
+static double split_between(double from, double to, double least_scale) {
+    double near = fmax(fmin(fabs(from), fabs(to)), least_scale);
+    double far = fmax(fabs(from), fabs(to));
+    return from < 0 && to > 0 ? 0
+           : far > 64 * near  ? copysign(sqrt(near) * sqrt(far), from + to)
+                              : from / 2 + to / 2;
+}
+
+certainty find_below(hearing *h, quarry sought, double from, double to, double *where) {
+    number_mark mark = mark_numbers();
+    bool clear =
+        !(low(signed_by(sought.side, range_between(h, from, to, sought.push,
+                                                   sought.side > 0 ? LOW_END : HIGH_END))) < sought.level);
+    double half_way =
+        split_between(from, to, high(h->trial->gauge.base) / UNIT_ROUNDOFF / low(h->trial->ray.speed));
+    bool last = to - from <= sought.resolution || !(from < half_way && half_way < to);
+    *where = last ? to : half_way;
+    bool found =
+        !clear && (last || sought.resolution == 0) &&
+        high(signed_by(sought.side, range_between(h, *where, *where, sought.push, BOTH_ENDS))) < sought.level;
+    rewind_numbers(mark);
+    if (clear || found || last || h->pieces_left-- <= 0) {
+        return clear ? NO : found ? YES : UNSURE;
+    }
+    certainty first = find_below(h, sought, from, half_way, where);
+    certainty second = first == YES ? YES : find_below(h, sought, half_way, to, where);
+    return first > second ? first : second;
+}
+
+// How far the point is from the surface, times the limit over how far the parts may move: positive outside.
+static num clearance_figure(hearing *h, double t) {
+    num raised = range_between(h, t, t, 1, BOTH_ENDS);
+    num lowered = range_between(h, t, t, -1, BOTH_ENDS);
+    return scaled(divide(add(raised, lowered), most(sub(raised, lowered), exact(0x1p-200))), ERROR_LIMIT);
+}
+
+// How surely some point of the stretch is on the side opposite to `side`. Below the limit it is given as 0.
+static num surely_beyond(hearing *h, int side, double from, double to) {
+    num at_start = signed_by(-side, clearance_figure(h, from));
+    if (exceeds(at_start, ERROR_LIMIT)) {
+        return at_start;
+    }
+    double where = 0;
+    certainty found = find_below(h, (quarry){side, side, 0, 0}, from, to, &where);
+    return found == YES ? signed_by(-side, clearance_figure(h, where))
+                        : hull(exact(0), exact(found == NO ? 0 : UNBOUNDED_ERROR));
+}
+
+static num composed_skip_error(hearing *h, double from, double to) {
+    h->inquiry.coarse = true;
+    num error = surely_beyond(h, h->trial->side, from, to);
+    error = within(error, ERROR_LIMIT) ? error : least(error, surely_beyond(h, -h->trial->side, from, to));
+    error = exceeds(error, ERROR_LIMIT) || !skips_a_wall(h, from, to) ? error : exact(UNBOUNDED_ERROR);
+    h->inquiry.coarse = false;
+    return error;
+}
+
+// A march within the composition can have run out of steps only if it came close to its part.
+static bool crawls(hearing *h, const part *p, double from, double to) {
+    if (p->scale == 0) {
+        bool any = false;
+        for (size_t i = 0; i < p->count && !any; i++) {
+            any = crawls(h, &p->children[i], from, to);
+        }
+        return any;
+    }
+    hearing alone = *h;
+    alone.subject = p;
+    const rg_march_options *march = h->inquiry.march;
+    double near = 2 * high(mul(exact(to - from), h->trial->ray.speed)) / march->max_steps;
+    double where = 0;
+    return (p->no_distance && near >= part_tolerance(&h->inquiry, p) / march->tolerance * march->step) ||
+           (find_below(&alone, (quarry){1, -1, near, 0}, from, to, &where) != NO &&
+            find_below(&alone, (quarry){-1, 1, near, 0}, from, to, &where) != NO);
+}
+
+static void judge_stop(hearing *h, const answer *given, double from) {
+    trial *c = h->trial;
+    float t = given->hit.t;
+    if (given->hit.status == RG_UNRESOLVED) {
+        bool spent = !(given->has & HAS_STEPS) || given->hit.steps >= c->rules->march.max_steps;
+        if (!spent || !crawls(h, h->subject, from, t)) {
+            convict(c, FAULT_GAVE_UP);
+        }
+    } else {
+        num figure = absolute(clearance_figure(h, t));
+        // Where parts are marched, the figure would be a share of their tolerance and not of rounding.
+        (h->inquiry.assembly->largest_scale > 0 ? charge_if_broken : charge)(c, FAULT_OFF_SURFACE, figure);
+    }
+    if (!exceeds(c->error, ERROR_LIMIT)) {
+        charge(c, FAULT_SKIPPED, composed_skip_error(h, from, t));
+    }
+    if (!exceeds(c->error, ERROR_LIMIT) && given->hit.status == RG_HIT) {
+        judge_composed_hit(h, given);
+    }
+}
+
+forcing judge_composition(trial *c, const answer *given) {
+    hearing h = open_hearing(c);
+    double from = high(c->tmin);
+    double to = high(c->tmax);
+    forcing forced = {composed_skip_error(&h, from, to), exact(0)};
+    if (within(forced.hit, ERROR_LIMIT)) {
+        double where = 0;
+        forced.miss = exact(
+            find_below(&h, (quarry){c->side, -c->side, 0, 0}, from, to, &where) == NO ? UNBOUNDED_ERROR : 0);
+    }
+    h.pieces_left = open_hearing(c).pieces_left;
+    if (given->hit.status == RG_MISS) {
+        charge(c, FAULT_MISSED, forced.hit);
+    } else if (c->given->tmin < given->hit.t && given->hit.t < c->given->tmax) {
+        judge_stop(&h, given, fmin(from, given->hit.t));
+    } else {
+        convict(c, FAULT_INTERVAL);
+    }
+    // What is forced is only counted, so where that is in doubt it is not.
+    forced.hit = low_end(forced.hit);
+    return forced;
+}
+
+#ifndef ORACLE_MPFR
+// The first point that is on the other side by more than rounding: faces that coincide leave a value of zero
+// there, and no more.
+rg_hit TYPED(true_composed_hit)(const rg_shape *shape, const rg_ray *ray, double *unrounded_t) {
+    rules exactly = {.march = {1e-12F, 0, 1, 1e-12F, RG_EXACT}};
+    body b;
+    make_body(&b, shape);
+    trial c;
+    open_trial(&c, &exactly, shape, &b, ray, exact(0));
+    hearing h = open_hearing(&c);
+    h.pieces_left = 1 << 20;
+    double size = high(c.gauge.base) / UNIT_ROUNDOFF + high(norm(c.ray.origin));
+    double least = 0x1p-44 * size;
+    double resolution = least / high(c.ray.speed) / 4;
+    h.inquiry.flat_growth = 4 * least;
+    // The side is that of the first point which has one.
+    double firsts[2] = {INFINITY, INFINITY};
+    for (int i = 0; i < 2; i++) {
+        double where = 0;
+        firsts[i] = find_below(&h, (quarry){1 - 2 * i, 0, -least, resolution}, high(c.tmin) + 32 * resolution,
+                               high(c.tmax), &where) == YES
+                        ? where
+                        : INFINITY;
+    }
+    double t = *unrounded_t = fmax(firsts[0], firsts[1]);
+    if (!(t < ray->tmax)) {
+        return (rg_hit){.status = RG_MISS, .t = INFINITY};
+    }
+    bool entering = firsts[0] > firsts[1];
+    vec before = point_at(&c.ray, exact(t - 0x1p22 * resolution));
+    vec rise = difference_gradient(&b, &before, exact(0x1p-28 * size));
+    const part *responsible = responsible_part(&h, t);
+    double length = fmax(estimate(norm(rise)), 0x1p-500);
+    return (rg_hit){RG_HIT,
+                    (float)t,
+                    {tidy_component(estimate(rise.x) / length), tidy_component(estimate(rise.y) / length),
+                     tidy_component(estimate(rise.z) / length)},
+                    responsible ? responsible->primitive : 0,
+                    .entering = entering,
+                    .exact = true};
+}
+#endif

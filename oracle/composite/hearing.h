@@ -1,0 +1,50 @@
+// One ray on one composition, under the exact method.
+#ifndef ORACLE_HEARING_H
+#define ORACLE_HEARING_H
+
+#include "enclose.h"
+#include "oracle/rules/trial.h"
+
+typedef struct hearing {
+    trial *trial;
+    inquiry inquiry;
+    const part *subject; // The whole, or one part alone.
+    int pieces_left;
+} hearing;
+
+typedef enum certainty { NO, UNSURE, YES } certainty;
+
+#define open_hearing TYPED(open_hearing)
+#define range_between TYPED(range_between)
+#define find_below TYPED(find_below)
+#define place_on_ray TYPED(place_on_ray)
+#define skips_a_wall TYPED(skips_a_wall)
+#define judge_composed_hit TYPED(judge_composed_hit)
+#define responsible_part TYPED(responsible_part)
+
+hearing open_hearing(trial *c);
+
+// Also sets the inquiry's lengths for the stretch.
+place place_on_ray(hearing *h, double from, double to);
+
+num range_between(hearing *h, double from, double to, int push, ends wanted);
+
+typedef struct quarry {
+    int side, push;
+    double level;
+    double resolution; // Above 0: the first such t is wanted, to within this.
+} quarry;
+
+// Whether side * value falls below the level anywhere in the stretch, and if so, where.
+certainty find_below(hearing *h, quarry sought, double from, double to, double *where);
+
+// Rule 2's second witness: a wall too thin to be surely inside, that the ray surely passes through.
+bool skips_a_wall(hearing *h, double from, double to);
+
+// Skins, inner walls and rule 3, for a hit that is within epsilon of some part's surface.
+void judge_composed_hit(hearing *h, const answer *given);
+
+// A part near the point at t whose side decides the whole's; or NULL.
+const part *responsible_part(hearing *h, double t);
+
+#endif

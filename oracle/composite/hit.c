@@ -1,0 +1,315 @@
+// What a hit on a composition claims: that the surface is there at all, and whose it is.
+//
+// Near the hit, each part is on one side or the other of each of its faces. Faces that coincide share one
+// such choice. If no set of choices changes the whole, the hit is on a skin or an inner wall.
+#include "hearing.h"
+
+enum { MOST_FACES = 3, MOST_CHOICES = 10 };
+
+// One surface of a solid near the hit, in the solid's own frame.
+typedef struct sheet {
+    body body;
+    place at;
+    vec axes[3]; // The world's, in the body's frame.
+    vec point;
+    num reach; // Epsilon, in the body's units.
+    int sign;  // -1 if the part's outside is the body's inside.
+} sheet;
+
+// A part as the meet of some choices, which is itself inside or outside.
+typedef struct neighbour {
+    int count;
+    int choices[MOST_FACES];
+    bool flipped[MOST_FACES];
+    bool inverted;
+} neighbour;
+
+// A face in the world.
+typedef struct surface {
+    face face;
+    num height, radius;
+    vec axis;
+} surface;
+
+typedef struct vicinity {
+    overrides parts;
+    neighbour neighbours[MOST_OVERRIDES];
+    surface surfaces[MOST_OVERRIDES * MOST_FACES];
+    bool is_face[MOST_OVERRIDES * MOST_FACES];
+    int choice_count;
+    bool has_shared_choice;
+} vicinity;
+
+// Moves a leaf's surface outward. Returns false if nothing is left of it.
+static bool grow_body(body *b, rg_kind kind, num by) {
+    if (kind == RG_PLANE) {
+        b->anchor = plus(b->anchor, times(b->frame[2], by));
+    } else if (kind == RG_BOX && is_positive(by)) {
+        b->geometry = &TYPED(rounded_box_geometry);
+        b->radius = by;
+    } else if (kind == RG_BOX) {
+        b->anchor = minus(b->anchor, (vec){by, by, by});
+        b->corner = plus(b->corner, times((vec){by, by, by}, exact(2)));
+    } else {
+        b->radius = add(b->radius, by);
+        return is_positive(b->radius);
+    }
+    return true;
+}
+
+// Follows a chain of offsets, transforms and at most one shell down to its leaf. `wall` says which side of
+// the shell is meant. Returns false if there is no such surface.
+static bool find_sheet(hearing *h, const part *p, double t, int wall, sheet *s) {
+    place in_world = place_on_ray(h, t, t);
+    num level = exact(0); // The surface is where the value of the part reached so far is this.
+    s->sign = 1;
+    for (; p->op != LEAF; p = p->children) {
+        int turn = p->op == NEGATE ? -1 : p->op == SHELL ? wall : 1;
+        wall = p->op == SHELL ? 1 : wall;
+        level = signed_by(turn, p->op == LOWER
+                                    ? add(level, scaled_signed(place_for(p, &in_world).scale, p->amount))
+                                    : level);
+        s->sign *= turn;
+    }
+    s->at = place_for(p, &in_world);
+    s->body = *body_of(p, &s->body);
+    s->reach = divide(leaf_epsilon(&h->inquiry, &s->body, &s->at), s->at.scale);
+    if (wall < 0 || !grow_body(&s->body, p->node->kind, divide(level, s->at.scale))) {
+        return false;
+    }
+    s->point = into_frame(&s->body, minus(s->at.from, s->body.anchor));
+    for (int i = 0; i < 3; i++) {
+        place step = world_place(&h->inquiry, exact3((rg_vec3){0}), coordinate_axis(i), false);
+        step = place_for(p, &step);
+        s->axes[i] = into_frame(&s->body, times(minus(step.to, step.from), step.scale));
+    }
+    return low(absolute(s->body.geometry->value(&s->body, &s->point))) <= high(s->reach);
+}
+
+static vec in_world(const sheet *s, vec v) {
+    return (vec){dot(v, s->axes[0]), dot(v, s->axes[1]), dot(v, s->axes[2])};
+}
+
+static vec in_body(const sheet *s, vec v) {
+    return plus(plus(times(s->axes[0], v.x), times(s->axes[1], v.y)), times(s->axes[2], v.z));
+}
+
+static bool may_be_zero(num x) {
+    return !is_positive(x) && !is_negative(x);
+}
+
+static bool may_coincide(const surface *a, const surface *b, int sign) {
+    vec apart = sign > 0 ? minus(a->face.normal, b->face.normal) : plus(a->face.normal, b->face.normal);
+    bool same_bend = a->face.bend == b->face.bend &&
+                     (a->face.bend == FLAT || (sign > 0 && may_be_zero(sub(a->radius, b->radius))));
+    return same_bend && may_be_zero(norm2(apart)) &&
+           may_be_zero(sub(a->height, signed_by(sign, b->height))) &&
+           (a->face.bend != STRAIGHT_ALONG_Z || may_be_zero(norm2(cross(a->axis, b->axis))));
+}
+
+static void add_choice(vicinity *v, neighbour *n, const surface *found) {
+    int at = n->count++;
+    for (int i = 0; i < 2 * v->choice_count && found; i++) {
+        if (v->is_face[i / 2] && may_coincide(found, &v->surfaces[i / 2], i % 2 ? -1 : 1)) {
+            n->choices[at] = i / 2;
+            n->flipped[at] = i % 2;
+            v->has_shared_choice = true;
+            return;
+        }
+    }
+    n->choices[at] = v->choice_count;
+    n->flipped[at] = false;
+    v->is_face[v->choice_count] = found != NULL;
+    v->surfaces[v->choice_count++] = found ? *found : (surface){0};
+}
+
+// A part that is marched, thin, or at a seam between smooth faces gets one choice of its own.
+static void describe_neighbour(hearing *h, vicinity *v, int which, double t) {
+    neighbour *n = &v->neighbours[which];
+    *n = (neighbour){0};
+    sheet sheets[2];
+    bool exact_part = v->parts.parts[which]->scale == 0;
+    bool near[] = {exact_part && find_sheet(h, v->parts.parts[which], t, 1, &sheets[0]),
+                   exact_part && find_sheet(h, v->parts.parts[which], t, -1, &sheets[1])};
+    const sheet *s = &sheets[near[1]];
+    surface faces[8];
+    int count = 0;
+    bool simple = near[0] != near[1];
+    for (int i = 0; simple && i < s->body.geometry->face_count; i++) {
+        face f = s->body.geometry->face(&s->body, &s->point, i);
+        if (low(f.distance) > high(s->reach)) {
+            continue;
+        }
+        num height = sub(dot(f.normal, s->point), s->body.geometry->support(&s->body, &f.normal));
+        f.normal = in_world(s, f.normal);
+        for (int other = 0; other < count; other++) {
+            simple &= fabs(estimate(dot(f.normal, faces[other].face.normal))) < 0.5;
+        }
+        simple &= high(sub(high_end(f.normal.x), low_end(f.normal.x))) < 1 &&
+                  !(f.bend == ROUND && s->body.geometry == &TYPED(rounded_box_geometry));
+        faces[count++] = (surface){f, mul(height, s->at.scale),
+                                   f.bend == FLAT ? exact(0) : mul(s->body.radius, s->at.scale),
+                                   in_world(s, coordinate_axis(2))};
+    }
+    simple &= count >= 1 && count <= MOST_FACES;
+    n->inverted = simple && s->sign < 0;
+    for (int i = 0; i < (simple ? count : 1); i++) {
+        add_choice(v, n, simple ? &faces[i] : NULL);
+    }
+}
+
+static bool whole_is_inside(hearing *h, const overrides *forced, double t) {
+    hearing with = *h;
+    with.inquiry.forced = forced;
+    number_mark mark = mark_numbers();
+    bool inside = estimate(range_between(&with, t, t, 0, BOTH_ENDS)) < 0;
+    rewind_numbers(mark);
+    return inside;
+}
+
+static bool is_a_skin(hearing *h, vicinity *v, double t) {
+    for (int i = 0; i < v->parts.count; i++) {
+        describe_neighbour(h, v, i, t);
+    }
+    if (!v->has_shared_choice || v->choice_count > MOST_CHOICES || v->parts.overflowed) {
+        return false;
+    }
+    bool first = false;
+    for (unsigned choices = 0; choices < 1U << v->choice_count; choices++) {
+        for (int i = 0; i < v->parts.count; i++) {
+            const neighbour *n = &v->neighbours[i];
+            bool inside = true;
+            for (int k = 0; k < n->count; k++) {
+                inside &= (bool)(choices >> n->choices[k] & 1) != n->flipped[k];
+            }
+            v->parts.inside[i] = inside != n->inverted;
+        }
+        bool inside = whole_is_inside(h, &v->parts, t);
+        if (choices > 0 && inside != first) {
+            return false;
+        }
+        first = inside;
+    }
+    return true;
+}
+
+// 1 if being inside the part puts a point inside the whole, and -1 if outside.
+static int polarity_of(const part *p) {
+    return p->parent ? polarity_of(p->parent) * (p->parent->op == NEGATE ? -1 : 1) : 1;
+}
+
+// Whether, with the other near parts on some of their sides, this one's side decides the whole's.
+static bool matters(hearing *h, overrides parts, int which, double t) {
+    for (unsigned sides = 0; sides < 1U << (parts.count < MOST_CHOICES ? parts.count : MOST_CHOICES);
+         sides++) {
+        for (int i = 0; i < parts.count; i++) {
+            parts.inside[i] = sides >> i & 1;
+        }
+        bool before = whole_is_inside(h, &parts, t);
+        parts.inside[which] = !parts.inside[which];
+        if (whole_is_inside(h, &parts, t) != before) {
+            return true;
+        }
+    }
+    return parts.count > MOST_CHOICES;
+}
+
+static overrides parts_near(hearing *h, double t) {
+    overrides near = {.count = 0};
+    hearing looking = *h;
+    looking.inquiry.nearby = &near;
+    range_between(&looking, t, t, 0, BOTH_ENDS);
+    return near;
+}
+
+const part *responsible_part(hearing *h, double t) {
+    overrides near = parts_near(h, t);
+    for (int i = 0; i < near.count; i++) {
+        if (near.count == 1 || matters(h, near, i, t)) {
+            return near.parts[i];
+        }
+    }
+    return NULL;
+}
+
+// A marched part's normal is its central difference. The ray enters or leaves as that says, unless it grazes.
+static void judge_marched_part(hearing *h, const part *p, const answer *given, trial *scratch) {
+    const trial *c = h->trial;
+    num tolerance = exact(part_tolerance(&h->inquiry, p));
+    place centre = place_on_ray(h, given->hit.t, given->hit.t);
+    num rise[3];
+    for (int i = 0; i < 6; i++) {
+        vec point = plus(centre.from, times(coordinate_axis(i / 2), signed_by(i % 2 ? -1 : 1, tolerance)));
+        place beside = world_place(&h->inquiry, point, point, true);
+        beside = place_for(p, &beside);
+        num value = signed_by(polarity_of(p), halved(enclose(&h->inquiry, p, &beside, 0, BOTH_ENDS)));
+        rise[i / 2] = i % 2 ? sub(rise[i / 2], value) : value;
+    }
+    vec g = {rise[0], rise[1], rise[2]};
+    num unit = scaled(add(c->gauge.base,
+                          scaled(add(add(h->inquiry.position, h->inquiry.travel), tolerance), UNIT_ROUNDOFF)),
+                      fmax(p->steepness, 1));
+    if (given->has & HAS_NORMAL) {
+        judge_difference_normal(scratch, given, g, unit);
+    }
+    num against = signed_by(given->hit.entering ? 1 : -1, divide(dot(g, c->ray.direction), c->ray.speed));
+    if (given->has & HAS_ENTERING) {
+        charge_if_broken(
+            scratch, FAULT_ENTERING,
+            divide(sub(against, scaled(tolerance, 0.75 * fmax(p->steepness, 1))), scaled(unit, 4)));
+    }
+}
+
+static trial judge_as_hit_on(hearing *h, const part *p, const answer *given, int wall) {
+    trial scratch = *h->trial;
+    scratch.error = exact(0);
+    sheet s;
+    if (p->scale > 0) {
+        judge_marched_part(h, p, given, &scratch);
+    } else if (find_sheet(h, p, given->hit.t, wall, &s)) {
+        int sign = s.sign * polarity_of(p);
+        vec normal = exact3(given->hit.normal);
+        claim claimed = {given->has & HAS_NORMAL, in_body(&s, sign < 0 ? reversed(normal) : normal),
+                         !(given->has & HAS_ENTERING) ? 0
+                         : given->hit.entering        ? -sign
+                                                      : sign};
+        scratch.body = &s.body;
+        scratch.ray.direction = in_body(&s, scratch.ray.direction);
+        judge_local_claim(&scratch, claimed, &s.point, s.reach);
+    } else {
+        convict(&scratch, FAULT_PRIMITIVE);
+    }
+    return scratch;
+}
+
+void judge_composed_hit(hearing *h, const answer *given) {
+    trial *c = h->trial;
+    vicinity v;
+    v.parts = parts_near(h, given->hit.t);
+    v.choice_count = 0;
+    v.has_shared_choice = false;
+    if (v.parts.count > 1 && is_a_skin(h, &v, given->hit.t)) {
+        // Faces that doubles cannot tell apart may yet differ.
+        if (working_bits() <= FILTER_BITS) {
+            give_up();
+        }
+        convict(c, FAULT_SKIN);
+        return;
+    }
+    if (!(given->has & (HAS_NORMAL | HAS_ENTERING | HAS_PRIMITIVE)) || v.parts.overflowed) {
+        return;
+    }
+    num least_error = exact(UNBOUNDED_ERROR);
+    fault kind = FAULT_PRIMITIVE;
+    for (int i = 0; i < 2 * v.parts.count && !within(least_error, ERROR_LIMIT); i++) {
+        const part *p = v.parts.parts[i / 2];
+        if (((given->has & HAS_PRIMITIVE) && p->primitive != given->hit.primitive) ||
+            (v.parts.count > 1 && !matters(h, v.parts, i / 2, given->hit.t))) {
+            continue;
+        }
+        trial judged = judge_as_hit_on(h, p, given, i % 2 ? -1 : 1);
+        kind = low(judged.error) < low(least_error) ? judged.fault : kind;
+        least_error = least(least_error, judged.error);
+    }
+    charge(c, kind, least_error);
+}

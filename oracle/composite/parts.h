@@ -1,0 +1,66 @@
+// The oracle's own form of a composition: a tree of few operations, with balls that let a union skip far
+// parts. It is made from the nodes as they were given, and shares nothing with the kernels' tape.
+#ifndef ORACLE_PARTS_H
+#define ORACLE_PARTS_H
+
+#include "oracle/geometry.h"
+
+#include <raygauge/compose.h>
+#include <raygauge/march.h>
+
+typedef enum part_op {
+    LEAF,
+    NOISE,
+    NEGATE,
+    MOVE,
+    TURN,
+    SCALE,
+    LOWER,
+    SHELL,
+    LEAST,
+    GROUP,
+    ELONGATE,
+    SUM
+} part_op;
+
+typedef struct ball {
+    double centre[3], radius; // An infinite radius: there is none.
+} ball;
+
+typedef struct part {
+    part_op op;
+    const rg_node *node;
+    struct part *parent, *children;
+    size_t count;
+    double by[3];  // Of a MOVE.
+    double amount; // A LEAST's blend radius, what a LOWER subtracts, a SCALE's factor or a SUM's divisor.
+    ball floor;    // In its parent's frame, the value is nowhere less than the signed distance to this.
+    uint32_t primitive;
+    double scale;     // Above 0 if it is marched as a whole.
+    double steepness; // The greatest rate of change of its value.
+    bool no_distance;
+    bool is_wall;    // A box, a cylinder or a shell that is not marched.
+    double thinnest; // Of any wall in it, in world units.
+    body cached;     // A leaf's body, or a turn's matrix as the frame. Only doubles can be kept.
+} part;
+
+typedef struct assembly {
+    uint64_t serial;
+    part root;
+    ball extent;       // Holds every part, or its anchor if it has no end.
+    double transforms; // The most above any one part,
+    double offsets;    // and the greatest sum of their offsets.
+    double largest_scale;
+    bool exact_outside; // Wherever the value is positive, it is the distance.
+    bool has_custom;
+} assembly;
+
+#define assembly_of TYPED(assembly_of)
+#define body_of TYPED(body_of)
+
+// Kept for this thread until another is asked for.
+const assembly *assembly_of(const rg_shape *shape);
+
+const body *body_of(const part *p, body *room);
+
+#endif
