@@ -35,16 +35,15 @@ static bool open_kernels(const options *o, subject **kernels, problem *why) {
 }
 
 static int run(options *o, problem *why) {
-    if (!check_writable(o->json, why) || (o->file_count > 0 && !load_scene(o->files[0], &o->scene, why))) {
+    if (!check_writable(o->json, why) || (o->file_count > 0 && !open_scene(o, why))) {
         return EXIT_BAD_INPUT;
     }
     lines = is_standard_stream(o->json) ? stderr : stdout;
     subject *kernels[MAX_KERNELS + 1] = {0};
-    char *stem = o->file_count > 0 ? scene_name(o->files[0]) : NULL;
+    
     const query *q = &o->plan.exam.query;
     bench_plan plan = {.subjects = (const subject *const *)kernels,
-                       .scene = stem ? &o->scene : NULL,
-                       .scene_name = stem,
+                       .scene = o->scene_name ? &o->scene : NULL, .scene_name = o->scene_name,
                        .methods = o->method_given ? 1U << q->method : (1U << METHOD_COUNT) - 1,
                        .march = q->march,
                        .filter = o->filter,
@@ -59,7 +58,7 @@ static int run(options *o, problem *why) {
     end_progress();
     bool done = document && (!o->json || o->list || write_json(o->json, document, why));
     json_decref(document);
-    free(stem);
+    
     for (int i = 0; i < MAX_KERNELS; i++) {
         close_subject(kernels[i]);
     }

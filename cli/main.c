@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const command *const COMMANDS[] = {&VERIFY_COMMAND, &TRACE_COMMAND, &RAYS_COMMAND,
                                           &BENCH_COMMAND,  &MERGE_COMMAND, &REPORT_COMMAND};
@@ -37,6 +38,7 @@ static int run(int count, char **arguments, problem *why) {
                          : result == HELP_WANTED ? EXIT_PASSED
                                                  : EXIT_BAD_INPUT;
             rg_free_shape(&parsed.scene);
+free(parsed.scene_name);
             return status;
         }
     }

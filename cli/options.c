@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "formats/scene.h"
+#include "reports/chart.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -157,6 +158,17 @@ SETTER(add_family) {
     return found;
 }
 
+SETTER(add_format) {
+    int choice = 0;
+    bool found = read_choice(value, PLOT_FORMATS, PLOT_FORMAT_COUNT, &choice, why);
+    o->plot_formats |= 1U << choice;
+    return found;
+}
+
+SETTER(set_formats) {
+    return read_list(o, value, add_format, why);
+}
+
 SETTER(set_cflags) {
     (void)why;
     o->cflags = value;
@@ -279,7 +291,8 @@ static const option_row OPTIONS[] = {
     {"verbose", NULL, "list every family, not only those that fail", set_verbose},
     {"json", "FILE", "write the results as JSON", set_json},
     {"junit", "FILE", "write the results as JUnit XML", set_junit},
-    {"out", "DIR", "the folder to write to", set_out},
+    {"format", "NAMES", "draw each plot as png or pdf too, separated by commas; it is always svg", set_formats},
+{"out", "DIR", "the folder to write to", set_out},
 };
 
 static bool takes(const command *c, const option_row *row) {
@@ -347,6 +360,11 @@ parse_result parse_options(const command *c, int count, char **arguments, option
         return PARSE_FAILED;
     }
     return PARSED;
+}
+
+bool open_scene(options *o, problem *why) {
+    o->scene_name = scene_name(o->files[0]);
+    return load_scene(o->files[0], &o->scene, why);
 }
 
 subject *open_kernel(const options *o, const char *name, problem *why) {

@@ -14,7 +14,9 @@ typedef struct options {
     const char *kernels[MAX_KERNELS];
     int kernel_count;
     rg_shape scene; // Loaded by the command, and released after it.
-    bool method_given;
+    char *scene_name;
+unsigned plot_formats;
+bool method_given;
     verify_plan plan; // Every command's method, march, seed and range are kept here.
     bool jobs_given;
     bool verbose, hex, list;
@@ -38,6 +40,9 @@ typedef enum parse_result { PARSED, HELP_WANTED, PARSE_FAILED } parse_result;
 // The arguments begin with the command's name.
 parse_result parse_options(const command *c, int count, char **arguments, options *parsed, problem *why);
 void print_help(const command *c);
+
+// Loads the first file as the scene.
+bool open_scene(options *o, problem *why);
 
 // With the options' flags and conventions.
 subject *open_kernel(const options *o, const char *name, problem *why);

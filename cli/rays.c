@@ -19,7 +19,7 @@ static void print_rays(const verify_plan *plan, bool in_hex) {
 }
 
 static int run(options *o, problem *why) {
-    if (!load_scene(o->files[0], &o->scene, why)) {
+    if (!open_scene(o, why)) {
         return EXIT_BAD_INPUT;
     }
     verify_plan plan = o->plan;

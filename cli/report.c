@@ -9,7 +9,7 @@ static int run(options *o, problem *why) {
         describe_problem(why, "report needs --out DIR");
         return EXIT_BAD_INPUT;
     }
-    if (!write_report((const char *const *)o->files, (size_t)o->file_count, o->out, why)) {
+    if (!write_report((const char *const *)o->files, (size_t)o->file_count, o->out, o->plot_formats, why)) {
         return EXIT_BAD_INPUT;
     }
     printf("%s/index.html\n", o->out);
@@ -18,8 +18,8 @@ static int run(options *o, problem *why) {
 
 const command REPORT_COMMAND = {"report",
                                 "FILE_OR_DIR... --out DIR",
-                                "Make a page of plots from the JSON results of verify and bench.",
+                                "Make a site of plots, and a Markdown summary, from results, histories and pictures.",
                                 1,
                                 INT_MAX,
-                                "out",
+                                "out format",
                                 run};

@@ -56,7 +56,7 @@ static int trace_with(const exam *e, const rg_shape *scene, table *rays, problem
 }
 
 static int run(options *o, problem *why) {
-    if (!load_scene(o->files[0], &o->scene, why)) {
+    if (!open_scene(o, why)) {
         return EXIT_BAD_INPUT;
     }
     exam *e = &o->plan.exam;

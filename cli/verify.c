@@ -43,13 +43,14 @@ static int run_plan(const options *o, const verify_plan *plan, problem *why) {
 }
 
 static int run(options *o, problem *why) {
-    if (!check_usage(o, why) || (o->file_count > 0 && !load_scene(o->files[0], &o->scene, why))) {
+    if (!check_usage(o, why) || (o->file_count > 0 && !open_scene(o, why))) {
         return EXIT_BAD_INPUT;
     }
     subject *kernel = open_chosen_kernel(o, why);
     verify_plan plan = o->plan;
     plan.scene = o->file_count > 0 ? &o->scene : NULL;
-    plan.exam.query.subject = kernel;
+    plan.scene_name = o->scene_name;
+plan.exam.query.subject = kernel;
     plan.corpus = plan.corpus ? plan.corpus : USUAL_CORPUS;
     plan.progress = show_progress;
     int status = kernel ? run_plan(o, &plan, why) : EXIT_BAD_INPUT;

@@ -104,6 +104,23 @@ bool write_text_file(const char *path, const char *text, problem *why) {
     return finish_output(&out, why);
 }
 
+bool copy_file(const char *from, const char *to, problem *why) {
+    FILE *file = open_input(from, why);
+    output out;
+    bool opened = file && open_output(&out, to, why);
+    char piece[1 << 14];
+    for (size_t got = 0; opened && (got = fread(piece, 1, sizeof piece, file)) > 0;) {
+        fwrite(piece, 1, got, out.file);
+    }
+    close_input(file);
+    return opened && finish_output(&out, why);
+}
+
+bool has_extension(const char *path, const char *ending) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
 bool make_folders(const char *path, problem *why) {
     char *partial = formatted("%s/", path);
     int error = 0;
@@ -124,8 +141,7 @@ char **list_files(const char *folder, const char *ending) {
     int count = scandir(folder, &entries, NULL, versionsort);
     char **paths = count < 0 ? NULL : zeroed((size_t)count + 1, sizeof *paths);
     for (int i = 0, kept = 0; i < count; i++) {
-        const char *dot = strrchr(entries[i]->d_name, '.');
-        if (dot && strcasecmp(dot, ending) == 0) {
+        if (has_extension(entries[i]->d_name, ending)) {
             paths[kept++] = formatted("%s/%s", folder, entries[i]->d_name);
         }
         free(entries[i]);

@@ -32,11 +32,15 @@ void abandon_output(output *out);
 bool check_writable(const char *path, problem *why);
 
 bool write_text_file(const char *path, const char *text, problem *why);
+bool copy_file(const char *from, const char *to, problem *why);
 bool make_folders(const char *path, problem *why);
 
 // The paths of the folder's files that end so, in order and ending with NULL. NULL if it is no folder.
 char **list_files(const char *folder, const char *ending);
 void free_list(char **paths);
+
+// In any letter case. The ending has its dot.
+bool has_extension(const char *path, const char *ending);
 
 // A file's name without folders or extension. The caller frees it.
 char *file_stem(const char *path);

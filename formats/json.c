@@ -79,17 +79,16 @@ bool check_document(const json_t *document, const char *format, const char *path
 
 json_t *read_result(const char *path, result_kind *kind, problem *why) {
     json_t *document = read_json(path, 0, NULL, why);
-    *kind = NOT_A_RESULT;
-    double version = 0;
-    if (strcmp(text_member(document, "format"), "raygauge-verify") == 0) {
-        *kind = VERIFY_RESULT;
-        version = figure_member(document, "format_version");
-    } else if (json_is_array(json_object_get(document, "benchmarks"))) {
-        *kind = BENCH_RESULT;
-        version = figure_member(json_object_get(document, "context"), "raygauge_format_version");
-    }
-    if (!check_version(version, path, why)) {
+    *kind = has_text(document, "format", "raygauge-verify")         ? VERIFY_RESULT
+            : has_text(document, "format", "raygauge-compare")      ? COMPARE_RESULT
+            : has_text(document, "format", "raygauge-study")        ? STUDY_RESULT
+            : json_is_array(json_object_get(document, "benchmarks")) ? BENCH_RESULT
+                                                                    : NOT_A_RESULT;
+    double version = *kind == BENCH_RESULT ? figure_member(json_object_get(document, "context"), "raygauge_format_version") : figure_member(document, "format_version");
+    bool whole = *kind != VERIFY_RESULT || (json_is_array(json_object_get(document, "cells")) && figure_member(document, "limit") > 0);
+    if (!check_version(version, path, why) || !(whole || FAIL(why, "%s: the file is damaged: it has no \"cells\" or no \"limit\"", path))) {
         json_decref(document);
+        *kind = NOT_A_RESULT;
         return NULL;
     }
     return document;
@@ -125,4 +124,12 @@ const char *text_member(const json_t *object, const char *key) {
 
 double figure_member(const json_t *object, const char *key) {
     return figure_value(json_object_get(object, key));
+}
+
+double figure_or_nan(const json_t *object, const char *key) {
+    return json_object_get(object, key) ? figure_member(object, key) : NAN;
+}
+
+bool has_text(const json_t *object, const char *key, const char *text) {
+    return strcmp(text_member(object, key), text) == 0;
 }

@@ -8,7 +8,7 @@
 
 enum { RESULT_FORMAT_VERSION = 1 };
 
-typedef enum result_kind { NOT_A_RESULT, VERIFY_RESULT, BENCH_RESULT } result_kind;
+typedef enum result_kind { NOT_A_RESULT, VERIFY_RESULT, BENCH_RESULT, COMPARE_RESULT, STUDY_RESULT } result_kind;
 
 // If `text` is not NULL, it receives the file's text, for the caller to free.
 json_t *read_json(const char *path, size_t flags, char **text, problem *why);
@@ -31,5 +31,7 @@ json_t *json_text(const char *text);
 // A member's value: "" or 0 if it is missing.
 const char *text_member(const json_t *object, const char *key);
 double figure_member(const json_t *object, const char *key);
+double figure_or_nan(const json_t *object, const char *key);
+bool has_text(const json_t *object, const char *key, const char *text);
 
 #endif

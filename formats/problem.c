@@ -41,3 +41,15 @@ void append_text(char *text, size_t size, const char *format, ...) {
     vsnprintf(text + used, size - used, format, arguments);
     va_end(arguments);
 }
+
+void *with_room(void *array, size_t count, size_t size) {
+    return array && (count & (count - 1)) != 0 ? array : must_have(reallocarray(array, count > 0 ? 2 * count : 1, size));
+}
+
+uint64_t hash_of_bytes(uint64_t hash, const void *bytes, size_t count) {
+    hash = hash ? hash : 0xcbf29ce484222325;
+    for (size_t i = 0; i < count; i++) {
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
+    }
+    return hash;
+}

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct problem {
     char text[1024];
@@ -18,6 +19,12 @@ __attribute__((format(printf, 2, 3))) void describe_problem(problem *why, const 
 __attribute__((returns_nonnull)) void *must_have(void *allocated);
 __attribute__((returns_nonnull)) void *zeroed(size_t count, size_t size);
 __attribute__((returns_nonnull, format(printf, 1, 2))) char *formatted(const char *format, ...);
+
+// The array with room for one more than `count`. It doubles whenever that is a power of two.
+__attribute__((returns_nonnull)) void *with_room(void *array, size_t count, size_t size);
+
+// FNV-1a, going on from an earlier hash or from 0.
+uint64_t hash_of_bytes(uint64_t hash, const void *bytes, size_t count);
 
 // Adds to the string in `text`, as far as there is room.
 __attribute__((format(printf, 3, 4))) void append_text(char *text, size_t size, const char *format, ...);

@@ -1,179 +1,116 @@
-// The report's sections on accuracy.
-#include "formats/files.h"
+// A shape's accuracy, and that against its speed, for every kernel that was verified on it.
 #include "page.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-double shown_share(double error, const json_t *verification) {
-    return fmin(fmax(error / figure_member(verification, "limit"), 1e-3), 1e6);
+// On 65,536 aimed rays, or NaN.
+static double time_of(const collection *results, const char *shape, const json_t *run, const char *call) {
+    char *name = formatted("%s/%s/aimed/%s/%s/65536", shape, text_member(run, "method"), text_member(run, "kernel"), call);
+    const json_t *timing = json_object_get(results->timings, name);
+    free(name);
+    return timing ? figure_member(timing, "ns") : NAN;
 }
 
-json_t *shapes_verified(const collection *results) {
-    json_t *shapes = json_object();
-    size_t i = 0;
-    json_t *run = NULL;
-    json_array_foreach(results->verifications, i, run) {
-        size_t j = 0;
-        json_t *cell = NULL;
-        json_array_foreach(json_object_get(run, "cells"), j, cell) {
-            json_object_set_new(shapes, text_member(cell, "shape"), json_true());
-        }
-    }
-    return shapes;
-}
+typedef struct accuracy_charts {
+    chart *by_gap, *by_distance, *by_time;
+} accuracy_charts;
 
-static void add_shape_verdict(page *p, const json_t *run, const char *shape) {
-    double worst = -1;
-    bool passed = true;
-    size_t i = 0;
-    json_t *cell = NULL;
-    json_array_foreach(json_object_get(run, "cells"), i, cell) {
-        if (strcmp(text_member(cell, "shape"), shape) == 0) {
-            worst = fmax(worst, figure_member(json_object_get(cell, "worst"), "error"));
-            passed &= json_is_true(json_object_get(cell, "passed")) && figure_member(cell, "faults") == 0;
-        }
-    }
-    fprintf(p->html,
-            worst < 0 ? "<td></td>"
-            : passed  ? "<td>%.3g</td>"
-                      : "<td class=\"fail\">%.3g</td>",
-            worst);
-}
-
-static double sum_over_cells(const json_t *run, const char *key) {
-    double sum = 0;
-    size_t i = 0;
-    json_t *cell = NULL;
-    json_array_foreach(json_object_get(run, "cells"), i, cell) {
-        sum += figure_member(cell, key);
-    }
-    return sum;
-}
-
-static void add_run_verdict(page *p, const json_t *run, json_t *shapes) {
-    char *label = verification_label(run);
-    fputs("<tr>", p->html);
-    add_text_cell(p, label);
-    free(label);
-    bool passed = json_is_true(json_object_get(run, "passed"));
-    fprintf(p->html, "%s<td>%.0f</td><td>%.0f</td>",
-            passed && sum_over_cells(run, "faults") > 0 ? "<td class=\"pass\">excused</td>"
-            : passed                                    ? "<td class=\"pass\">pass</td>"
-                                                        : "<td class=\"fail\">FAIL</td>",
-            sum_over_cells(run, "rays"), sum_over_cells(run, "faults"));
-    const char *shape = NULL;
-    json_t *unused = NULL;
-    json_object_foreach(shapes, shape, unused) {
-        add_shape_verdict(p, run, shape);
-    }
-    const json_t *range = json_object_get(json_object_get(run, "run"), "range");
-    fprintf(p->html, "<td class=\"text\">%g:%g, %g, %g</td></tr>\n", figure_member(range, "min_size"),
-            figure_member(range, "max_size"), figure_member(range, "max_distance"),
-            figure_member(range, "max_offset"));
-}
-
-// A folded list of a run's exceptions or failures.
-static void add_remarks(page *p, const json_t *run, const char *key, const char *title) {
-    const json_t *list = json_object_get(run, key);
-    if (json_array_size(list) == 0) {
-        return;
-    }
-    char *label = verification_label(run);
-    fputs("<details><summary>", p->html);
-    write_escaped(p->html, label);
-    free(label);
-    fprintf(p->html, ": %zu %s</summary><ol>\n", json_array_size(list), title);
-    size_t i = 0;
-    json_t *item = NULL;
-    json_array_foreach(list, i, item) {
-        char *text = json_object_get(item, "words")
-                         ? formatted("%s: %s (%.0f rays)", text_member(item, "shape"),
-                                     text_member(item, "words"), figure_member(item, "rays"))
-                         : formatted("%s, %s: up to %.0f faults and an error of %.3g",
-                                     text_member(item, "shape"), text_member(item, "family"),
-                                     figure_member(item, "faults"), figure_member(item, "worst_error"));
-        fputs("<li>", p->html);
-        write_escaped(p->html, text);
-        fputs("</li>\n", p->html);
-        free(text);
-    }
-    fputs("</ol></details>\n", p->html);
-}
-
-void add_verdicts(page *p) {
-    fputs(
-        "<h2>Verdict</h2>\n<p>Each shape's column holds its worst error: how far the ray or the surface would have to "
-        "move to make the answer true, in units of u&thinsp;L. The limit is 16. A march's error is what remains beyond "
-        "its tolerance.</p>\n<div class=\"wide\"><table>\n<tr><th class=\"text\">run</th><th>verdict</th><th>rays</th><th>faults</th>",
-        p->html);
-    json_t *shapes = shapes_verified(p->results);
-    const char *shape = NULL;
-    json_t *run = NULL;
-    json_object_foreach(shapes, shape, run) {
-        fputs("<th>", p->html);
-        write_escaped(p->html, shape);
-        fputs("</th>", p->html);
-    }
-    fputs("<th class=\"text\">sizes, distance, offset</th></tr>\n", p->html);
-    size_t i = 0;
-    json_array_foreach(p->results->verifications, i, run) {
-        add_run_verdict(p, run, shapes);
-    }
-    fputs("</table></div>\n", p->html);
-    json_decref(shapes);
-    json_array_foreach(p->results->verifications, i, run) {
-        add_remarks(p, run, "exceptions", "recorded exceptions");
-        add_remarks(p, run, "failures", "distinct failures, the most ordinary first");
-    }
-}
-
-static void add_cell_errors(chart *c, const char *label, const json_t *bins, const json_t *run) {
+static void add_bins(chart *c, const char *label, const json_t *bins, const json_t *verification) {
     size_t i = 0;
     json_t *bin = NULL;
     json_array_foreach(bins, i, bin) {
-        add_point(c, label, figure_value(json_array_get(bin, 0)),
-                  shown_share(figure_value(json_array_get(bin, 1)), run));
+        add_point(c, label, figure_value(json_array_get(bin, 0)), shown_share(figure_value(json_array_get(bin, 1)), verification));
     }
 }
 
-static chart *error_chart(const collection *results, const char *shape, const char *bins) {
-    chart *c = json_object();
+static void add_run(page *p, const char *shape, const json_t *verification, const accuracy_charts *charts) {
+    const json_t *run = json_object_get(verification, "run");
+    standing s = standing_of(verification, shape);
+    char *label = kernel_label(verification);
+    const char *words = "";
+    add_series(charts->by_gap, label);
+    add_series(charts->by_distance, label);
+    add_series(charts->by_time, label);
     size_t i = 0;
-    json_t *run = NULL;
-    json_array_foreach(results->verifications, i, run) {
-        char *label = verification_label(run);
-        add_series(c, label);
-        size_t j = 0;
-        json_t *cell = NULL;
-        json_array_foreach(json_object_get(run, "cells"), j, cell) {
-            if (strcmp(text_member(cell, "shape"), shape) == 0) {
-                add_cell_errors(c, label, json_object_get(cell, bins), run);
+    json_t *cell = NULL;
+    json_array_foreach(json_object_get(verification, "cells"), i, cell) {
+        if (strcmp(shape_in(verification, cell), shape) == 0) {
+            words = text_member(json_object_get(run, "shapes"), text_member(cell, "shape"));
+            add_bins(charts->by_gap, label, json_object_get(cell, "by_gap"), verification);
+            add_bins(charts->by_distance, label, json_object_get(cell, "by_distance"), verification);
+        }
+    }
+    if (s.rays > 0) {
+        fputs("<tr>", p->html);
+        add_text_cell(p, label);
+        fputs(!s.passed ? "<td class=\"fail\">FAIL</td>" : s.faults > 0 ? "<td class=\"pass\">excused</td>" : "<td class=\"pass\">pass</td>", p->html);
+        add_number_cell(p, s.worst, s.faults > 0);
+        add_number_cell(p, s.worst_aimed, false);
+        add_number_cell(p, 1e6 * s.faults / s.rays, false);
+        for (const char *const *call = (const char *[]){"single", "batch", NULL}; *call; call++) {
+            double ns = time_of(p->results, shape, run, *call);
+            add_number_cell(p, ns, false);
+            if (ns > 0) {
+                add_point(charts->by_time, label, ns, shown_share(s.worst, verification));
             }
         }
-        free(label);
+        add_text_cell(p, strstr(words, "double") ? "double" : "binary32");
+        add_text_cell(p, words);
+        fputs("</tr>\n", p->html);
     }
-    return c;
+    free(label);
 }
 
-void add_accuracy_plots(page *p) {
-    fputs(
-        "<h2>Accuracy</h2>\n<p>The worst error over the bound, for each power of two of the grazing gap and of the "
-        "origin's distance. Above the dashed line is a fault. Values beyond a plot's range are drawn at its edge.</p>\n"
-        "<div class=\"plots\">\n",
-        p->html);
-    json_t *shapes = shapes_verified(p->results);
-    const char *shape = NULL;
-    json_t *unused = NULL;
-    json_object_foreach(shapes, shape, unused) {
-        char *by_gap = formatted("%s: error against gap", shape);
-        char *by_distance = formatted("%s: error against distance", shape);
-        add_figure(p, error_chart(p->results, shape, "by_gap"), "error-gap", by_gap);
-        add_figure(p, error_chart(p->results, shape, "by_distance"), "error-distance", by_distance);
-        free(by_gap);
-        free(by_distance);
+// A folded list of a run's exceptions or failures.
+static void add_remarks(page *p, const json_t *verification, const char *shape, const char *key) {
+    bool opened = false;
+    size_t i = 0;
+    json_t *item = NULL;
+    json_array_foreach(json_object_get(verification, key), i, item) {
+        if (strcmp(shape_in(verification, item), shape) != 0) {
+            continue;
+        }
+        if (!opened) {
+            char *label = kernel_label(verification);
+            put_text(p, "<details><summary>", label, ": ");
+            put_text(p, "", key, "</summary><ol>\n");
+            free(label);
+            opened = true;
+        }
+        char *text = json_object_get(item, "words") ? formatted("%s (%.0f rays)", text_member(item, "words"), figure_member(item, "rays"))
+                                                    : formatted("%s: up to %.0f faults and an error of %.3g", text_member(item, "family"), figure_member(item, "faults"), figure_member(item, "worst_error"));
+        put_text(p, "<li>", text, "</li>\n");
+        free(text);
     }
-    json_decref(shapes);
+    fputs(opened ? "</ol></details>\n" : "", p->html);
+}
+
+void add_accuracy(page *p, const char *shape) {
+    bool verified = false;
+    const char *key = NULL;
+    json_t *verification = NULL;
+    json_object_foreach(p->results->verifications, key, verification) {
+        verified |= standing_of(verification, shape).rays > 0;
+    }
+    if (!verified) {
+        return;
+    }
+    accuracy_charts charts = {json_object(), json_object(), json_object()};
+    fputs("<h2>Accuracy</h2>\n<p>Errors are in units of u&thinsp;L, against a limit of 16. Times are for 65,536 aimed rays.</p>\n", p->html);
+    begin_table(p, "<kernel, method|verdict|worst error|on aimed rays|faults a million|single, ns|batch, ns|<computes in|<conventions");
+    json_object_foreach(p->results->verifications, key, verification) {
+        add_run(p, shape, verification, &charts);
+    }
+    end_table(p);
+    json_object_foreach(p->results->verifications, key, verification) {
+        add_remarks(p, verification, shape, "exceptions");
+        add_remarks(p, verification, shape, "failures");
+    }
+    fputs("<p>Above the dashed line is a fault. Values beyond a plot's range are drawn at its edge.</p>\n<div class=\"plots\">\n", p->html);
+    add_figure(p, charts.by_gap, "error-gap", "Error against grazing gap");
+    add_figure(p, charts.by_distance, "error-distance", "Error against distance");
+    add_figure(p, charts.by_time, "error-time", "Error against time, from batch to single call");
     fputs("</div>\n", p->html);
 }

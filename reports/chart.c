@@ -11,6 +11,8 @@ typedef struct asset_row {
     const char *name, *text;
 } asset_row;
 
+const char *const PLOT_FORMATS[PLOT_FORMAT_COUNT] = {"svg", "png", "pdf"};
+
 const char *asset(const char *name) {
     static const asset_row ASSETS[] = {
 #include "assets.inc"
@@ -31,7 +33,10 @@ json_t *add_series(chart *c, const char *series) {
 }
 
 void add_bar(chart *c, const char *series, const char *category, double y) {
-    json_t *points = add_series(c, series);
+    if (!isfinite(y)) {
+return;
+}
+json_t *points = add_series(c, series);
     json_t *before = json_object_get(points, category);
     json_object_set_new(points, category, json_real(before ? fmax(json_real_value(before), y) : y));
 }
@@ -42,12 +47,15 @@ void add_point(chart *c, const char *series, double x, double y) {
     add_bar(c, series, key, y);
 }
 
+// A long label would crowd out the plot, and is cut short between two characters.
 static void write_label(FILE *file, const char *text) {
+    enum { MOST_CHARACTERS = 44 };
+    text += strncmp(text, LAW_PREFIX, strlen(LAW_PREFIX)) == 0 ? strlen(LAW_PREFIX) : 0;
     fputc('"', file);
-    for (; *text; text++) {
+    for (int count = 0; *text && (count += (*text & 0xc0) != 0x80) <= MOST_CHARACTERS; text++) {
         fputc(*text == '"' ? '\'' : *text == '\\' ? '/' : (unsigned char)*text < ' ' ? ' ' : *text, file);
     }
-    fputc('"', file);
+    fputs(*text ? "...\"" : "\"", file);
 }
 
 static int by_number(const void *a, const void *b) {
@@ -98,6 +106,8 @@ static char *preamble(chart *c, const char *name) {
     int style = 0;
     int laws = 0;
     double top = 0;
+double bottom = 1e300;
+json_t *rows = json_object();
     const char *series = NULL;
     json_t *points = NULL;
     void *next = NULL;
@@ -107,7 +117,9 @@ static char *preamble(chart *c, const char *name) {
         json_t *y = NULL;
         json_object_foreach(points, x, y) {
             top = fmax(top, json_real_value(y));
-        }
+bottom = json_real_value(y) > 0 ? fmin(bottom, json_real_value(y)) : bottom;
+}
+json_object_update(rows, points);
         if (json_object_size(points) == 0) {
             json_object_del(c, series);
         } else {
@@ -115,8 +127,9 @@ static char *preamble(chart *c, const char *name) {
             append_text(styles, sizeof styles, " %d", (style - 1) % 42 + 1);
         }
     }
-    return formatted("name = '%s'\nseries = %zu\nlaws = %d\nstyles = '%s'\ntop = %e\n", name,
-                     json_object_size(c), laws, styles, top);
+    size_t row_count = json_object_size(rows);
+    json_decref(rows);
+    return formatted("name = '%s'\nseries = %zu\nrows = %zu\nlaws = %d\nstyles = '%s'\nbottom = %e\ntop = %e\n", name, json_object_size(c), row_count, laws, styles, bottom, top);
 }
 
 bool is_empty_chart(chart *c) {
@@ -129,8 +142,8 @@ bool is_empty_chart(chart *c) {
     return count == 0;
 }
 
-bool draw_chart(chart *c, const char *script, const char *folder, const char *name, problem *why) {
-    char *data_path = formatted("%s/%s.dat", folder, name);
+bool draw_chart(chart *c, const char *script, const char *folder, const char *name, unsigned formats, problem *why) {
+ char *data_path = formatted("%s/%s.dat", folder, name);
     char *script_path = formatted("%s/%s.gp", folder, name);
     char *script_name = formatted("%s.gp", script);
     char *variables = preamble(c, name);
@@ -139,9 +152,13 @@ bool draw_chart(chart *c, const char *script, const char *folder, const char *na
     output data;
     bool drawn = open_output(&data, data_path, why);
     if (drawn) {
-        write_table(data.file, c, strstr(text, "xtic(1)") != NULL);
-        drawn = finish_output(&data, why) && write_text_file(script_path, text, why) &&
-                run_program((const char *[]){"gnuplot", "-d", basename(script_path), NULL}, folder, why);
+        write_table(data.file, c, strstr(text, "tic(1)") != NULL);
+        drawn = finish_output(&data, why) && write_text_file(script_path, text, why);
+    }
+    for (int format = 0; format < PLOT_FORMAT_COUNT && drawn; format++) {
+        char *choice = formatted("format='%s'", PLOT_FORMATS[format]);
+        drawn = !(formats >> format & 1) || run_program((const char *[]){"gnuplot", "-d", "-e", choice, basename(script_path), NULL}, folder, why);
+        free(choice);
     }
     free(data_path);
     free(script_path);

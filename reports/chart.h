@@ -9,7 +9,7 @@
 typedef json_t chart;
 
 // Series whose names begin so come last, and are drawn as dashed lines.
-#define LAW_PREFIX "law: "
+#define LAW_PREFIX "~ "
 
 // A series that stays empty is not drawn, but the later ones keep the colours they have in other charts.
 json_t *add_series(chart *c, const char *series);
@@ -19,8 +19,12 @@ bool is_empty_chart(chart *c);
 void add_point(chart *c, const char *series, double x, double y);
 void add_bar(chart *c, const char *series, const char *category, double y);
 
-// Writes NAME.dat, NAME.gp and NAME.svg in the folder. The script is reports/assets/SCRIPT.gp.
-bool draw_chart(chart *c, const char *script, const char *folder, const char *name, problem *why);
+enum { PLOT_SVG, PLOT_PNG, PLOT_PDF, PLOT_FORMAT_COUNT };
+extern const char *const PLOT_FORMATS[PLOT_FORMAT_COUNT];
+
+// Writes NAME.dat, NAME.gp and a picture for each bit of `formats` in the folder. The script is
+// reports/assets/SCRIPT.gp.
+bool draw_chart(chart *c, const char *script, const char *folder, const char *name, unsigned formats, problem *why);
 
 // The text of a file in reports/assets.
 const char *asset(const char *name);

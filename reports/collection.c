@@ -1,116 +1,190 @@
 #include "collection.h"
 
 #include "formats/files.h"
-#include "formats/statistics.h"
+#include "formats/timings.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-static double median_of(const json_t *numbers) {
-    size_t count = json_array_size(numbers);
-    double *sorted = zeroed(count, sizeof *sorted);
-    for (size_t i = 0; i < count; i++) {
-        sorted[i] = json_number_value(json_array_get(numbers, i));
-    }
-    double middle = median(sorted, count);
-    free(sorted);
-    return middle;
+char *kernel_label(const json_t *verification) {
+    const json_t *run = json_object_get(verification, "run");
+    bool formula = strcmp(text_member(run, "bound"), "formula") == 0;
+    const json_t *shard = json_object_get(verification, "shard");
+    return formatted(json_is_array(shard) ? "%s, %s%s, shard %.0f" : "%s, %s%s", text_member(run, "kernel"), text_member(run, "method"),
+                     formula ? ", formula bound" : "", figure_value(json_array_get(shard, 0)));
 }
 
-// The row with the parts of its name beside its counters, or NULL if the name is not one of ours.
-static json_t *new_timing(json_t *row) {
-    static const char *const PARTS[] = {"shape", "method", "family", "kernel", "call", "rays"};
-    json_t *timing = json_copy(row);
-    char *name = formatted("%s", text_member(row, "name"));
-    char *rest = name;
-    size_t part = 0;
-    for (; part < COUNT_OF(PARTS) && rest; part++) {
-        json_object_set_new(timing, PARTS[part], json_string(strsep(&rest, "/")));
-    }
-    if (part < COUNT_OF(PARTS) || rest) {
-        json_decref(timing);
-        timing = NULL;
-    }
-    free(name);
-    return timing;
+const char *shape_in(const json_t *verification, const json_t *item) {
+    const char *scene = text_member(json_object_get(verification, "run"), "scene_name");
+    return *scene ? scene : text_member(item, "shape");
 }
 
-// A case that is in several files takes its time from the last.
-static void add_timings(collection *all, const json_t *document) {
-    json_t *fresh = json_object();
+standing standing_of(const json_t *verification, const char *shape) {
+    standing s = {.passed = true};
     size_t i = 0;
-    json_t *row = NULL;
-    json_array_foreach(json_object_get(document, "benchmarks"), i, row) {
-        const char *name = text_member(row, "name");
-        double rate = figure_member(row, "items_per_second");
-        if (!(rate > 0) || strcmp(text_member(row, "run_type"), "aggregate") == 0) {
-            continue;
-        }
-        if (!json_object_get(fresh, name) && json_object_set_new(fresh, name, new_timing(row)) == 0) {
-            json_object_set_new(json_object_get(fresh, name), "samples", json_array());
-        }
-        json_t *timing = json_object_get(fresh, name);
-        if (timing && json_array_append_new(json_object_get(timing, "samples"), json_real(1e9 / rate)) == 0) {
-            json_object_set_new(timing, "ns", json_real(median_of(json_object_get(timing, "samples"))));
+    json_t *cell = NULL;
+    json_array_foreach(json_object_get(verification, "cells"), i, cell) {
+        if (!shape || strcmp(shape_in(verification, cell), shape) == 0) {
+            double error = figure_member(json_object_get(cell, "worst"), "error");
+            s.worst = fmax(s.worst, error);
+            s.worst_aimed = has_text(cell, "family", "aimed") ? error : s.worst_aimed;
+            s.rays += figure_member(cell, "rays");
+            s.faults += figure_member(cell, "faults");
+            s.passed &= json_is_true(json_object_get(cell, "passed"));
         }
     }
-    json_object_update_new(all->timings, fresh);
-    const json_t *context = json_object_get(document, "context");
-    char *machine =
-        formatted("%s, %s, %s, %s", text_member(context, "cpu_model"), text_member(context, "isa"),
-                  text_member(context, "compiler"), text_member(context, "date"));
-    json_object_set_new(all->machines, machine, json_true());
-    free(machine);
+    return s;
 }
 
-// Other JSON files may lie in a folder, but one that is named must be a result.
-static bool add_file(collection *all, const char *path, bool named, problem *why) {
+static bool is_later(const json_t *context, const json_t *than) {
+    return !than || run_time(context) >= run_time(than);
+}
+
+// Only runs of a history have a date. Any other is shown for itself, so that no failure hides behind a pass.
+static void add_verification(collection *all, json_t *document, const char *path) {
+    const json_t *context = json_object_get(document, "context");
+    char *label = kernel_label(document);
+    json_t *shapes = json_object();
+    size_t i = 0;
+    json_t *cell = NULL;
+    json_array_foreach(json_object_get(document, "cells"), i, cell) {
+        json_object_set_new(shapes, shape_in(document, cell), json_true());
+    }
+    const char *shape = NULL;
+    json_object_foreach(shapes, shape, cell) {
+        if (context) {
+            char *name = formatted("%s, %s", shape, label);
+            note_in_history(all->history, name, "worst error", context, standing_of(document, shape).worst);
+            free(name);
+        }
+    }
+    char *names = must_have(json_dumps(shapes, 0));
+    char *key = formatted("%s\n%s", label, context ? names : path);
+    json_t *earlier = json_object_get(all->verifications, key);
+    if (is_later(context, json_object_get(earlier, "context"))) {
+        json_object_set_nocheck(all->verifications, key, document);
+    }
+    json_object_update_new(all->shapes, shapes);
+    free(key);
+    free(names);
+    free(label);
+}
+
+// A case of another project's has a name with no such parts.
+static void add_name_parts(json_t *timing, const char *name) {
+    static const char *const PARTS[] = {"shape", "method", "family", "kernel", "call", "rays"};
+    size_t slashes = 0;
+    for (const char *c = name; *c; c++) {
+        slashes += *c == '/';
+    }
+    for (size_t part = 0; part < COUNT_OF(PARTS) && slashes + 1 == COUNT_OF(PARTS); part++) {
+        size_t length = strcspn(name, "/");
+        json_object_set_new(timing, PARTS[part], json_stringn(name, length));
+        name += length + (name[length] != '\0');
+    }
+}
+
+static void add_timings(collection *all, const json_t *document) {
+    json_t *context = json_object_get(document, "context");
+    json_t *fresh = timings_in(document);
+    const char *name = NULL;
+    json_t *timing = NULL;
+    json_object_foreach(fresh, name, timing) {
+        note_in_history(all->history, name, "ns", context, figure_member(timing, "ns"));
+        for (const char *const *signal = SIGNALS; *signal; signal++) {
+            if (json_object_get(timing, *signal)) {
+                note_in_history(all->history, name, *signal, context, figure_member(timing, *signal));
+            }
+        }
+        if (is_later(context, json_object_get(json_object_get(all->timings, name), "context"))) {
+            json_object_set(timing, "context", context);
+            json_object_set(all->timings, name, timing);
+        }
+    }
+    json_decref(fresh);
+}
+
+static bool add_result(collection *all, const char *path, bool named, problem *why) {
     result_kind kind = NOT_A_RESULT;
     json_t *document = read_result(path, &kind, why);
-    if (!document) {
-        return false;
-    }
     if (kind == VERIFY_RESULT) {
-        json_array_append(all->verifications, document);
+        add_verification(all, document, path);
     } else if (kind == BENCH_RESULT) {
         add_timings(all, document);
+    } else if (kind != NOT_A_RESULT) {
+        json_array_append(kind == COMPARE_RESULT ? all->comparisons : all->studies, document);
     }
     json_decref(document);
-    return kind != NOT_A_RESULT || !named ||
-           FAIL(why, "%s: not a result of verify --json or bench --json", path);
+    // Other JSON files may lie in a folder, but one that is named must be a result.
+    return document && (kind != NOT_A_RESULT || !named || FAIL(why, "%s: not a result of raygauge's --json, nor Google Benchmark's", path));
 }
 
+// The plots of an earlier report are no pictures.
+static void add_picture(collection *all, const char *path) {
+    char *script = formatted("%.*sgp", (int)(strlen(path) - strlen("png")), path);
+    if (access(script, F_OK) != 0) {
+        json_array_append_new(all->pictures, json_string_nocheck(path));
+    }
+    free(script);
+}
+
+// One damaged file in a folder does not keep the others from being reported.
 static bool add_path(collection *all, const char *path, problem *why) {
     char **files = list_files(path, ".json");
-    bool added = files || add_file(all, path, true, why);
-    for (char **file = files; file && *file && added; file++) {
-        added = add_file(all, *file, false, why);
+    if (!files && has_extension(path, ".png")) {
+        add_picture(all, path);
+        return true;
+    }
+    if (!files) {
+        return add_result(all, path, true, why);
+    }
+    for (char **file = files; *file; file++) {
+        problem damage;
+        if (!add_result(all, *file, false, &damage)) {
+            fprintf(stderr, "raygauge: left out of the report: %s\n", damage.text);
+            json_array_append_new(all->damaged, json_text(damage.text));
+        }
     }
     free_list(files);
-    return added;
+    files = list_files(path, ".png");
+    for (char **file = files; file && *file; file++) {
+        add_picture(all, *file);
+    }
+    free_list(files);
+    return true;
 }
 
 bool collect_results(const char *const *paths, size_t count, collection *all, problem *why) {
-    *all = (collection){json_array(), json_object(), json_object()};
+    *all = (collection){json_object(), json_object(), json_object(), json_object(), json_array(), json_array(), json_array(), json_array(), new_history()};
     for (size_t i = 0; i < count; i++) {
         if (!add_path(all, paths[i], why)) {
             return false;
         }
     }
-    return json_array_size(all->verifications) + json_object_size(all->timings) > 0 ||
+    const char *name = NULL;
+    json_t *timing = NULL;
+    json_object_foreach(all->timings, name, timing) {
+        add_name_parts(timing, name);
+        const json_t *context = json_object_get(timing, "context");
+        char *machine = machine_of(context);
+        char *setting = formatted("%s, %s", machine, text_member(context, "compiler"));
+        json_object_set_new(all->machines, setting, json_true());
+        free(setting);
+        free(machine);
+        if (json_object_get(timing, "shape")) {
+            json_object_set_new(all->shapes, text_member(timing, "shape"), json_true());
+        }
+    }
+    return json_object_size(all->verifications) + json_object_size(all->timings) + json_array_size(all->comparisons) + json_array_size(all->studies) + json_array_size(all->pictures) > 0 ||
            FAIL(why, "%s: found no results", paths[0]);
 }
 
 void free_collection(collection *all) {
-    json_decref(all->verifications);
-    json_decref(all->timings);
-    json_decref(all->machines);
-}
-
-char *verification_label(const json_t *verification) {
-    const json_t *run = json_object_get(verification, "run");
-    bool formula = strcmp(text_member(run, "bound"), "formula") == 0;
-    bool partial = json_is_array(json_object_get(verification, "shard"));
-    return formatted("%s, %s%s%s", text_member(run, "kernel"), text_member(run, "method"),
-                     formula ? ", formula bound" : "", partial ? ", one shard" : "");
+    json_t *held[] = {all->verifications, all->timings, all->machines, all->shapes, all->comparisons, all->studies, all->pictures, all->damaged};
+    for (size_t i = 0; i < COUNT_OF(held); i++) {
+        json_decref(held[i]);
+    }
+    free_history(all->history);
 }

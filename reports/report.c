@@ -1,64 +1,73 @@
 #include "report.h"
 
-#include "formats/files.h"
 #include "page.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
-void add_figure(page *p, chart *c, const char *script, const char *caption) {
-    if (!is_empty_chart(c) && !p->failed) {
-        char *name = formatted("%02d-%s", ++p->figures, script);
-        p->failed = !draw_chart(c, script, p->folder, name, p->why);
-        fputs("<figure><figcaption>", p->html);
-        write_escaped(p->html, caption);
-        fprintf(
-            p->html,
-            " <a href=\"%s.dat\">data</a> <a href=\"%s.gp\">script</a></figcaption><img src=\"%s.svg\" alt=\"",
-            name, name, name);
-        write_escaped(p->html, caption);
-        fputs("\"></figure>\n", p->html);
-        free(name);
+static void write_shape_page(site *s, const char *shape) {
+    page p;
+    if (open_page(&p, s, stem_for_shape(shape), shape)) {
+        add_pictures(&p, shape);
+        add_accuracy(&p, shape);
+        add_speed(&p, shape);
+        add_sweeps(&p, shape);
+        close_page(&p);
     }
-    json_decref(c);
 }
 
-void add_text_cell(page *p, const char *text) {
-    fputs("<td class=\"text\">", p->html);
-    write_escaped(p->html, text);
-    fputs("</td>", p->html);
+static void add_front(page *p) {
+    size_t i = 0;
+    json_t *message = NULL;
+    json_array_foreach(p->results->damaged, i, message) {
+        put_text(p, "<p class=\"fail\">Left out: ", json_string_value(message), "</p>\n");
+    }
+    add_verdicts(p);
+    add_comparisons(p);
+    add_steps(p, 10);
+    add_speed_overview(p);
+    add_pictures(p, NULL);
 }
 
-static bool write_page(const collection *results, const char *folder, problem *why) {
-    char *path = formatted("%s/index.html", folder);
-    output out;
-    bool opened = open_output(&out, path, why);
-    free(path);
-    if (!opened) {
-        return false;
+static void write_page(site *s, const char *stem, const char *title, void (*add_body)(page *)) {
+    page p;
+    if (open_page(&p, s, formatted("%s", stem), title)) {
+        add_body(&p);
+        close_page(&p);
     }
-    page p = {out.file, folder, results, .why = why};
-    fputs(asset("head.html"), p.html);
-    if (json_array_size(results->verifications) > 0) {
-        add_verdicts(&p);
-        add_peers(&p);
-        add_accuracy_plots(&p);
-    }
-    if (json_object_size(results->timings) > 0) {
-        add_speed(&p);
-        add_grazing_cost(&p);
-    }
-    fputs("</body>\n</html>\n", p.html);
-    if (p.failed) {
-        abandon_output(&out);
-        return false;
-    }
-    return finish_output(&out, why);
 }
 
-bool write_report(const char *const *paths, size_t count, const char *folder, problem *why) {
+// The front page goes first and comes back last, so that a site which is half written does not read as whole.
+static bool write_site(site *s) {
+    char *front = formatted("%s/index.html", s->folder);
+    char *summary = formatted("%s/summary.md", s->folder);
+    char *style = formatted("%s/style.css", s->folder);
+    unlink(front);
+    unlink(summary);
+    s->failed = !write_text_file(style, asset("style.css"), s->why);
+    const char *shape = NULL;
+    json_t *unused = NULL;
+    json_object_foreach(s->results->shapes, shape, unused) {
+        write_shape_page(s, shape);
+    }
+    if (json_array_size(s->results->studies) > 0) {
+        write_page(s, "studies", "Studies", add_studies);
+    }
+    if (s->trend_count > 0) {
+        write_page(s, "trends", "Trends", add_trends);
+    }
+    s->failed = s->failed || !write_summary(s);
+    write_page(s, "index", "raygauge report", add_front);
+    free(front);
+    free(summary);
+    free(style);
+    return !s->failed;
+}
+
+bool write_report(const char *const *paths, size_t count, const char *folder, unsigned formats, problem *why) {
     collection results;
     bool written = collect_results(paths, count, &results, why) && make_folders(folder, why) &&
-                   write_page(&results, folder, why);
+                   write_site(&(site){folder, formats | 1U << PLOT_SVG, &results, analyse_history(results.history), .why = why});
     free_collection(&results);
     return written;
 }

@@ -1,10 +1,10 @@
-// The report: one static page with gnuplot plots, made from result files alone.
+// The report: a static site with gnuplot plots, made from result files alone.
 #ifndef REPORTS_REPORT_H
 #define REPORTS_REPORT_H
 
-#include "formats/problem.h"
+#include "chart.h"
 
-// A folder stands for the result files in it.
-bool write_report(const char *const *paths, size_t count, const char *folder, problem *why);
+// A folder stands for the results and pictures in it. Plots are drawn as SVG, and in the formats whose bits are set.
+bool write_report(const char *const *paths, size_t count, const char *folder, unsigned formats, problem *why);
 
 #endif

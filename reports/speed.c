@@ -1,29 +1,31 @@
-// The report's sections on speed.
-#include "formats/files.h"
+// The sections on speed: all shapes at a glance, and each one's cases and sweeps.
 #include "page.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool has_part(const json_t *timing, const char *part, const char *value) {
-    return strcmp(text_member(timing, part), value) == 0;
-}
-
 static bool is_sweep(const json_t *timing) {
-    return json_object_get(timing, "gap") != NULL;
+    return json_object_get(timing, "gap") || json_object_get(timing, "tolerance");
 }
 
-// The family and ray count that most cases share, as "family/rays". The caller frees it.
-static char *commonest_workload(const collection *results) {
+// "method, kernel call". The caller frees it.
+static char *way_of(const json_t *timing) {
+    return formatted("%s, %s %s", text_member(timing, "method"), text_member(timing, "kernel"), text_member(timing, "call"));
+}
+
+// The family and ray count that most of the shape's cases share, or most of all with NULL. The caller frees it.
+static char *commonest_workload(const collection *results, const char *shape) {
     json_t *counts = json_object();
     char *commonest = formatted("%s", "");
     const char *name = NULL;
     json_t *timing = NULL;
     json_object_foreach(results->timings, name, timing) {
-        char *workload = formatted("%s/%s", text_member(timing, "family"), text_member(timing, "rays"));
-        double count = figure_member(counts, workload) + (is_sweep(timing)                       ? 0
-                                                          : strcmp(workload, "aimed/65536") == 0 ? 1000
-                                                                                                 : 1);
+        if (is_sweep(timing) || !json_object_get(timing, "shape") || (shape && !has_text(timing, "shape", shape))) {
+            continue;
+        }
+        char *workload = formatted("%s %s", text_member(timing, "rays"), text_member(timing, "family"));
+        double count = figure_member(counts, workload) + (strcmp(workload, "65536 aimed") == 0 ? 1000 : 1);
         json_object_set_new(counts, workload, json_real(count));
         bool leads = count > figure_member(counts, commonest);
         free(leads ? commonest : workload);
@@ -33,122 +35,121 @@ static char *commonest_workload(const collection *results) {
     return commonest;
 }
 
-static chart *time_chart(const collection *results, const char *wanted) {
+// For one shape a bar for each way of asking; for all, the library's batches beside the textbook.
+static void add_time_figure(page *p, const char *shape) {
+    char *wanted = commonest_workload(p->results, shape);
     chart *c = json_object();
     const char *name = NULL;
     json_t *timing = NULL;
-    // With many kernels the bars would be unreadable. The others have plots of their own beside their errors.
-    json_t *kernels = json_object();
-    json_object_foreach(results->timings, name, timing) {
-        json_object_set_new(kernels, text_member(timing, "kernel"), json_true());
-    }
-    bool crowded = json_object_size(kernels) > 4 && json_object_get(kernels, "builtin");
-    json_decref(kernels);
-    json_object_foreach(results->timings, name, timing) {
-        char *workload = formatted("%s/%s", text_member(timing, "family"), text_member(timing, "rays"));
-        char *series = formatted("%s, %s %s", text_member(timing, "method"), text_member(timing, "kernel"),
-                                 text_member(timing, "call"));
-        if (strcmp(workload, wanted) == 0 &&
-            (has_part(timing, "kernel", "builtin") || has_part(timing, "kernel", "textbook") || !crowded)) {
-            add_bar(c, series, text_member(timing, "shape"), figure_member(timing, "ns"));
+    json_object_foreach(p->results->timings, name, timing) {
+        char *workload = formatted("%s %s", text_member(timing, "rays"), text_member(timing, "family"));
+        char *way = way_of(timing);
+        bool headline = has_text(timing, "kernel", "textbook") || (has_text(timing, "kernel", "builtin") && has_text(timing, "call", "batch"));
+        if (strcmp(workload, wanted) == 0 && (shape ? has_text(timing, "shape", shape) : headline)) {
+            add_bar(c, shape ? "ns a ray" : way, shape ? way : text_member(timing, "shape"), figure_member(timing, "ns"));
         }
         free(workload);
-        free(series);
+        free(way);
     }
-    return c;
-}
-
-static void add_timing_row(page *p, const char *name, const json_t *timing) {
-    char *baseline_name =
-        formatted("%s/%s/%s/textbook/single/%s", text_member(timing, "shape"), text_member(timing, "method"),
-                  text_member(timing, "family"), text_member(timing, "rays"));
-    const json_t *baseline = json_object_get(p->results->timings, baseline_name);
-    free(baseline_name);
-    double ns = figure_member(timing, "ns");
-    fputs("<tr>", p->html);
-    add_text_cell(p, name);
-    fprintf(p->html, "<td>%.3g</td>", ns);
-    fprintf(p->html, baseline ? "<td>%.2f&times;</td>" : "<td></td>", figure_member(baseline, "ns") / ns);
-    fprintf(p->html,
-            json_object_get(timing, "steps") ? "<td>%.1f</td><td>%.2f%%</td></tr>\n"
-                                             : "<td></td><td></td></tr>\n",
-            figure_member(timing, "steps"), 100 * figure_member(timing, "unresolved"));
-}
-
-void add_speed(page *p) {
-    fputs("<h2>Speed</h2>\n<p>Median wall time for a ray's t, measured on:</p>\n<ul>", p->html);
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach(p->results->machines, name, value) {
-        fputs("<li>", p->html);
-        write_escaped(p->html, name);
-        fputs("</li>", p->html);
-    }
-    fputs("</ul>\n", p->html);
-    char *workload = commonest_workload(p->results);
-    char *caption = formatted("Exact against marched time for each shape (family/rays: %s)", workload);
-    add_figure(p, time_chart(p->results, workload), "time-shape", caption);
-    free(workload);
+    char *caption = formatted(shape ? "Time on %s rays" : "Exact against marched time, on %s rays", wanted);
+    add_figure(p, c, shape ? "time-way" : "time-shape", caption);
     free(caption);
-    fputs(
-        "<details><summary>Every case</summary><div class=\"wide\"><table>\n<tr><th class=\"text\">case</th><th>ns a ray</th>"
-        "<th>speed over textbook</th><th>steps</th><th>unresolved</th></tr>\n",
-        p->html);
-    json_object_foreach(p->results->timings, name, value) {
-        add_timing_row(p, name, value);
-    }
-    fputs("</table></div></details>\n", p->html);
+    free(wanted);
 }
 
-// One series for each shape and method. A kernel's single and batch calls take the same steps.
-static chart *sweep_chart(const collection *results, const char *counter) {
-    chart *c = json_object();
+// With "", the cases that are about no shape.
+static void add_cases(page *p, const char *shape) {
+    begin_table(p, "<case|ns|speed over textbook|steps|unresolved, %|nodes");
     const char *name = NULL;
     json_t *timing = NULL;
-    json_object_foreach(results->timings, name, timing) {
-        if (!is_sweep(timing) || !json_object_get(timing, counter)) {
+    json_object_foreach(p->results->timings, name, timing) {
+        if (!has_text(timing, "shape", shape)) {
             continue;
         }
-        bool usual = has_part(timing, "kernel", "builtin") && has_part(timing, "call", "batch");
-        char *series =
-            formatted("%s%s%s%s%s%s%s", text_member(timing, "shape"),
-                      has_part(timing, "method", "march-plain") ? "" : ", ",
-                      has_part(timing, "method", "march-plain") ? "" : text_member(timing, "method"),
-                      usual ? "" : ", ", usual ? "" : text_member(timing, "kernel"), usual ? "" : " ",
-                      usual ? "" : text_member(timing, "call"));
-        add_point(c, series, figure_member(timing, "gap"), figure_member(timing, counter));
-        free(series);
+        char *baseline = formatted("%s/%s/%s/textbook/single/%s", shape, has_text(timing, "method", "march") ? "march-plain" : text_member(timing, "method"), text_member(timing, "family"), text_member(timing, "rays"));
+        fputs("<tr>", p->html);
+        add_text_cell(p, name);
+        add_number_cell(p, figure_member(timing, "ns"), false);
+        add_number_cell(p, figure_or_nan(json_object_get(p->results->timings, baseline), "ns") / figure_member(timing, "ns"), false);
+        add_number_cell(p, figure_or_nan(timing, "steps"), false);
+        add_number_cell(p, 100 * figure_or_nan(timing, "unresolved"), false);
+        add_number_cell(p, figure_or_nan(timing, "nodes"), false);
+        fputs("</tr>\n", p->html);
+        free(baseline);
     }
-    return c;
+    end_table(p);
 }
 
-static chart *steps_chart(const collection *results) {
-    chart *c = sweep_chart(results, "steps");
+static bool has_cases(const collection *results, const char *shape) {
+    bool found = false;
     const char *name = NULL;
     json_t *timing = NULL;
     json_object_foreach(results->timings, name, timing) {
-        if (json_object_get(timing, "step_law")) {
-            char *series = formatted(LAW_PREFIX "%s", text_member(timing, "shape"));
-            add_point(c, series, figure_member(timing, "gap"), figure_member(timing, "step_law"));
-            free(series);
+        found |= has_text(timing, "shape", shape);
+    }
+    return found;
+}
+
+void add_speed_overview(page *p) {
+    if (json_object_size(p->results->timings) == 0) {
+        return;
+    }
+    fputs("<h2>Speed</h2>\n<p>Median wall time for a ray's t. Each shape's page has its other cases. Measured on:</p>\n<ul>", p->html);
+    const char *name = NULL;
+    json_t *unused = NULL;
+    json_object_foreach(p->results->machines, name, unused) {
+        put_text(p, "<li>", name, "</li>");
+    }
+    fputs("</ul>\n", p->html);
+    add_time_figure(p, NULL);
+    if (has_cases(p->results, "")) {
+        add_cases(p, "");
+    }
+}
+
+void add_speed(page *p, const char *shape) {
+    if (has_cases(p->results, shape)) {
+        fputs("<h2>Speed</h2>\n<div class=\"plots\">\n", p->html);
+        add_time_figure(p, shape);
+        fputs("</div>\n<details><summary>Every case</summary>", p->html);
+        add_cases(p, shape);
+        fputs("</details>\n", p->html);
+    }
+}
+
+// One series for each way of asking, and last the law of the plain march's steps.
+static chart *sweep_chart(const collection *results, const char *shape, const char *x, const char *y) {
+    chart *c = json_object();
+    for (int law = 0; law <= (strcmp(y, "steps") == 0); law++) {
+        const char *name = NULL;
+        json_t *timing = NULL;
+        json_object_foreach(results->timings, name, timing) {
+            if (!has_text(timing, "shape", shape) || !json_object_get(timing, x) || !json_object_get(timing, law ? "step_law" : y)) {
+                continue;
+            }
+            char *way = way_of(timing);
+            // Each method keeps its colour from plot to plot.
+            add_series(c, "march, builtin batch");
+            add_series(c, "march-plain, builtin batch");
+            double figure = figure_member(timing, law ? "step_law" : y);
+            add_point(c, law ? LAW_PREFIX "law of the plain march" : way, figure_member(timing, x), strcmp(y, "steps") == 0 ? fmax(figure, 1) : strcmp(y, "error") == 0 ? fmax(figure, 1e-9) : figure);
+            free(way);
         }
     }
     return c;
 }
 
-void add_grazing_cost(page *p) {
-    chart *times = sweep_chart(p->results, "ns");
-    if (json_object_size(times) == 0) {
-        json_decref(times);
-        return;
+void add_sweeps(page *p, const char *shape) {
+    chart *times = sweep_chart(p->results, shape, "gap", "ns");
+    if (!is_empty_chart(times)) {
+        fputs("<h2>The cost of grazing</h2>\n<p>Rays that pass at a gap h, for a length of 2. The plain march takes about 2&thinsp;&radic;(2r/h)&thinsp;atan(1/&radic;(2rh)) steps past a "
+              "sphere and 2/h along a plane, until its budget runs out, or the gap is within the tolerance and the ray hits.</p>\n", p->html);
     }
-    fputs(
-        "<h2>The cost of grazing</h2>\n<p>Rays that pass at a gap h, for a length of 2. The plain march takes about "
-        "2&thinsp;&radic;(2r/h)&thinsp;atan(1/&radic;(2rh)) steps past a sphere and 2/h along a plane: the dashed laws. It leaves "
-        "them where its budget runs out, and where the gap is within the tolerance and the ray hits.</p>\n<div class=\"plots\">\n",
-        p->html);
-    add_figure(p, steps_chart(p->results), "steps-gap", "Steps against gap");
-    add_figure(p, sweep_chart(p->results, "unresolved"), "unresolved-gap", "Unresolved rays against gap");
-    fputs("</div>\n", p->html);
+    fputs("<div class=\"plots\">\n", p->html);
+    add_figure(p, sweep_chart(p->results, shape, "gap", "steps"), "steps-gap", "Steps against gap");
     add_figure(p, times, "time-gap", "Time against gap");
+    add_figure(p, sweep_chart(p->results, shape, "gap", "unresolved"), "unresolved-gap", "Unresolved rays against gap");
+    add_figure(p, sweep_chart(p->results, shape, "tolerance", "ns"), "time-tolerance", "Time against tolerance, on aimed rays");
+    add_figure(p, sweep_chart(p->results, shape, "tolerance", "error"), "error-tolerance", "Error against tolerance, on aimed rays");
+    fputs("</div>\n", p->html);
 }

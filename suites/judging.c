@@ -122,7 +122,7 @@ void confirm(const exam *e, finding *f) {
     verdict again;
     judge(&how, &f->shape, 1, &f->ray, &f->given, &again);
     f->verdict.bits = again.bits;
-    f->verdict.undecided =
-        again.undecided || (again.fault == FAULT_NONE) != (f->verdict.fault == FAULT_NONE) ||
-        again.forced_hit != f->verdict.forced_hit || again.forced_miss != f->verdict.forced_miss;
+    // On a composition, what is forced goes uncounted where it is in doubt, and that depends on the precision.
+    bool counts_differ = f->shape.kind <= RG_LAST_SIMPLE && (again.forced_hit != f->verdict.forced_hit || again.forced_miss != f->verdict.forced_miss);
+    f->verdict.undecided = again.undecided || (again.fault == FAULT_NONE) != (f->verdict.fault == FAULT_NONE) || counts_differ;
 }

@@ -97,7 +97,8 @@ json_t *describe_run(const verify_plan *plan) {
     json_object_set_new(run, "rays", json_integer(plan->input ? 0 : (json_int_t)plan->rays));
     json_object_set_new(run, "input", plan->input ? json_text(plan->input) : json_null());
     json_object_set_new(run, "scene", plan->scene ? scene_to_json(plan->scene) : json_null());
-    json_object_set_new(run, "shapes", describe_shapes(plan));
+    json_object_set_new(run, "scene_name", plan->scene_name ? json_text(plan->scene_name) : json_null());
+json_object_set_new(run, "shapes", describe_shapes(plan));
     json_object_set_new(run, "families", families);
     json_object_set_new(run, "walk", json_boolean(plan->walks));
     json_object_set_new(run, "range",

@@ -7,7 +7,8 @@
 typedef struct verify_plan {
     exam exam;
     const rg_shape *scene; // NULL: the catalogue.
-    unsigned shapes;       // Bit k selects kind k. None: all that the kernel has.
+    const char *scene_name;
+unsigned shapes;       // Bit k selects kind k. None: all that the kernel has.
     unsigned families;     // Likewise, with SOURCE_MESHES among them. None: all that fit.
     uint64_t rays;         // For each shape and family.
     uint64_t seed;

@@ -1,8 +1,7 @@
-eval terminal(1150, 4)
-set output name.'.svg'
-set logscale xy
-set format xy '%g'
-set xlabel 'gap'
-set ylabel 'ns a ray'
+eval terminal(580, 2)
+eval log_axes
+set xlabel 'gap, in scene units'
 set xrange [7e-6:0.15]
-plot for [i = 1:series] data using 1:i+1 with linespoints linetype style(i)
+set ylabel 'ns a ray'
+eval decades
+eval lines

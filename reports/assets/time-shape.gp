@@ -1,11 +1,13 @@
 eval terminal(1150, 3)
-set output name.'.svg'
 set logscale y
-set yrange [*<0.1:*]
+eval decades
+set format y '%g'
 set ylabel 'ns a ray'
 unset grid
 set grid ytics linecolor rgb '#cccccc'
+set xtics scale 0 rotate by 30 right
+set xrange [-0.6:rows - 0.4]
 set style data histogram
-set style histogram clustered gap 2
+set style histogram clustered gap 1
 set style fill solid border linecolor rgb 'white'
-plot for [i = 1:series] data using i+1:xtic(1) linetype style(i) fillstyle solid (i <= 7 ? 1 : i <= 14 ? 0.5 : 0.2)
+plot for [i = 1:series] data using i+1:xtic(1) linetype style(i) fillstyle solid (i <= 7 ? 1 : 0.4)

@@ -1,9 +1,8 @@
-eval terminal(580, 3)
-set output name.'.svg'
-set logscale x
-set format x '%g'
-set xlabel 'gap'
-set ylabel 'share unresolved'
+eval terminal(580, 2)
+eval log_axes
+set xlabel 'gap, in scene units'
 set xrange [7e-6:0.15]
+unset logscale y
+set ylabel 'share unresolved'
 set yrange [-0.03:1.03]
-plot for [i = 1:series] data using 1:i+1 with linespoints linetype style(i)
+eval lines

@@ -16,22 +16,15 @@ static const struct {
 #include "plugin_header.inc"
 };
 
-static uint64_t hashed(uint64_t hash, const char *bytes, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        hash = (hash ^ (unsigned char)bytes[i]) * 0x100000001b3;
-    }
-    return hash;
-}
-
 static bool take_fingerprint(plugin *p, const char *path, const char *flags, problem *why) {
     FILE *file = open_input(path, why);
     if (!file) {
         return false;
     }
-    p->fingerprint = hashed(0xcbf29ce484222325, flags, strlen(flags));
+    p->fingerprint = hash_of_bytes(0, flags, strlen(flags));
     char piece[4096];
     for (size_t got = 0; (got = fread(piece, 1, sizeof piece, file)) > 0;) {
-        p->fingerprint = hashed(p->fingerprint, piece, got);
+        p->fingerprint = hash_of_bytes(p->fingerprint, piece, got);
     }
     close_input(file);
     return true;
