@@ -291,8 +291,9 @@ static const option_row OPTIONS[] = {
     {"verbose", NULL, "list every family, not only those that fail", set_verbose},
     {"json", "FILE", "write the results as JSON", set_json},
     {"junit", "FILE", "write the results as JUnit XML", set_junit},
-    {"format", "NAMES", "draw each plot as png or pdf too, separated by commas; it is always svg", set_formats},
-{"out", "DIR", "the folder to write to", set_out},
+    {"format", "NAMES", "draw each plot as png or pdf too, separated by commas; it is always svg",
+     set_formats},
+    {"out", "DIR", "the folder to write to", set_out},
 };
 
 static bool takes(const command *c, const option_row *row) {
@@ -314,7 +315,7 @@ void print_help(const command *c) {
         }
     }
     puts(
-        "\nA SCENE is a JSON file, or example:csg, drilled, balls, blend, noisy, balls-N or random-N.\nExit status: 0 passed, 1 a fault was found, 2 bad usage or input. The file - is standard input or output.");
+        "\nA SCENE is a JSON file, a mesh file (OBJ, STL, PLY or glTF), or one of example:csg, drilled, balls,\nblend, noisy, balls-N, mesh-N and random-N.\nExit status: 0 passed, 1 a fault was found, 2 bad usage or input. The file - is standard input or output.");
 }
 
 enum { FIRST_CODE = 256 };

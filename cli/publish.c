@@ -59,7 +59,7 @@ static void suggest_ranges(FILE *file, const verify_plan *plan, const results *r
         // Narrowing cannot speak for what only the search or the corpus found.
         uint64_t elsewhere =
             r->cells[kind][SOURCE_SEARCH].counts[FAULTY] + r->cells[kind][SOURCE_CORPUS].counts[FAULTY];
-        if (kind == RG_COMPOSITION || shape_passes(r, kind) || total.counts[FAULTY] == elsewhere ||
+        if (kind > RG_LAST_SIMPLE || shape_passes(r, kind) || total.counts[FAULTY] == elsewhere ||
             total.faults[FAULT_HUNG] > 0) {
             continue;
         }

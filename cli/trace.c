@@ -64,9 +64,8 @@ static int run(options *o, problem *why) {
     subject *kernel = truly ? NULL : open_chosen_kernel(o, why);
     e->query.subject = kernel;
     e->query.richest_only = true;
-    table *rays = truly || (kernel && check_routine(&e->query, o->scene.kind, why))
-                      ? open_rays(o->files[1], why)
-                      : NULL;
+    table *rays =
+        truly || (kernel && check_scene(&e->query, &o->scene, why)) ? open_rays(o->files[1], why) : NULL;
     int status = EXIT_BAD_INPUT;
     if (rays) {
         write_answer_header(stdout);

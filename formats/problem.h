@@ -15,6 +15,11 @@ __attribute__((format(printf, 2, 3))) void describe_problem(problem *why, const 
 // Sets the text and is false, to be returned.
 #define FAIL(why, ...) (describe_problem(why, __VA_ARGS__), false)
 
+// Says that the name is unknown, suggests the known one that is spelt most like it, and lists them all after
+// `lead`. It is false, like FAIL.
+bool unknown_name(problem *why, const char *what, const char *name, const char *lead,
+                  const char *const *known, size_t count);
+
 // These end the program with status 2 when memory runs out. The caller frees what they return.
 __attribute__((returns_nonnull)) void *must_have(void *allocated);
 __attribute__((returns_nonnull)) void *zeroed(size_t count, size_t size);

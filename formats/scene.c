@@ -1,6 +1,7 @@
 #include "scene.h"
 
 #include "files.h"
+#include "mesh_file.h"
 
 #include <float.h>
 #include <math.h>
@@ -13,6 +14,7 @@ typedef struct complaint {
     json_t *node;
     const char *key;
     problem why;
+    const char *path; // Of the scene, beside which its meshes are looked for.
 } complaint;
 
 static bool key_means(const char *key, const char *name) {
@@ -46,7 +48,7 @@ static const char *parts_key(const rg_node *node) {
 }
 
 static bool check_keys(json_t *scene, const rg_node *node, complaint *c) {
-    const char *names[8] = {"shape", parts_key(node)};
+    const char *names[8] = {"shape", node->kind == RG_MESH ? "file" : parts_key(node)};
     size_t count = names[1] ? 2 : 1;
     for (const shape_field *field = node_fields(node); field->name; field++) {
         names[count++] = field->name;
@@ -58,11 +60,9 @@ static bool check_keys(json_t *scene, const rg_node *node, complaint *c) {
             is_known |= key_means(c->key, names[i]);
         }
         if (!is_known) {
-            describe_problem(&c->why, "unknown key \"%.80s\"; the fields of a %s are", c->key,
-                             node_name(node));
-            for (size_t i = 1; i < count; i++) {
-                append_text(c->why.text, sizeof c->why.text, "%s \"%s\"", i > 1 ? "," : "", names[i]);
-            }
+            char lead[64];
+            snprintf(lead, sizeof lead, "the keys of a %s are", node_name(node));
+            unknown_name(&c->why, "key", c->key, lead, names, count);
             return false;
         }
     }
@@ -94,9 +94,9 @@ static const char *key_named_in(const char *refusal, const rg_node *node) {
     return "shape";
 }
 
-static bool parse_node(json_t *scene, rg_node *node, int depth, complaint *c);
+static bool parse_node(json_t *scene, rg_node *node, int depth, bool needs_inside, complaint *c);
 
-static bool parse_parts(json_t *scene, rg_node *node, int depth, complaint *c) {
+static bool parse_parts(json_t *scene, rg_node *node, int depth, bool needs_inside, complaint *c) {
     json_t *given = member(scene, parts_key(node), c);
     bool many = node->operation < RG_COMPLEMENT;
     if (!given) {
@@ -116,12 +116,32 @@ static bool parse_parts(json_t *scene, rg_node *node, int depth, complaint *c) {
     }
     bool parsed = true;
     for (size_t i = 0; i < node->part_count && parsed; i++) {
-        parsed = parse_node(many ? json_array_get(given, i) : given, &parts[i], depth + 1, c);
+        parsed = parse_node(many ? json_array_get(given, i) : given, &parts[i], depth + 1,
+                            needs_inside || !rg_takes_sheets(node->operation), c);
     }
     return parsed;
 }
 
-static bool parse_node(json_t *scene, rg_node *node, int depth, complaint *c) {
+static bool parse_mesh(json_t *scene, rg_node *node, bool needs_inside, complaint *c) {
+    json_t *file = member(scene, "file", c);
+    if (!json_is_string(file)) {
+        return file && FAIL(&c->why, "\"file\" must be a string");
+    }
+    const char *name = json_string_value(file);
+    char *path = formatted("%.*s%s", *name == '/' ? 0 : (int)(basename(c->path) - c->path), c->path, name);
+    rg_shape mesh = {0};
+    bool read = (is_mesh_file(path) ||
+                 FAIL(&c->why, "%s: a mesh file ends in .obj, .stl, .ply, .gltf or .glb", path)) &&
+                read_mesh(path, &mesh, &c->why);
+    node->as.leaf.mesh = mesh.as.mesh;
+    problem cause;
+    read = read && (!needs_inside || check_inside(&mesh, &cause) ||
+                    FAIL(&c->why, "%s: %s; only a union or a transform can hold it", path, cause.text));
+    free(path);
+    return read;
+}
+
+static bool parse_node(json_t *scene, rg_node *node, int depth, bool needs_inside, complaint *c) {
     c->node = scene;
     json_t *name = member(scene, "shape", c);
     if (name && (!json_is_string(name) || depth > RG_MAX_DEPTH)) {
@@ -138,11 +158,14 @@ static bool parse_node(json_t *scene, rg_node *node, int depth, complaint *c) {
             return false;
         }
     }
-    if (parts_key(node) && !parse_parts(scene, node, depth, c)) {
+    if (parts_key(node) && !parse_parts(scene, node, depth, needs_inside, c)) {
         return false;
     }
-    const char *refusal = depth == 1 && node->operation == RG_LEAF
-                              ? rg_make_shape(node->kind, &node->as.leaf).problem
+    if (node->kind == RG_MESH) {
+        return parse_mesh(scene, node, needs_inside, c);
+    }
+    const char *refusal = needs_inside && node->kind == RG_TRIANGLE
+                              ? "it has no inside, so only a union or a transform can hold it"
                               : rg_node_problem(node);
     c->node = scene;
     c->key = refusal ? key_named_in(refusal, node) : "shape";
@@ -153,15 +176,20 @@ static void free_parts(const rg_node *node) {
     for (size_t i = 0; i < node->part_count; i++) {
         free_parts(&node->parts[i]);
     }
+    if (node->kind == RG_MESH) {
+        rg_free_shape(&(rg_shape){RG_MESH, .as = node->as.leaf});
+    }
     free((rg_node *)node->parts);
 }
 
-static bool parse_scene(json_t *scene, rg_shape *shape, complaint *c) {
-    *c = (complaint){scene, "shape", {"a scene is one JSON object, such as {\"shape\": \"sphere\", ...}"}};
+static bool parse_scene(json_t *scene, const char *path, rg_shape *shape, complaint *c) {
+    *c = (complaint){
+        scene, "shape", {"a scene is one JSON object, such as {\"shape\": \"sphere\", ...}"}, path};
     rg_node root = {0};
-    bool parsed = json_is_object(scene) && parse_node(scene, &root, 1, c);
+    bool parsed = json_is_object(scene) && parse_node(scene, &root, 1, false, c);
     if (parsed) {
-        *shape = root.operation == RG_LEAF ? rg_make_shape(root.kind, &root.as.leaf) : rg_compose(&root);
+        *shape = root.operation == RG_LEAF && root.kind != RG_MESH ? rg_make_shape(root.kind, &root.as.leaf)
+                                                                   : rg_compose(&root);
         parsed = !shape->problem || FAIL(&c->why, "%s", shape->problem);
     }
     free_parts(&root);
@@ -202,14 +230,25 @@ static int line_of(const char *text, json_t *scene, const complaint *c) {
     return line;
 }
 
+bool check_inside(const rg_shape *shape, problem *why) {
+    const rg_mesh *mesh = shape->kind == RG_MESH          ? shape->as.mesh
+                          : shape->kind == RG_COMPOSITION ? shape->as.composition->sheets
+                                                          : NULL;
+    return !mesh || (shape->kind == RG_MESH && mesh->has_inside) ||
+           FAIL(why, "the mesh has %zu open edges, and so no inside", mesh->open_edges);
+}
+
 bool read_scene(const char *path, rg_shape *shape, problem *why) {
+    if (is_mesh_file(path)) {
+        return read_mesh(path, shape, why);
+    }
     char *text = NULL;
     json_t *scene = read_json(path, JSON_DECODE_INT_AS_REAL, &text, why);
     if (!scene) {
         return false;
     }
     complaint c;
-    bool parsed = parse_scene(scene, shape, &c) ||
+    bool parsed = parse_scene(scene, path, shape, &c) ||
                   FAIL(why, "%s:%d: %s", input_name(path), line_of(text, scene, &c), c.why.text);
     json_decref(scene);
     free(text);
@@ -218,7 +257,7 @@ bool read_scene(const char *path, rg_shape *shape, problem *why) {
 
 bool scene_from_json(json_t *scene, const char *path, rg_shape *shape, problem *why) {
     complaint c;
-    return parse_scene(scene, shape, &c) || FAIL(why, "%s: %s", path, c.why.text);
+    return parse_scene(scene, path, shape, &c) || FAIL(why, "%s: %s", path, c.why.text);
 }
 
 json_t *field_to_json(const shape_field *field, const float *n) {
@@ -231,7 +270,11 @@ static json_t *node_to_json(const rg_node *node) {
     for (const shape_field *field = node_fields(node); field->name; n += field++->numbers) {
         json_object_set_new(scene, field->name, field_to_json(field, n));
     }
-    if (node->operation >= RG_COMPLEMENT) {
+    if (node->kind == RG_MESH) {
+        char *file = mesh_file_name(node->as.leaf.mesh);
+        json_object_set_new(scene, "file", json_string(file));
+        free(file);
+    } else if (node->operation >= RG_COMPLEMENT) {
         json_object_set_new(scene, "part", node_to_json(node->parts));
     } else if (parts_key(node)) {
         json_t *parts = json_array();
@@ -244,8 +287,8 @@ static json_t *node_to_json(const rg_node *node) {
 }
 
 json_t *scene_to_json(const rg_shape *shape) {
-    if (shape->kind == RG_COMPOSITION && !shape->as.composition) {
-        return json_pack("{ss}", "shape", shape_name(RG_COMPOSITION));
+    if (shape->kind > RG_LAST_SIMPLE && !shape->as.composition) {
+        return json_pack("{ss}", "shape", shape_name(shape->kind));
     }
     rg_node root = rg_leaf(*shape);
     return node_to_json(&root);
@@ -256,4 +299,24 @@ char *scene_text(const rg_shape *shape) {
     char *text = must_have(json_dumps(scene, JSON_REAL_PRECISION(9)));
     json_decref(scene);
     return text;
+}
+
+static bool write_meshes_in(const rg_node *node, const char *folder, problem *why) {
+    bool written = true;
+    for (size_t i = 0; i < node->part_count && written; i++) {
+        written = write_meshes_in(&node->parts[i], folder, why);
+    }
+    if (node->kind == RG_MESH) {
+        char *name = mesh_file_name(node->as.leaf.mesh);
+        char *path = formatted("%s/%s", folder, name);
+        written = write_mesh(path, node->as.leaf.mesh, why);
+        free(path);
+        free(name);
+    }
+    return written;
+}
+
+bool write_meshes_of(const rg_shape *shape, const char *folder, problem *why) {
+    rg_node root = rg_leaf(*shape);
+    return write_meshes_in(&root, folder, why);
 }

@@ -32,6 +32,7 @@ static const entry SHAPES[RG_KIND_COUNT] = {
     [RG_ROUNDED_CYLINDER] = {"rounded_cylinder",
                              {POINT("a"), POINT("b"), LENGTH("radius"), LENGTH("rounding")}},
     [RG_COMPOSITION] = {"composition", {{NULL}}},
+    [RG_MESH] = {"mesh", {{NULL}}},
 };
 
 static const entry OPERATIONS[RG_OPERATION_COUNT] = {
@@ -81,31 +82,31 @@ int shape_number_count(rg_kind kind) {
     return count;
 }
 
-// Among the first `count` of the simple shapes followed by the operations. A file cannot name code to run.
+// The shapes, and then the operations, that a file can name. It cannot name code to run.
+static bool is_nameable(int number, rg_node *node) {
+    *node = number < RG_KIND_COUNT ? (rg_node){RG_LEAF, .kind = (rg_kind)number}
+                                   : (rg_node){.operation = (rg_operation)(number - RG_KIND_COUNT + 1)};
+    return node->kind != RG_COMPOSITION && node->operation != RG_CUSTOM;
+}
+
 static bool find_among(int count, const char *name, rg_node *node, problem *why) {
-    char known[512] = "";
-    for (int i = RG_SPHERE; i <= count; i++) {
-        *node = i < RG_COMPOSITION ? (rg_node){RG_LEAF, .kind = (rg_kind)i}
-                                   : (rg_node){.operation = (rg_operation)(i - RG_COMPOSITION + 1)};
-        if (node->operation != RG_CUSTOM && strcasecmp(name, node_name(node)) == 0) {
+    const char *names[RG_KIND_COUNT + RG_OPERATION_COUNT];
+    size_t known = 0;
+    for (int i = RG_SPHERE; i < count; i++) {
+        if (is_nameable(i, node) && strcasecmp(name, names[known++] = node_name(node)) == 0) {
             return true;
         }
     }
-    for (int i = RG_SPHERE; i <= count; i++) {
-        const entry *e = i < RG_COMPOSITION ? &SHAPES[i] : &OPERATIONS[i - RG_COMPOSITION + 1];
-        append_text(known, sizeof known, e == &OPERATIONS[RG_CUSTOM] ? "%.0s%.0s" : "%s%s",
-                    *known ? ", " : "", e->name);
-    }
-    return FAIL(why, "unknown shape \"%.80s\"; the shapes are %s", name, known);
+    return unknown_name(why, "shape", name, "the shapes are", names, known);
 }
 
 bool find_shape(const char *name, rg_kind *kind, problem *why) {
     rg_node node = {0};
-    bool found = find_among(RG_COMPOSITION - 1, name, &node, why);
-    *kind = node.kind;
+    bool found = find_among(RG_KIND_COUNT, name, &node, why);
+    *kind = found ? node.kind : RG_NO_SHAPE;
     return found;
 }
 
 bool find_node(const char *name, rg_node *node, problem *why) {
-    return find_among(RG_COMPOSITION + RG_OPERATION_COUNT - 2, name, node, why);
+    return find_among(RG_KIND_COUNT + RG_OPERATION_COUNT - 1, name, node, why);
 }

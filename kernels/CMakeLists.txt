@@ -6,8 +6,9 @@ target_include_directories(kernel_settings INTERFACE . include)
 target_compile_options(kernel_settings INTERFACE
   -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fvisibility=hidden -fPIC)
 
-add_library(raygauge bvh.c dispatch.c next_hit.c prepare.c shape.c
-  composition/boxes.c composition/build.c composition/nodes.c composition/solids.c)
+add_library(raygauge dispatch.c next_hit.c prepare.c shape.c bvh/boxes.c bvh/halves.c bvh/wide.c
+  composition/boxes.c composition/build.c composition/nodes.c composition/sheets.c composition/solids.c
+  mesh/build.c mesh/inside.c)
 add_library(raygauge::raygauge ALIAS raygauge)
 target_include_directories(raygauge PUBLIC include)
 target_link_libraries(raygauge PRIVATE kernel_settings PUBLIC m)
@@ -27,7 +28,7 @@ endfunction()
 add_variant(plain 4 "EXPORT_PREPARE;EXPORT_SINGLE" "")
 add_variant(baseline 4 EXPORT_BATCH "")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
-  add_variant(fma 4 EXPORT_SINGLE "-mavx2;-mfma")
-  add_variant(avx2 8 EXPORT_BATCH "-mavx2;-mfma;-mbmi2")
-  add_variant(avx512 16 EXPORT_BATCH "-mavx512f;-mavx512dq;-mfma")
+  add_variant(fma 4 EXPORT_SINGLE "-mavx2;-mfma;-mbmi;-mbmi2")
+  add_variant(avx2 8 EXPORT_BATCH "-mavx2;-mfma;-mbmi;-mbmi2")
+  add_variant(avx512 16 EXPORT_BATCH "-mavx512f;-mavx512dq;-mfma;-mbmi;-mbmi2")
 endif()

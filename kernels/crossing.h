@@ -30,6 +30,30 @@ typedef struct span {
     real enter, leave;
 } span;
 
+// The single calls fill every lane with one ray.
+#ifdef EXPORT_BATCH
+#define DISTINCT_LANES LANES
+#else
+#define DISTINCT_LANES 1
+#endif
+
+INLINE real with_lane(real x, int lane, float to) {
+    x[lane] = to;
+    return DISTINCT_LANES == 1 ? splat(to) : x;
+}
+
+INLINE vec3 from_lane(vec3 v, int lane) {
+    return (vec3){splat(v.x[lane]), splat(v.y[lane]), splat(v.z[lane])};
+}
+
+INLINE unsigned distinct_lanes(mask m) {
+    return lane_bits(m) & ((1U << DISTINCT_LANES) - 1);
+}
+
+INLINE ray_lanes one_ray(const rg_ray *ray) {
+    return (ray_lanes){splat3(ray->origin), splat3(ray->direction), splat(ray->tmin), splat(ray->tmax)};
+}
+
 INLINE mask is_supported(ray_lanes ray) {
     real length2 = dot(ray.direction, ray.direction);
     real largest2 = splat(RG_MAX_LENGTH * RG_MAX_LENGTH);
@@ -130,7 +154,7 @@ INLINE vec3 direction_of_rise(vec3 rise) {
 
 // What a composition needs of a simple shape. See export_shape.h.
 typedef struct leaf_routines {
-    real (*value)(const rg_shape *, real x, real y, real z);
+    real (*value)(const rg_shape *, real x, real y, real z, mask live);
     real (*convex_reach)(const rg_shape *, real x, real y, real z);
 } leaf_routines;
 

@@ -1,5 +1,6 @@
 // The public queries: each goes to its shape's routine for the chosen instruction set.
 #include "composition/tape.h"
+#include "openmp.h"
 #include "routines.h"
 
 #include <math.h>
@@ -20,8 +21,15 @@ typedef struct variant {
 #else
 #define VARIANT_ROW(kind, name) [kind] = {{&rg_##name##_single_plain, &rg_##name##_batch_baseline}},
 #endif
-static const variant VARIANTS[RG_KIND_COUNT][RG_ISA_COUNT] = {RG_SHAPES(VARIANT_ROW)
-                                                                  VARIANT_ROW(RG_COMPOSITION, composition)};
+static const variant VARIANTS[RG_KIND_COUNT][RG_ISA_COUNT] = {
+    RG_SHAPES(VARIANT_ROW) VARIANT_ROW(RG_COMPOSITION, composition) VARIANT_ROW(RG_MESH, mesh)};
+
+static const single_routines *const WIDE_MESH_CALLS[RG_ISA_COUNT] = {&rg_mesh_wide_single_baseline,
+#ifdef __x86_64__
+                                                                     &rg_mesh_wide_single_avx2,
+                                                                     &rg_mesh_wide_single_avx512
+#endif
+};
 
 static rg_isa chosen_isa;
 static single_routines single[RG_KIND_COUNT];
@@ -57,8 +65,11 @@ static bool plan_march(const rg_shape *shape, rg_march_options options, march_pl
         options.tolerance,
         options.step,
         options.scale};
-    return options.tolerance > 0 && tolerance > 0 && tolerance <= RG_MAX_LENGTH && options.step > 0 &&
-           plan->step <= RG_MAX_LENGTH && options.max_steps >= 1 && options.max_steps <= RG_MAX_STEPS &&
+    bool has_inside =
+        shape->kind == RG_MESH ? shape->as.mesh->has_inside : !composed || !shape->as.composition->sheets;
+    return (has_inside || options.method == RG_EXACT) && options.tolerance > 0 && tolerance > 0 &&
+           tolerance <= RG_MAX_LENGTH && options.step > 0 && plan->step <= RG_MAX_LENGTH &&
+           options.max_steps >= 1 && options.max_steps <= RG_MAX_STEPS &&
            (unsigned)options.method <= RG_EXACT;
 }
 
@@ -113,12 +124,10 @@ static void run_batch(batch_routine *routine, const rg_shape *shape, const rg_ra
         routine(shape, rays, 0, rays->count, plan, hits);
         return;
     }
-#ifdef _OPENMP
-#pragma omp parallel for num_threads(rays->threads) schedule(guided)
-#endif
-    for (size_t begin = 0; begin < rays->count; begin += SHARE) {
-        routine(shape, rays, begin, rays->count - begin < SHARE ? rays->count : begin + SHARE, plan, hits);
-    }
+OPENMP(parallel for num_threads(rays->threads) schedule(guided))
+for (size_t begin = 0; begin < rays->count; begin += SHARE) {
+    routine(shape, rays, begin, rays->count - begin < SHARE ? rays->count : begin + SHARE, plan, hits);
+}
 }
 
 void rg_march_batch(const rg_shape *shape, const rg_rays *rays, const rg_march_options *options,
@@ -185,7 +194,10 @@ bool rg_set_isa(rg_isa isa) {
             single[kind] = *VARIANTS[kind][isa].single;
             batch[kind] = *VARIANTS[kind][isa].batch;
         }
-        if (!single[kind].first_hit) {
+        if (kind == RG_MESH) {
+            single[kind] = *WIDE_MESH_CALLS[isa];
+            single[kind].march = VARIANTS[kind][isa].single->march;
+        } else if (!single[kind].first_hit) {
             single[kind] = (single_routines){planned_first_hit, planned_first_t, planned_any_hit,
                                              single[kind].march, single[kind].trace};
         }

@@ -5,17 +5,22 @@
 //   value(shape, point)          the signed distance at a point measured from the anchor, if HAS_VALUE
 //   convex_reach(shape, point)   if IS_CONCAVE: a length r such that, within r of the point, the value curves
 //                                downward by at most 1 / r along any line. Other values are convex.
-// A composition defines trace(), value_of_lanes() and bound_ahead() instead.
-// The build sets VARIANT, LANES, and one of EXPORT_SINGLE and EXPORT_BATCH; and once EXPORT_PREPARE.
+// A composition defines trace(), value_of_lanes() and bound_ahead() instead, and a mesh value_of_lanes() and
+// its own exact queries. The build sets VARIANT, LANES, and one of EXPORT_SINGLE and EXPORT_BATCH; and once
+// EXPORT_PREPARE.
 
 #ifndef IS_CONCAVE
 #define IS_CONCAVE 0
 #endif
 
+#ifndef IS_MESH
+#define IS_MESH 0
+#endif
+
 #ifndef IS_COMPOSITION
 #define IS_COMPOSITION 0
 
-#ifdef EXPORT_PREPARE
+#if defined(EXPORT_PREPARE) && !IS_MESH
 const char *EXPORTED(SHAPE, prepare, VARIANT)(rg_shape *shape) {
     return prepare(shape);
 }
@@ -37,14 +42,16 @@ INLINE outcome trace(const rg_shape *shape, const ray_lanes *ray, march_plan unu
 }
 #endif
 
-#if HAS_VALUE
+#if HAS_VALUE && !IS_MESH
 INLINE real value_of_lanes(const rg_shape *shape, vec3 point, mask live) {
     (void)live;
     return value(shape, point);
 }
+#endif
 
-static real leaf_value(const rg_shape *shape, real x, real y, real z) {
-    return value(shape, (vec3){x, y, z});
+#if HAS_VALUE
+static real leaf_value(const rg_shape *shape, real x, real y, real z, mask live) {
+    return value_of_lanes(shape, (vec3){x, y, z}, live);
 }
 #endif
 
@@ -81,7 +88,7 @@ const leaf_routines EXPORTED(SHAPE, leaf, VARIANT) = {
 #endif
 
 const batch_routines EXPORTED(SHAPE, batch, VARIANT) = {
-#if HAS_EXACT
+#if HAS_EXACT || IS_MESH
     .exact = batch_exact,
 #endif
 #if HAS_VALUE

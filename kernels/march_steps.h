@@ -130,7 +130,7 @@ INLINE void leap(const rg_shape *shape, const course *c, progress *p, real dista
         value_rounding(shape, c, distance)};
     bounded found = bound_ahead(shape, &view, opposite(sign_set(c->side)), marching);
     real clearance = found.value * c->side;
-    real room = clearance - fused(splat(AIM), splat(plan.tolerance), view.rounding);
+    real room = greater(clearance - fused(splat(AIM), splat(plan.tolerance), view.rounding), splat(0));
     real fall = clearance - found.end * c->side;
     real reach =
         choose(at_most(fall, room), view.ahead + (room - greater(fall, splat(0))), view.ahead * room / fall);
@@ -143,9 +143,9 @@ INLINE void leap(const rg_shape *shape, const course *c, progress *p, real dista
 INLINE void leap(const rg_shape *shape, const course *c, progress *p, real distance, mask marching,
                  march_plan plan) {
     vec3 point = along(c->start, c->direction, distance);
-    real clearance = value(shape, point) * c->side;
+    real clearance = value_of_lanes(shape, point, marching) * c->side;
     real rounding = value_rounding(shape, c, distance);
-    real room = clearance - fused(splat(AIM), splat(plan.tolerance), rounding);
+    real room = greater(clearance - fused(splat(AIM), splat(plan.tolerance), rounding), splat(0));
     // On an unbounded shape the bound grows along the ray, and excuses a slope this slight.
     real fall = fused(p->stride, splat(shape->prepared.diagonal > 0 ? 0 : -0x1p-21F),
                       p->clearance - clearance + rounding);
@@ -174,7 +174,7 @@ INLINE void step(const rg_shape *shape, const course *c, progress *p, mask march
         return;
     }
     real clearance = value_along(shape, c, p->distance, marching) * c->side;
-    p->clearance = IS_COMPOSITION ? choose(marching, clearance, p->clearance) : clearance;
+    p->clearance = IS_COMPOSITION || IS_MESH ? choose(marching, clearance, p->clearance) : clearance;
     // The step that crossed is kept, to be bisected.
     mask strides = plan.style == FIXED_STEPS ? marching & is_clear(c, p, plan) : marching;
     real stride = simple_stride(shape, c, p->distance, p->clearance, marching, plan);
@@ -251,7 +251,7 @@ INLINE outcome conclude(const rg_shape *shape, const departure *d, const course 
 // Calls function(arguments..., plan) with the plan's style as a constant, so that each style gets its own
 // loop.
 #define WITH_CONSTANT_STYLE(plan, function, ...)                                                             \
-    ((plan).style == LONG_STRIDES                    ? function(__VA_ARGS__, in_style(plan, LONG_STRIDES))   \
+    (!IS_MESH && (plan).style == LONG_STRIDES        ? function(__VA_ARGS__, in_style(plan, LONG_STRIDES))   \
      : IS_COMPOSITION && (plan).style == FIXED_STEPS ? function(__VA_ARGS__, in_style(plan, FIXED_STEPS))    \
                                                      : function(__VA_ARGS__, in_style(plan, PLAIN_STEPS)))
 

@@ -41,9 +41,12 @@ rg_hit rg_next_hit(const rg_shape *shape, const rg_ray *ray, const rg_hit *previ
     float last = previous->t;
     rg_hit next = rg_has_exact_method(shape->kind) ? rg_first_hit(shape, &onward)
                                                    : march_from_band(shape, &onward, &last);
-    // Only solids have a bounding box here; a ray may stay behind a plane or a triangle for ever.
+    // Only a bounded solid must be left: a ray may stay behind a plane or a sheet for ever.
+    bool is_solid = shape->kind == RG_MESH ? shape->as.mesh->has_inside
+                                           : shape->kind != RG_COMPOSITION || !shape->as.composition->sheets;
     bool must_leave = previous->entering && shape->prepared.diagonal > 0;
-    if (next.status == RG_HIT ? next.entering == previous->entering : next.status == RG_MISS && must_leave) {
+    if (is_solid && (next.status == RG_HIT ? next.entering == previous->entering
+                                           : next.status == RG_MISS && must_leave)) {
         next = other_wall(shape, ray, last, previous);
     }
     return next.t >= ray->tmax ? (rg_hit){.status = RG_MISS, .t = INFINITY} : next;

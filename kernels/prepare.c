@@ -98,3 +98,36 @@ const char *rg_prepare_round(rg_prepared *prepared, rg_vec3 anchor, wide3 axis, 
     }
     return rg_check_points(&anchor, 1);
 }
+
+// Built across the longest edge, a sliver's normal stays perpendicular to that.
+static rg_vec3 sliver_normal(const rg_vec3 corners[3]) {
+    int base = 0;
+    for (int i = 1; i < 3; i++) {
+        base = rg_norm(rg_difference(corners[(i + 1) % 3], corners[i])) >
+                       rg_norm(rg_difference(corners[(base + 1) % 3], corners[base]))
+                   ? i
+                   : base;
+    }
+    wide3 frame[3];
+    rg_frame_about(rg_difference(corners[(base + 1) % 3], corners[base]), frame);
+    wide3 to_third = rg_difference(corners[(base + 2) % 3], corners[base]);
+    wide3 u = frame[0];
+    wide3 v = frame[1];
+    double x = to_third.x * u.x + to_third.y * u.y + to_third.z * u.z;
+    double y = to_third.x * v.x + to_third.y * v.y + to_third.z * v.z;
+    double height = rg_norm((wide3){x, y, 0});
+    return height == 0 ? narrowed(u)
+                       : narrowed((wide3){(x * v.x - y * u.x) / height, (x * v.y - y * u.y) / height,
+                                          (x * v.z - y * u.z) / height});
+}
+
+rg_vec3 rg_triangle_normal(const rg_vec3 corners[3]) {
+    wide3 p = rg_difference(corners[1], corners[0]);
+    wide3 q = rg_difference(corners[2], corners[0]);
+    wide3 n = {p.y * q.z - p.z * q.y, p.z * q.x - p.x * q.z, p.x * q.y - p.y * q.x};
+    double area = rg_norm(n);
+    if (!(area > 0x1p-20 * (p.x * p.x + p.y * p.y + p.z * p.z + q.x * q.x + q.y * q.y + q.z * q.z))) {
+        return sliver_normal(corners);
+    }
+    return narrowed((wide3){n.x / area, n.y / area, n.z / area});
+}

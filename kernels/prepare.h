@@ -22,6 +22,9 @@ void rg_set_unit(rg_prepared *prepared, double size, const rg_vec3 *points, int 
 // A right-handed orthonormal frame that ends with the axis. It is exact if the axis is a coordinate axis.
 void rg_frame_about(wide3 axis, wide3 frame[3]);
 
+// Of unit length, along (b - a) x (c - a). A mere segment gets some normal across it.
+rg_vec3 rg_triangle_normal(const rg_vec3 corners[3]);
+
 // The box about the segment from the anchor to `end`, with a margin on each axis.
 void rg_set_box(rg_prepared *prepared, wide3 end, wide3 margin);
 

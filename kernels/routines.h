@@ -46,6 +46,9 @@ typedef const char *prepare_routine(rg_shape *shape);
     extern const batch_routines rg_##name##_batch_baseline, rg_##name##_batch_avx2, rg_##name##_batch_avx512;
 RG_SHAPES(DECLARE_SHAPE)
 DECLARE_SHAPE(RG_COMPOSITION, composition)
+DECLARE_SHAPE(RG_MESH, mesh)
+extern const single_routines rg_mesh_wide_single_baseline, rg_mesh_wide_single_avx2,
+    rg_mesh_wide_single_avx512;
 #undef DECLARE_SHAPE
 
 #endif

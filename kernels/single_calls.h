@@ -2,10 +2,6 @@
 #ifndef RG_SINGLE_CALLS_H
 #define RG_SINGLE_CALLS_H
 
-INLINE ray_lanes one_ray(const rg_ray *ray) {
-    return (ray_lanes){splat3(ray->origin), splat3(ray->direction), splat(ray->tmin), splat(ray->tmax)};
-}
-
 INLINE rg_hit first_lane(outcome found) {
     return (rg_hit){.status = (rg_status)found.status[0],
                     .t = found.t[0],

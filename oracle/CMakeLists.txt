@@ -3,14 +3,16 @@ pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr)
 
 # Written once, and compiled for each number type.
 file(GLOB geometry_sources CONFIGURE_DEPENDS geometry.c shapes/*.c rules/*.c composite/*.c)
+list(APPEND geometry_sources mesh/exact.c mesh/facets.c mesh/solid.c mesh/survey.c)
 
 add_library(oracle_filter OBJECT ${geometry_sources})
 target_link_libraries(oracle_filter PRIVATE harness_settings)
 target_compile_options(oracle_filter PRIVATE -frounding-math -fno-math-errno)
 
-add_library(oracle STATIC ${geometry_sources} judge.c sampled.c true_hit.c numbers/mpfi_number.c
+add_library(oracle STATIC ${geometry_sources} judge.c sampled.c true_hit.c mesh/index.c mesh/near.c numbers/mpfi_number.c
   $<TARGET_OBJECTS:oracle_filter>)
 target_compile_definitions(oracle PRIVATE ORACLE_MPFR)
+set_source_files_properties(mesh/near.c PROPERTIES COMPILE_OPTIONS "-fopenmp-simd;-fno-trapping-math")
 target_link_libraries(oracle PUBLIC harness_settings PRIVATE ${MPFI_LIBRARY} PkgConfig::MPFR m)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")

@@ -1,7 +1,8 @@
 #include "geometry.h"
 
 #define GEOMETRY_ROW(kind, name) [kind] = &TYPED(name##_geometry),
-static const geometry *const GEOMETRIES[RG_KIND_COUNT] = {RG_SHAPES(GEOMETRY_ROW)};
+static const geometry *const GEOMETRIES[RG_KIND_COUNT] = {RG_SHAPES(GEOMETRY_ROW)
+                                                              GEOMETRY_ROW(RG_MESH, mesh)};
 
 void make_body(body *b, const rg_shape *shape) {
     *b = (body){.geometry = GEOMETRIES[shape->kind]};

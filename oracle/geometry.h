@@ -11,8 +11,9 @@ typedef struct geometry geometry;
 // A shape's definition as intervals. The kernels' prepared constants are never read.
 typedef struct body {
     const geometry *geometry;
-    const rg_shape *shape; // Only for a composition.
-    vec anchor;            // The frame's origin.
+    const rg_shape *shape;         // Only for a composition.
+    const struct mesh_index *mesh; // Only for a mesh.
+    vec anchor;                    // The frame's origin.
     bool rotated;
     vec frame[3];
     num radius, length; // Of a round shape; a torus keeps its major radius as the length.
@@ -76,6 +77,9 @@ struct geometry {
     // Replaces the judgement by faces: the least movement that would make the claim true.
     num (*claim_movement)(const body *, const line *, const claim *);
 
+    // The same where that depends on the place: for a surface point within reach of this one.
+    num (*claim_movement_at)(const body *, const line *, const claim *, const vec *point, num reach);
+
     // For a value that is only a bound: whether the surface is surely this near a point on the given side.
     bool (*is_within_reach)(const body *, const vec *point, int side, num reach);
 
@@ -85,7 +89,7 @@ struct geometry {
 
 #define DECLARE_GEOMETRY(kind, name) extern const geometry TYPED(name##_geometry);
 RG_SHAPES(DECLARE_GEOMETRY)
-extern const geometry TYPED(composition_geometry), TYPED(endless_composition_geometry);
+extern const geometry TYPED(composition_geometry), TYPED(endless_composition_geometry), TYPED(mesh_geometry);
 
 #define tangent_along TYPED(tangent_along)
 #define level_direction TYPED(level_direction)
@@ -138,6 +142,15 @@ VECTOR_OP line line_in(const body *b, const rg_ray *ray) {
 
 VECTOR_OP vec point_at(const line *ray, num t) {
     return plus(ray->origin, times(ray->direction, t));
+}
+
+static inline num box_support(rg_vec3 lower, rg_vec3 upper, const vec *n) {
+    num sum = exact(0);
+    for (int axis = 0; axis < 3; axis++) {
+        sum = add(sum, most(mul(component(*n, axis), component(exact3(lower), axis)),
+                            mul(component(*n, axis), component(exact3(upper), axis))));
+    }
+    return sum;
 }
 
 // How far z lies beyond the range from 0 to length: negative within it.

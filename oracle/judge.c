@@ -1,4 +1,5 @@
 // Raises the precision until each verdict is certain: doubles first, then MPFR.
+#include "mesh/index.h"
 #include "numbers/number.h"
 #include "rules/attempt.h"
 
@@ -125,5 +126,8 @@ rg_hit true_hit_on_composition(const rg_shape *shape, const rg_ray *ray) {
 void release_oracle(void) {
     release_assembly_filter();
     release_assembly_mpfr();
+    release_survey_filter();
+    release_survey_mpfr();
+    release_facet_list();
     release_numbers();
 }

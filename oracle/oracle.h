@@ -4,6 +4,7 @@
 
 #include "formats/answer.h"
 
+#include <raygauge/compose.h>
 #include <raygauge/march.h>
 
 #define UNIT_ROUNDOFF 0x1p-24

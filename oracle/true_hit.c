@@ -98,10 +98,16 @@ rg_hit true_hit(const rg_shape *shape, const rg_ray *ray) {
     if (shape->kind == RG_NO_SHAPE || ray_validity(ray) == MEANINGLESS) {
         return (rg_hit){.status = RG_INVALID, .t = NAN};
     }
-    if (shape->kind == RG_COMPOSITION) {
-        return true_hit_on_composition(shape, ray);
-    }
     restart_numbers(BITS);
+    const rg_mesh *mesh = shape->kind == RG_MESH          ? shape->as.mesh
+                          : shape->kind == RG_COMPOSITION ? shape->as.composition->sheets
+                                                          : NULL;
+    if (shape->kind > RG_LAST_SIMPLE) {
+        const rg_hit miss = {.status = RG_MISS, .t = INFINITY};
+        rg_hit on_mesh = mesh ? true_hit_on_mesh(mesh, ray) : miss;
+        rg_hit on_solid = shape->kind == RG_COMPOSITION ? true_hit_on_composition(shape, ray) : miss;
+        return on_mesh.t < on_solid.t ? on_mesh : on_solid;
+    }
     body b;
     make_body(&b, shape);
     trial c;

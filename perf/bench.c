@@ -1,5 +1,6 @@
 #include "bench.h"
 
+#include "builds.h"
 #include "by_hand.h"
 #include "formats/statistics.h"
 #include "subjects/plugins/plugin.h"
@@ -17,7 +18,7 @@ static const double GAPS[] = {1e-1, 3e-2, 1e-2, 5e-3, 2e-3, 1e-3, 5e-4, 1e-4, 1e
 static const float TOLERANCES[] = {1e-2F, 1e-3F, 1e-4F, 1e-5F, 1e-6F};
 enum { SWEEP_RAYS = 4096, MOST_EXAMPLES = 8 };
 
-static const char USUAL_CASES[] = "/aimed/[^/]*/[a-z]*/65536$|/(gap|tolerance)-[^/]*/builtin/batch/";
+static const char USUAL_CASES[] = "/aimed/[^/]*/[a-z-]*/65536$|/build/|/(gap|tolerance)-[^/]*/builtin/batch/";
 
 typedef struct session session;
 
@@ -90,6 +91,15 @@ static void note_steps(timer *t, const bench_case *c, const call *arguments) {
     }
 }
 
+static void note_visits(timer *t, const call *arguments) {
+    size_t count = arguments->columns.count < 1024 ? arguments->columns.count : 1024;
+    double visits = 0;
+    for (size_t i = 0; i < count; i++) {
+        visits += rg_count_visits(arguments->shape, &arguments->rays[i]);
+    }
+    timer_note(t, "nodes", visits / (double)count);
+}
+
 // A plug-in is timed in this process, so it first has to get through the rays in a process of its own.
 static bool survives_rehearsal(const bench_case *c, const workload *w) {
     query q = {c->subject, METHOD_EXACT, c->session->plan->march, false};
@@ -144,7 +154,13 @@ static void run_case(timer *t, void *context) {
         c->timed(&arguments);
     }
     fesetenv(&ours);
-    timer_count_items(t, c->rays.count);
+    timer_count_items(t, c->timed == build_once ? w->shape.as.mesh->arrays.triangle_count : c->rays.count);
+    if (c->timed == build_once) {
+        timer_note(t, "bytes", bytes_held(&arguments));
+    } else if (w->shape.kind == RG_MESH && c->march.method == RG_EXACT && c->subject &&
+               c->subject->next_hit) {
+        note_visits(t, &arguments);
+    }
     if (c->rays.gap > 0) {
         timer_note(t, "gap", c->rays.gap);
     }
@@ -157,9 +173,13 @@ static void add_case(session *s, bench_case c, method how, const char *kernel, c
     char sweep[32];
     snprintf(sweep, sizeof sweep, c.sweeps_tolerance ? "tolerance-%.0e" : "gap-%.0e",
              c.sweeps_tolerance ? c.march.tolerance : c.rays.gap);
-    char *name = formatted("%s/%s/%s/%s/%s/%zu", s->shape_name, METHOD_NAMES[how],
-                           c.rays.gap > 0 || c.sweeps_tolerance ? sweep : FAMILIES[c.rays.family].name,
-                           kernel, call_name, c.rays.count);
+    char *name =
+        formatted("%s/%s/%s/%s/%s/%zu", s->shape_name, METHOD_NAMES[how],
+                  c.timed == build_once                  ? "build"
+                  : c.rays.gap > 0 || c.sweeps_tolerance ? sweep
+                                                         : FAMILIES[c.rays.family].name,
+                  kernel, call_name,
+                  c.timed == build_once ? c.rays.shape.as.mesh->arrays.triangle_count : c.rays.count);
     if (c.timed && regexec(&s->filter, name, 0, NULL, 0) == 0) {
         c.next = s->cases;
         c.session = s;
@@ -201,12 +221,22 @@ static void add_kernel_cases(session *s, bench_case c, method how) {
     add_case(s, c, how, c.subject->name, "single");
     c.timed = either(r->forms[BATCH_T], r->forms[BATCH_HIT]);
     add_case(s, c, how, c.subject->name, "batch");
+    c.timed = r->forms[SINGLE_ANY];
+    add_case(s, c, how, c.subject->name, "single-any");
+    c.timed = r->forms[BATCH_ANY];
+    add_case(s, c, how, c.subject->name, "batch-any");
+    if (c.rays.shape.kind == RG_MESH && how == METHOD_EXACT && c.rays.family == FAMILY_AIMED &&
+        c.rays.count == RAY_COUNTS[0]) {
+        c.timed = build_once;
+        add_case(s, c, how, c.subject->name, "batch");
+    }
 }
 
 // Cases on the same rays follow each other, so the rays are drawn once. A tolerance of 0 is the plan's.
 static void add_cases_on(session *s, workload_key rays, float tolerance) {
     for (method how = 0; how < METHOD_COUNT; how++) {
         if (!(s->plan->methods >> how & 1) ||
+            (how != METHOD_EXACT && !check_inside(&rays.shape, &(problem){""})) ||
             (how == METHOD_EXACT && (tolerance > 0 || is_marched(how, rays.shape.kind)))) {
             continue;
         }
@@ -218,7 +248,7 @@ static void add_cases_on(session *s, workload_key rays, float tolerance) {
             add_kernel_cases(s, c, how);
         }
         if (how == METHOD_EXACT && rays.family == FAMILY_AIMED && rays.gap == 0 &&
-            rays.shape.kind != RG_COMPOSITION) {
+            rays.shape.kind <= RG_LAST_SIMPLE) {
             add_case(s, (bench_case){.rays = rays, .timed = read_loop}, how, "read-loop", "batch");
         }
     }
@@ -227,8 +257,9 @@ static void add_cases_on(session *s, workload_key rays, float tolerance) {
 static void add_shape_cases(session *s, rg_shape shape, const char *name) {
     s->shape_name = name;
     for (family f = 0; f < FAMILY_COUNT; f++) {
-        ray_source source = {
-            .family = f, .kind = shape.kind, .scene = s->plan->scene || s->is_example ? &shape : NULL};
+        ray_source source = {.family = f,
+                             .kind = shape.kind,
+                             .scene = shape.kind > RG_LAST_SIMPLE || s->plan->scene ? &shape : NULL};
         for (size_t i = 0; i < COUNT_OF(RAY_COUNTS) && !family_unfit(&source); i++) {
             add_cases_on(s, (workload_key){shape, f, .count = RAY_COUNTS[i]}, 0);
         }
@@ -252,6 +283,7 @@ static size_t add_all_cases(session *s, rg_shape examples[MOST_EXAMPLES]) {
     for (rg_kind kind = RG_SPHERE; kind < RG_COMPOSITION; kind++) {
         add_shape_cases(s, standard_shape(kind), shape_name(kind));
     }
+    add_shape_cases(s, standard_shape(RG_MESH), shape_name(RG_MESH));
     s->is_example = true;
     size_t count = 0;
     problem why;

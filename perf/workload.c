@@ -14,7 +14,7 @@ void free_workload(workload *w) {
 
 static bool same_key(const workload_key *a, const workload_key *b) {
     return a->shape.kind == b->shape.kind &&
-           (a->shape.kind != RG_COMPOSITION || a->shape.as.composition == b->shape.as.composition) &&
+           (a->shape.kind <= RG_LAST_SIMPLE || a->shape.as.composition == b->shape.as.composition) &&
            a->family == b->family && a->gap == b->gap && a->count == b->count && a->no_tmin == b->no_tmin;
 }
 

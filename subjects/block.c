@@ -15,6 +15,12 @@ bool check_routine(const query *q, rg_kind kind, problem *why) {
                 METHOD_NAMES[q->method], shape_name(kind));
 }
 
+bool check_scene(const query *q, const rg_shape *scene, problem *why) {
+    problem cause;
+    return check_routine(q, scene->kind, why) && (q->method == METHOD_EXACT || check_inside(scene, &cause) ||
+                                                  FAIL(why, "the scene cannot be marched: %s", cause.text));
+}
+
 bool is_sampled(const query *q, rg_kind kind) {
     return kind == RG_COMPOSITION && q->subject->own_shape.kind == RG_COMPOSITION;
 }
@@ -90,6 +96,10 @@ void read_block_answers(const query *q, const block *b, form f, answer *answers)
                            .steps = has & HAS_STEPS ? given->steps[i] : 0,
                            .entering = given->entering[i] != 0},
                           has};
+        } else if (f >= BATCH_ANY) {
+            *a = (answer){
+                .hit = {.status = given->status[i] <= RG_HIT ? (rg_status)given->status[i] : RG_INVALID,
+                        .t = given->status[i] == RG_MISS ? INFINITY : NAN}};
         } else {
             *a = (answer){.hit = {.status = status_of_t(given->t[i]), .t = given->t[i]}};
         }

@@ -44,6 +44,9 @@ typedef struct query {
 // Whether the kernel answers this shape by this method.
 bool check_routine(const query *q, rg_kind kind, problem *why);
 
+// And whether the scene has the inside that a march needs.
+bool check_scene(const query *q, const rg_shape *scene, problem *why);
+
 bool is_sampled(const query *q, rg_kind kind);
 
 // Bit f is set if form f is run for this shape.

@@ -1,6 +1,8 @@
 // The library, through its public calls.
 #include "subject.h"
 
+#include <stdlib.h>
+
 EACH_T(exact_single_t, rg_first_t(shape, ray))
 EACH_T(march_single_t, rg_march_t(shape, ray, march))
 
@@ -32,7 +34,32 @@ static void march_batch_hit(const call *c) {
     rg_march_batch(c->shape, &c->columns, c->march, &c->out);
 }
 
+static void single_any(const call *c) {
+    for (size_t i = 0; i < c->columns.count; i++) {
+        c->out.status[i] = (uint8_t)rg_any_hit(c->shape, &c->rays[i]);
+    }
+}
+
+static void batch_any(const call *c) {
+    rg_any_hit_batch(c->shape, &c->columns, c->out.status);
+}
+
+static void *build_mesh(const subject *s, const rg_mesh_arrays *arrays, int threads) {
+    (void)s;
+    rg_shape *built = zeroed(1, sizeof *built);
+    *built = rg_make_mesh(arrays, threads);
+    return built;
+}
+
+static void free_mesh(const subject *s, void *built) {
+    (void)s;
+    rg_free_shape(built);
+    free(built);
+}
+
 void define_builtin(subject *s) {
+    s->build_mesh = build_mesh;
+    s->free_mesh = free_mesh;
     s->next_hit = rg_next_hit;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         if (rg_has_exact_method(kind)) {
@@ -46,6 +73,9 @@ void define_builtin(subject *s) {
                                          {.any_direction = true}};
         }
     }
+    // Only on a mesh does any-hit go its own way.
+    s->exact[RG_MESH].forms[BATCH_ANY] = batch_any;
+    s->exact[RG_MESH].forms[SINGLE_ANY] = single_any;
     // Its exact queries take the options of a march too, for the parts that need one.
     s->exact[RG_COMPOSITION] = s->marched[RG_COMPOSITION];
 }

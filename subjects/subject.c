@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 const char *const METHOD_NAMES[METHOD_COUNT] = {"exact", "march", "march-plain"};
-const char *const FORM_NAMES[FORM_COUNT] = {"batch hit", "single hit", "batch t", "single t"};
+const char *const FORM_NAMES[FORM_COUNT] = {"batch hit", "single hit",    "batch t",
+                                            "single t",  "batch any-hit", "single any-hit"};
 
 typedef struct named_kernel {
     const char *name;
@@ -34,7 +35,7 @@ bool is_marched(method how, rg_kind kind) {
 
 const routine *find_routine(const subject *s, method how, rg_kind kind) {
     const routine *found = is_marched(how, kind) ? &s->marched[kind] : &s->exact[kind];
-    for (int f = 0; f < FORM_COUNT; f++) {
+    for (int f = 0; f < BATCH_ANY; f++) {
         if (found->forms[f]) {
             return found;
         }

@@ -9,7 +9,7 @@
 #include <raygauge/raygauge.h>
 
 // The ways in which a kernel can be called, richest first.
-typedef enum form { BATCH_HIT, SINGLE_HIT, BATCH_T, SINGLE_T, FORM_COUNT } form;
+typedef enum form { BATCH_HIT, SINGLE_HIT, BATCH_T, SINGLE_T, BATCH_ANY, SINGLE_ANY, FORM_COUNT } form;
 
 typedef struct subject subject;
 typedef struct plugin plugin;
@@ -21,7 +21,8 @@ typedef struct call {
     const rg_march_options *march;
     const rg_ray *rays; // For the single forms.
     rg_rays columns;    // For the batch forms. Its count is the number of rays in both.
-    rg_hits out;        // The t forms fill only t: INFINITY for a miss.
+    rg_hits out;        // The t forms fill only t: INFINITY for a miss. The any forms fill only the status.
+    bool coherent;      // Each sixteen rays start together and run side by side.
 } call;
 
 // Answers every ray of the call, so that timings include no more than the kernel's own calls.
@@ -37,6 +38,8 @@ struct subject {
     char *name;
     routine exact[RG_KIND_COUNT], marched[RG_KIND_COUNT];
     rg_hit (*next_hit)(const rg_shape *, const rg_ray *, const rg_hit *); // Its own way to go on, or NULL.
+    void *(*build_mesh)(const subject *, const rg_mesh_arrays *, int threads); // For timing that; or NULL.
+    void (*free_mesh)(const subject *, void *);
     rg_shape own_shape; // A plug-in's value function, or RG_NO_SHAPE.
     plugin *plugin;     // If set, the entry points work only through a runner, or after load_plugin().
 };

@@ -6,7 +6,7 @@
 #include <string.h>
 
 // More than any of the shapes has along one line, with room for a kernel that hits a wall twice.
-enum { MOST_HITS = 16 };
+enum { MOST_HITS = 16, MOST_HITS_ON_A_SCENE = 250 };
 
 static answer ask(const query *q, block *scratch, const rg_ray *ray) {
     scratch->rays[0] = *ray;
@@ -43,7 +43,9 @@ void walk_block(const query *q, block *b) {
         walk *w = &b->walks[i];
         *w = (walk){0};
         answer given = ask(&richest, &scratch, &ray);
-        for (; given.hit.status == RG_HIT && w->hits < MOST_HITS; w->hits++) {
+        for (; given.hit.status == RG_HIT &&
+               w->hits < (b->shape.kind > RG_LAST_SIMPLE ? MOST_HITS_ON_A_SCENE : MOST_HITS);
+             w->hits++) {
             int8_t facing = (int8_t)(given.has & HAS_ENTERING ? 1 - 2 * given.hit.entering : 0);
             w->repeats |= facing != 0 && facing == w->last_facing;
             w->first_facing = (int8_t)(w->hits == 0 ? facing : w->first_facing);

@@ -1,7 +1,7 @@
 #include "examples.h"
 
 #include "formats/files.h"
-#include "random.h"
+#include "made_meshes.h"
 
 #include <stdlib.h>
 
@@ -165,13 +165,18 @@ static json_t *example_json(const char *name) {
 }
 
 bool make_example(const char *name, rg_shape *shape, problem *why) {
+    uint64_t triangles = 0;
+    if (is_numbered(name, "mesh-", &triangles) && triangles >= 1 && triangles <= RG_MAX_TRIANGLES / 2) {
+        *shape = make_mesh(BUMPY_BALL, triangles, 2, (v3){0});
+        return !shape->problem || FAIL(why, "%s: %s", name, shape->problem);
+    }
     json_t *scene = example_json(name);
     bool made =
         scene
             ? scene_from_json(scene, name, shape, why)
             : FAIL(
                   why,
-                  "unknown example \"%.80s\"; they are csg, drilled, balls, blend, noisy, balls-N up to a million, and random-N",
+                  "unknown example \"%.80s\"; they are csg, drilled, balls, blend, noisy, balls-N up to a million, mesh-N up to 50 million, and random-N",
                   name);
     json_decref(scene);
     return made;

@@ -4,8 +4,8 @@
 
 #include "formats/scene.h"
 
-// Those that benchmarks time. It ends with NULL. There are also balls-N, with N balls, and random-N, from
-// seed N.
+// Those that benchmarks time. It ends with NULL. There are also balls-N, with N balls, mesh-N, with N
+// triangles or a few more, and random-N, from seed N.
 extern const char *const EXAMPLE_NAMES[];
 
 bool make_example(const char *name, rg_shape *shape, problem *why);

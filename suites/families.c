@@ -1,16 +1,19 @@
 #include "families.h"
 
 #include "drawing/shots.h"
+#include "made_meshes.h"
 
 #include <raygauge/raygauge.h>
 
 const working_range FULL_RANGE = {1e-12, 1e12, 1e5, 1e5};
 
 const family_info FAMILIES[FAMILY_COUNT] = {
-    {"aimed", true, false, false},    {"grazing", true, true, false}, {"inside", false, false, false},
-    {"surface", false, false, false}, {"behind", false, true, false}, {"edges", true, true, false},
-    {"parallel", true, false, false}, {"short", true, true, false},   {"far", true, true, false},
-    {"scaled", true, true, true},     {"offset", true, true, true},   {"nonunit", true, true, false},
+    {"aimed", true, false, false},       {"grazing", true, true, false},      {"inside", false, false, false},
+    {"surface", false, false, false},    {"behind", false, true, false},      {"edges", true, true, false},
+    {"parallel", true, false, false},    {"short", true, true, false},        {"far", true, true, false},
+    {"scaled", true, true, true},        {"offset", true, true, true},        {"nonunit", true, true, false},
+    {"vertices", true, false, false},    {"seams", true, false, false},       {"slivers", true, false, false},
+    {"silhouettes", true, false, false}, {"relaunched", false, false, false},
 };
 
 static uint64_t stream_of(const ray_source *source, bool for_shapes) {
@@ -68,7 +71,8 @@ static void draw_volleys(const ray_source *source, volley v, uint64_t first, siz
 
 void draw_rays(const ray_source *source, const specimen *s, uint64_t first, size_t count, rg_ray *rays,
                double *gaps) {
-    double reach = source->range.max_distance * s->thinnest;
+    // From too far for its triangles, any answer about a mesh is excused.
+    double reach = fmin(source->range.max_distance * s->thinnest, FULL_RANGE.max_distance * s->grain);
     bool limited = source->range.max_distance < FULL_RANGE.max_distance;
     volley v = {source->family, .specimen = s, .reach = limited ? reach : fmax(reach, 6 * s->size)};
     draw_volleys(source, v, first, count, rays, gaps);
@@ -86,7 +90,7 @@ void draw_passing_rays(const specimen *s, double gap, size_t count, rg_ray *rays
     volley v = {.passing_gap = gap, .specimen = s};
     draw_volleys(&source, v, 0, count, rays, NULL);
     // A ray that runs into another part does not pass at the gap, and is drawn again.
-    for (size_t i = 0, next = count; i < count && s->landmarks; i++) {
+    for (size_t i = 0, next = count; i < count && s->shape.kind > RG_LAST_SIMPLE; i++) {
         for (int tries = 0; tries < MOST_TRIES && rg_any_hit(&s->shape, &rays[i]) == RG_HIT; tries++) {
             draw_volleys(&source, v, next++, 1, &rays[i], NULL);
         }
@@ -121,6 +125,17 @@ specimen draw_specimen(const ray_source *source, uint64_t ray_index) {
     if (source->scene) {
         return describe_shape(source->scene);
     }
+    if (source->kind == RG_MESH) {
+        // A mesh is dear to make, so a few are taken in turn, each for a long run of rays.
+        enum { RUN = 2048, MESHES = 6 };
+        uint64_t which = ray_index / RUN % MESHES;
+        dice d = make_dice(source->seed, FAMILIES[source->family].changes_scene ? stream_of(source, true) : 1,
+                           which);
+        blueprint plan = draw_blueprint(source, &d);
+        rg_shape mesh = kept_mesh((mesh_style)(which % (source->needs_inside ? OPEN_BOWL : MESH_STYLE_COUNT)),
+                                  plan.size, plan.centre);
+        return describe_shape(&mesh);
+    }
     dice d = make_dice(source->seed, stream_of(source, true), ray_index / RAYS_PER_SHAPE);
     for (;;) {
         blueprint plan = draw_blueprint(source, &d);
@@ -138,6 +153,9 @@ specimen draw_specimen(const ray_source *source, uint64_t ray_index) {
 const char *family_unfit(const ray_source *source) {
     if (source->scene && FAMILIES[source->family].changes_scene) {
         return "it makes scenes of its own";
+    }
+    if (source->family >= FAMILY_VERTICES && source->kind != RG_MESH) {
+        return "it is for meshes";
     }
     if (source->family == FAMILY_EDGES && !has_edges(source->kind)) {
         return "the shape has no edges";

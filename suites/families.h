@@ -18,6 +18,12 @@ typedef enum family {
     FAMILY_SCALED,
     FAMILY_OFFSET,
     FAMILY_NONUNIT,
+    // Only for meshes:
+    FAMILY_VERTICES,
+    FAMILY_SEAMS,
+    FAMILY_SLIVERS,
+    FAMILY_SILHOUETTES,
+    FAMILY_RELAUNCHED,
     FAMILY_COUNT
 } family;
 
@@ -45,6 +51,7 @@ typedef struct ray_source {
     rg_kind kind;
     const rg_shape *scene; // NULL: the shapes vary too.
     working_range range;
+    bool needs_inside; // The shapes that vary are all solids.
 } ray_source;
 
 // Rays share a shape in runs of this many.

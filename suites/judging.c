@@ -70,6 +70,31 @@ static void judge_other_form(const exam *e, const block *b, form first, form oth
     }
 }
 
+// A hit with no t is wrong only where every hit would be.
+static void judge_any_form(const exam *e, const block *b, form f, judged_block *judged) {
+    answer answers[BLOCK_RAYS];
+    read_block_answers(&e->query, b, f, answers);
+    rules how = rules_for(e, b->shape.kind);
+    for (size_t i = 0; i < b->count; i++) {
+        if (answers[i].hit.status == judged->answers[i].hit.status ||
+            judged->verdicts[i].fault != FAULT_NONE) {
+            continue;
+        }
+        judged->forms_differ++;
+        verdict v = judged->verdicts[i];
+        if (answers[i].hit.status != RG_HIT) {
+            judge(&how, &b->shape, 1, &b->rays[i], &answers[i], &v);
+        } else if (v.forced_miss) {
+            v = (verdict){INFINITY, FAULT_FALSE_HIT, .forced_miss = true, .start = v.start};
+        }
+        if (v.fault != FAULT_NONE || v.undecided) {
+            judged->verdicts[i] = v;
+            judged->answers[i] = answers[i];
+            judged->forms[i] = f;
+        }
+    }
+}
+
 // A ray ends outside, so from a known start the number of its hits is known to be odd or even.
 static fault walk_fault(const walk *w, start_side from) {
     if (w->ending == RG_HIT) {
@@ -85,11 +110,14 @@ static fault walk_fault(const walk *w, start_side from) {
     return w->ending == RG_INVALID || (inside && w->ending == RG_MISS) ? FAULT_ENDS_INSIDE : FAULT_NONE;
 }
 
-// The first hit's verdict has told where each ray starts.
+// The first hit's verdict has told where each ray starts, except on a mesh, where one at a silhouette may
+// face either way.
 static void judge_walks(const block *b, judged_block *judged) {
     for (size_t i = 0; i < b->count; i++) {
         verdict *v = &judged->verdicts[i];
-        fault kind = is_meaningful(&b->rays[i]) ? walk_fault(&b->walks[i], v->start) : FAULT_NONE;
+        fault kind = is_meaningful(&b->rays[i])
+                         ? walk_fault(&b->walks[i], b->shape.kind == RG_MESH ? START_ON_SURFACE : v->start)
+                         : FAULT_NONE;
         *v = (verdict){kind == FAULT_NONE ? 0 : INFINITY, kind, .forced_hit = v->forced_hit,
                        .forced_miss = v->forced_miss, .start = v->start};
     }
@@ -104,7 +132,9 @@ void judge_block(const exam *e, const block *b, judged_block *judged) {
         judged->forms[i] = first;
     }
     for (form other = first + 1; other < FORM_COUNT; other++) {
-        if (forms >> other & 1) {
+        if ((forms >> other & 1) && other >= BATCH_ANY) {
+            judge_any_form(e, b, other, judged);
+        } else if (forms >> other & 1) {
             judge_other_form(e, b, first, other, judged);
         }
     }
@@ -122,7 +152,10 @@ void confirm(const exam *e, finding *f) {
     verdict again;
     judge(&how, &f->shape, 1, &f->ray, &f->given, &again);
     f->verdict.bits = again.bits;
-    // On a composition, what is forced goes uncounted where it is in doubt, and that depends on the precision.
-    bool counts_differ = f->shape.kind <= RG_LAST_SIMPLE && (again.forced_hit != f->verdict.forced_hit || again.forced_miss != f->verdict.forced_miss);
-    f->verdict.undecided = again.undecided || (again.fault == FAULT_NONE) != (f->verdict.fault == FAULT_NONE) || counts_differ;
+    // On a composition, what is forced goes uncounted where it is in doubt, and that depends on the
+    // precision.
+    bool counts_differ = f->shape.kind <= RG_LAST_SIMPLE && (again.forced_hit != f->verdict.forced_hit ||
+                                                             again.forced_miss != f->verdict.forced_miss);
+    f->verdict.undecided =
+        again.undecided || (again.fault == FAULT_NONE) != (f->verdict.fault == FAULT_NONE) || counts_differ;
 }

@@ -27,8 +27,9 @@ bool plan_has_shape(const verify_plan *plan, rg_kind kind) {
 
 ray_source source_for(const verify_plan *plan, rg_kind kind, family f) {
     const query *q = &plan->exam.query;
-    return (ray_source){plan->seed, f, kind, is_sampled(q, kind) ? &q->subject->own_shape : plan->scene,
-                        plan->range};
+    return (ray_source){plan->seed,  f,
+                        kind,        is_sampled(q, kind) ? &q->subject->own_shape : plan->scene,
+                        plan->range, q->method != METHOD_EXACT};
 }
 
 const char *source_unfit(const verify_plan *plan, rg_kind kind, int source) {
@@ -52,7 +53,7 @@ bool plan_has_source(const verify_plan *plan, rg_kind kind, int source) {
 bool plan_walks(const verify_plan *plan, const specimen *s) {
     rg_kind kind = s->shape.kind;
     return plan->walks && !is_sampled(&plan->exam.query, kind) && !plan->answers && s->has_inside &&
-           s->shape.prepared.diagonal > 0 &&
+           check_inside(&s->shape, &(problem){""}) && s->shape.prepared.diagonal > 0 &&
            (plan->exam.query.method == METHOD_EXACT &&
             (rg_has_exact_method(kind) || plan->exam.query.subject->next_hit)) &&
            conventions_for(&plan->exam, kind)->inside == INSIDE_EXIT;
@@ -98,7 +99,7 @@ json_t *describe_run(const verify_plan *plan) {
     json_object_set_new(run, "input", plan->input ? json_text(plan->input) : json_null());
     json_object_set_new(run, "scene", plan->scene ? scene_to_json(plan->scene) : json_null());
     json_object_set_new(run, "scene_name", plan->scene_name ? json_text(plan->scene_name) : json_null());
-json_object_set_new(run, "shapes", describe_shapes(plan));
+    json_object_set_new(run, "shapes", describe_shapes(plan));
     json_object_set_new(run, "families", families);
     json_object_set_new(run, "walk", json_boolean(plan->walks));
     json_object_set_new(run, "range",

@@ -3,6 +3,7 @@
 #include "formats/files.h"
 #include "formats/ray_files.h"
 #include "formats/scene.h"
+#include "made_meshes.h"
 
 #include <stdlib.h>
 
@@ -127,9 +128,15 @@ static bool examine_case(reading *in, examiner *x, const char *scene_path) {
         return false;
     }
     const rg_shape *scene = in->plan->scene;
-    bool wanted = plan_has_shape(in->plan, shape.kind) &&
-                  (scene ? is_same_shape(scene, &shape) : shape.kind != RG_COMPOSITION);
-    rg_free_shape(&shape);
+    bool wanted =
+        plan_has_shape(in->plan, shape.kind) &&
+        (scene ? is_same_shape(scene, &shape)
+               : shape.kind != RG_COMPOSITION && check_scene(&x->exam->query, &shape, &(problem){""}));
+    if (wanted && !scene && shape.kind == RG_MESH) {
+        keep_shape(shape);
+    } else {
+        rg_free_shape(&shape);
+    }
     if (!wanted) {
         return true;
     }

@@ -110,7 +110,7 @@ static void write_test(FILE *c, const exam *e, const finding *f) {
             fault_words(f->verdict.fault));
     if (f->form == BATCH_T) {
         fputs(
-            "struct raygauge_rays {\n    size_t count;\n    const float *ox, *oy, *oz, *dx, *dy, *dz, *t_min, *t_max;\n};\n",
+            "struct raygauge_rays {\n    size_t count;\n    const float *ox, *oy, *oz, *dx, *dy, *dz, *t_min, *t_max;\n    int coherent;\n};\n",
             c);
     }
     write_call(c, f, true);
@@ -130,7 +130,7 @@ static void write_test(FILE *c, const exam *e, const finding *f) {
     fputs("};\n    const float t_max = ray[7];\n", c);
     if (f->form == BATCH_T) {
         fputs(
-            "    const struct raygauge_rays batch = {1, ray, ray + 1, ray + 2, ray + 3, ray + 4, ray + 5, ray + 6, ray + 7};\n",
+            "    const struct raygauge_rays batch = {1, ray, ray + 1, ray + 2, ray + 3, ray + 4, ray + 5, ray + 6, ray + 7, 0};\n",
             c);
     } else if (f->form != SINGLE_T) {
         fputs("    float normal[3] = {0};\n    int entering = 0;\n", c);
@@ -177,8 +177,11 @@ char *write_reproducer(const exam *e, const finding *f, const char *folder, prob
     // Named for its numbers, a case that is found again replaces only itself.
     uint32_t words[RG_MAX_NUMBERS + 8];
     memcpy(words, f->shape.as.numbers, sizeof f->shape.as.numbers);
-    if (f->shape.kind == RG_COMPOSITION) {
+    if (f->shape.kind > RG_LAST_SIMPLE) {
+        char *scene = scene_text(&f->shape);
         memset(words, 0, sizeof f->shape.as.numbers);
+        words[0] = (uint32_t)hash_of_bytes(0, scene, strlen(scene));
+        free(scene);
     }
     memcpy(words + RG_MAX_NUMBERS, &f->ray, sizeof f->ray);
     uint64_t hash = 0;
@@ -187,13 +190,14 @@ char *write_reproducer(const exam *e, const finding *f, const char *folder, prob
     }
     char *stem = formatted("%s/%s-%s-%08x", folder, shape_name(f->shape.kind), fault_name(f->verdict.fault),
                            (unsigned)hash);
-    bool replayable = f->verdict.fault != FAULT_LEAK;
-    bool testable = f->shape.kind != RG_COMPOSITION && !is_walk_fault(f->verdict.fault) &&
+    bool replayable = f->mesh.face_count == 0;
+    bool testable = f->shape.kind <= RG_LAST_SIMPLE && !is_walk_fault(f->verdict.fault) &&
                     !is_marched(e->query.method, f->shape.kind);
     // The scene goes last: a corpus is read from its scenes.
     if (!make_folders(folder, why) || (testable && !write_part(stem, "c", write_test, e, f, why)) ||
-        (replayable && !(write_part(stem, "csv", write_rays, e, f, why) &&
-                         write_part(stem, "json", write_scene, e, f, why)))) {
+        (replayable &&
+         !(write_meshes_of(&f->shape, folder, why) && write_part(stem, "csv", write_rays, e, f, why) &&
+           write_part(stem, "json", write_scene, e, f, why)))) {
         free(stem);
         return NULL;
     }

@@ -80,8 +80,8 @@ const char *lacks_force(const results *r, rg_kind kind, int source) {
     if (source >= FAMILY_COUNT || rays < ENOUGH_RAYS || r->shards > 1) {
         return NULL;
     }
-    // A composition may be full or empty enough to leave a family no hits or no misses.
-    bool simple = kind != RG_COMPOSITION;
+    // A mesh or a composition may be full or empty enough to leave a family no hits or no misses.
+    bool simple = kind <= RG_LAST_SIMPLE;
     if (simple && FAMILIES[source].expects_hits && 100 * c->counts[FORCED_HITS] < rays) {
         return "under 1% of its rays are forced hits";
     }

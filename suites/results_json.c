@@ -104,8 +104,8 @@ static json_t *finding_to_json(const finding *f) {
     json_object_update_new(
         object, json_pack("{ss sI ss so so so}", "family", source_name(f->source), "index",
                           (json_int_t)f->index, "call", FORM_NAMES[f->form], "scene",
-                          scene_to_json(f->shape.kind == RG_COMPOSITION ? &(rg_shape){.kind = RG_COMPOSITION}
-                                                                        : &f->shape),
+                          scene_to_json(f->shape.kind > RG_LAST_SIMPLE ? &(rg_shape){.kind = f->shape.kind}
+                                                                       : &f->shape),
                           "ray", hex_floats(&f->ray, 8), "answer", answer_to_json(&f->given)));
     json_object_update_new(
         object,
@@ -124,10 +124,10 @@ static finding finding_from_json(const json_t *object, source_file *in) {
     if (!json_is_object(object)) {
         return f;
     }
-    // A composition is written once, with the settings of the run.
-    f.shape.kind = RG_COMPOSITION;
-    if (strcmp(text_member(json_object_get(object, "scene"), "shape"), shape_name(RG_COMPOSITION)) != 0 &&
-        !scene_from_json(json_object_get(object, "scene"), "", &f.shape, &unused)) {
+    // A mesh or a composition is written once, with the settings of the run.
+    json_t *scene = json_object_get(object, "scene");
+    f.shape.kind = (rg_kind)read_name(scene, "shape", shape_namer, RG_KIND_COUNT, in);
+    if (f.shape.kind <= RG_LAST_SIMPLE && !scene_from_json(scene, "", &f.shape, &unused)) {
         f.shape.kind = RG_NO_SHAPE;
         in->damage = "scene";
     }

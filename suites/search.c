@@ -105,7 +105,7 @@ static bool is_allowed(const expedition *e, const specimen *s, rg_ray *ray) {
     setting at = setting_of(s, ray, START_OUTSIDE);
     double speed = v3_length(v3_from(ray->direction));
     // A given scene has whatever size and place it has.
-    working_range range = e->plan->scene || s->shape.kind == RG_COMPOSITION
+    working_range range = e->plan->scene || s->shape.kind > RG_LAST_SIMPLE
                               ? (working_range){0, INFINITY, e->plan->range.max_distance, INFINITY}
                               : e->plan->range;
     return is_within(&at, &range) &&
@@ -118,7 +118,7 @@ static void propose(expedition *e, const climber *c, size_t which) {
     provenance *from = &e->examiner->from[which];
     *from = (provenance){SOURCE_SEARCH, e->next_index, c->specimen, .mesh = NULL};
     rg_ray base = c->best.ray;
-    if (!e->plan->scene && c->specimen.shape.kind != RG_COMPOSITION && one_in(&e->dice, 3)) {
+    if (!e->plan->scene && c->specimen.shape.kind <= RG_LAST_SIMPLE && one_in(&e->dice, 3)) {
         rg_ray moved = base;
         specimen changed = changed_shape(c, &moved, &e->dice);
         if (is_allowed(e, &changed, &moved)) {

@@ -82,14 +82,14 @@ static void try_straightening(const shrinking *s) {
 }
 
 void shrink(const verify_plan *plan, examiner *x, finding *f) {
-    if (f->verdict.fault == FAULT_LEAK || f->verdict.fault == FAULT_HUNG) {
+    if (f->mesh.face_count > 0 || f->verdict.fault == FAULT_HUNG) {
         return;
     }
     shrinking s = {plan, x, f};
     for (int pass = 0; pass < 2; pass++) {
         try_case(&s, f->shape, (rg_ray){f->ray.origin, f->ray.direction, f->ray.tmin, INFINITY},
                  f->setting.size);
-        bool fixed = plan->scene || f->shape.kind == RG_COMPOSITION;
+        bool fixed = plan->scene || f->shape.kind > RG_LAST_SIMPLE;
         if (!fixed) {
             try_moving(&s, 1, v3_scaled(describe_shape(&f->shape).centre, -1));
             try_moving(&s, 2 / f->setting.size, (v3){0});
@@ -122,6 +122,7 @@ const char *fitting_convention(const exam *e, const results *r, const group *g) 
     if (how.marched || f->verdict.fault >= FAULT_LEAK) {
         return NULL;
     }
+    bool is_sheet = f->shape.kind == RG_TRIANGLE || f->shape.kind == RG_MESH;
     // An ignored t_min leaves the answer that is right from 0.
     finding from_zero = *f;
     from_zero.ray.tmin = 0;
@@ -129,11 +130,13 @@ const char *fitting_convention(const exam *e, const results *r, const group *g) 
         passes_under(how, &from_zero)) {
         return "no-tmin";
     }
-    if (!(g->always >> TRAIT_FROM_INSIDE & 1) ||
-        is_rare_in(r, f->shape.kind, f->shape.kind == RG_TRIANGLE ? FAMILY_AIMED : FAMILY_INSIDE)) {
+    if (!(g->always >> TRAIT_FROM_INSIDE & 1) || is_rare_in(r, f->shape.kind,
+                                                            f->shape.kind == RG_TRIANGLE ? FAMILY_AIMED
+                                                            : is_sheet                   ? FAMILY_SURFACE
+                                                                                         : FAMILY_INSIDE)) {
         return NULL;
     }
-    if (f->shape.kind == RG_TRIANGLE) {
+    if (is_sheet) {
         how.culls_back_faces = true;
         return passes_under(how, f) ? "cull-back-faces" : NULL;
     }

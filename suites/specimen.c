@@ -2,6 +2,7 @@
 
 #include "formats/scene.h"
 #include "landmarks.h"
+#include "made_meshes.h"
 
 // A frame and proportions, drawn for one new shape.
 typedef struct draft {
@@ -193,6 +194,20 @@ static void describe_composition(specimen *s) {
     s->half = box->diagonal > 0 ? v3_sub(v3_from(box->upper), s->centre) : (v3){2, 2, 2};
 }
 
+static void describe_mesh(specimen *s) {
+    enum { SAMPLES = 8 };
+    describe_composition(s);
+    const rg_mesh_arrays *mesh = &s->shape.as.mesh->arrays;
+    s->grain = 0x1p-16 * s->shape.prepared.diagonal;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        const uint32_t *corners = &mesh->corners[3 * (i * mesh->triangle_count / SAMPLES)];
+        s->grain +=
+            v3_length(v3_sub(v3_from(mesh->vertices[corners[0]]), v3_from(mesh->vertices[corners[1]]))) /
+            SAMPLES;
+    }
+    s->has_inside = s->shape.as.mesh->has_inside;
+}
+
 static const kind_row KINDS[RG_KIND_COUNT] = {
     [RG_SPHERE] = {{.sphere = {{0, 0, 0}, 1}}, false, describe_sphere, invent_sphere},
     [RG_PLANE] = {{.plane = {{0, 0, 0}, {0.36F, 0.8F, 0.48F}}}, false, describe_plane, invent_plane},
@@ -232,12 +247,14 @@ static const kind_row KINDS[RG_KIND_COUNT] = {
          describe_cylinder,
          invent_rounded_cylinder},
     [RG_COMPOSITION] = {.has_edges = true, .describe = describe_composition},
+    [RG_MESH] = {.has_edges = true, .describe = describe_mesh},
 };
 
 specimen describe_shape(const rg_shape *shape) {
     specimen s = {.shape = *shape,
                   .axes = {v3_axis(0), v3_axis(1), v3_axis(2)},
                   .thinnest = INFINITY,
+                  .grain = INFINITY,
                   .has_inside = true};
     KINDS[shape->kind].describe(&s);
     for (int i = 0; i < 3; i++) {
@@ -285,11 +302,11 @@ rg_shape invent_shape(rg_kind kind, const blueprint *plan, dice *d) {
 }
 
 rg_shape standard_shape(rg_kind kind) {
-    return rg_make_shape(kind, &KINDS[kind].standard);
+    return kind == RG_MESH ? kept_mesh(BUMPY_BALL, 2, (v3){0}) : rg_make_shape(kind, &KINDS[kind].standard);
 }
 
 rg_shape moved_shape(const rg_shape *shape, double factor, v3 by) {
-    if (shape->kind == RG_COMPOSITION) {
+    if (shape->kind > RG_LAST_SIMPLE) {
         return *shape;
     }
     rg_definition definition = shape->as;

@@ -18,6 +18,7 @@ typedef struct specimen {
     v3 centre, axes[3], half; // Its own box. An unbounded shape gets a window about its anchor.
     double size;              // The box's longest side.
     double thinnest;          // The shape's smallest dimension that is not zero.
+    double grain;             // The usual length of a mesh's edges; for other shapes, infinite.
     bool has_inside;
     const landmark *landmarks; // Only for a composition.
 } specimen;
@@ -49,7 +50,7 @@ rg_shape invent_shape(rg_kind kind, const blueprint *plan, dice *d);
 // The shape of each kind that benchmarks use: about 2 across, at the origin, and tilted if it can be.
 rg_shape standard_shape(rg_kind kind);
 
-// Scaled about the world's origin, then moved. A composition stays as it is.
+// Scaled about the world's origin, then moved. A mesh or a composition stays as it is.
 rg_shape moved_shape(const rg_shape *shape, double factor, v3 by);
 rg_ray moved_ray(const rg_ray *ray, double factor, v3 by);
 

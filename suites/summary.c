@@ -35,16 +35,17 @@ static void write_finding(FILE *file, const finding *f) {
     }
     const rg_composition *composed = f->shape.kind == RG_COMPOSITION ? f->shape.as.composition : NULL;
     if (f->mesh.face_count == 0 &&
-        (f->shape.kind != RG_COMPOSITION || (composed && composed->primitive_count <= 16))) {
+        (f->shape.kind <= RG_LAST_SIMPLE || (composed && composed->primitive_count <= 16))) {
         write_scene(file, "scene", &f->shape);
     }
     fputs("  ray    ", file);
     write_ray(file, &f->ray, true);
     fputs("    or   ", file);
     write_ray(file, &f->ray, false);
-    if (f->verdict.fault < FAULT_LEAK) {
+    if (f->verdict.fault <= FAULT_LEAK && f->mesh.face_count == 0) {
         write_hit(file, "got", &f->given);
-        if (f->shape.kind != RG_COMPOSITION || (composed && composed->root.operation != RG_CUSTOM)) {
+        if (f->shape.kind <= RG_LAST_SIMPLE ||
+            (composed ? composed->root.operation != RG_CUSTOM : f->shape.as.mesh != NULL)) {
             write_hit(file, "true", &(answer){true_hit(&f->shape, &f->ray), HAS_ALL});
         }
         fprintf(file, "  error  %.4g against a limit of %g\n", f->verdict.error, ERROR_LIMIT);
@@ -232,6 +233,14 @@ static int write_exceptions(FILE *file, const results *r) {
     return count;
 }
 
+static void write_leaks(FILE *file, const char *where, const cell *c) {
+    if (c->counts[RAYS] > 0) {
+        fprintf(file, "leaks: %" PRIu64 " of %" PRIu64 " rays %s, or %.6g per million\n",
+                c->faults[FAULT_LEAK], c->counts[RAYS], where,
+                1e6 * (double)c->faults[FAULT_LEAK] / (double)c->counts[RAYS]);
+    }
+}
+
 void write_verdict(FILE *file, const results *r) {
     int exceptions = write_exceptions(file, r);
     cell all = total_of(r, RG_NO_SHAPE);
@@ -247,10 +256,10 @@ void write_verdict(FILE *file, const results *r) {
                 walked, all.faults[FAULT_STUCK], all.faults[FAULT_NOT_ALTERNATING],
                 all.faults[FAULT_ENDS_INSIDE]);
     }
-    if (r->cells[RG_TRIANGLE][SOURCE_MESHES].counts[RAYS] > 0) {
-        fprintf(file, "leaks: %" PRIu64 " of %" PRIu64 " rays through shared edges and vertices\n",
-                all.faults[FAULT_LEAK], r->cells[RG_TRIANGLE][SOURCE_MESHES].counts[RAYS]);
-    }
+    write_leaks(file, "through shared edges and vertices of single triangles",
+                &r->cells[RG_TRIANGLE][SOURCE_MESHES]);
+    cell on_meshes = total_of(r, RG_MESH);
+    write_leaks(file, "on meshes", &on_meshes);
     if (all.counts[INVALID] > 0) {
         fprintf(file, "answered as invalid or NaN: %" PRIu64 "\n", all.counts[INVALID]);
     }

@@ -37,7 +37,8 @@ static bool check_shapes(const verify_plan *plan, problem *why) {
             return FAIL(why, "--shape %s: the scene is a %s", shape_name(kind),
                         shape_name(plan->scene->kind));
         }
-        if ((in_scene || (plan->shapes >> kind & 1)) && !check_routine(q, kind, why)) {
+        if (in_scene ? !check_scene(q, plan->scene, why)
+                     : (plan->shapes >> kind & 1) && !check_routine(q, kind, why)) {
             return false;
         }
         any |= plan_has_shape(plan, kind);
@@ -48,8 +49,10 @@ static bool check_shapes(const verify_plan *plan, problem *why) {
 static bool list_walks(schedule *s, problem *why) {
     const verify_plan *plan = s->plan;
     bool any = false;
-    for (rg_kind kind = RG_SPHERE; kind < (plan->scene ? RG_KIND_COUNT : RG_COMPOSITION) && plan->walks;
-         kind++) {
+    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT && plan->walks; kind++) {
+        if (kind == RG_COMPOSITION && !plan->scene) {
+            continue;
+        }
         rg_shape shape = plan->scene ? *plan->scene : standard_shape(kind);
         specimen sample = describe_shape(&shape);
         if (plan_has_shape(plan, kind) && plan_walks(plan, &sample)) {

@@ -1,6 +1,7 @@
 // Flattening a tree of nodes into a tape.
+#include "mesh/data.h"
 #include "nodes.h"
-#include "tape.h"
+#include "sheets.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -16,6 +17,8 @@ typedef struct builder {
     float *part_scales;
     uint32_t primitives, solid_room;
     int32_t cached;
+    sheet_list sheets;
+    bool has_solid;
     const char *problem;
 } builder;
 
@@ -23,7 +26,7 @@ typedef struct builder {
 typedef struct context {
     placement at;
     double sign, add;
-    bool in_marched_part, under_tree;
+    bool in_marched_part, under_tree, needs_inside;
 } context;
 
 // Exact at multiples of 90 degrees, so that turned faces can still coincide.
@@ -69,6 +72,7 @@ static context translated(context c, wide3 by) {
 // Goes down through the nodes that need no instruction of their own.
 static const rg_node *absorb(const rg_node *node, context *c) {
     for (; node->operation >= RG_COMPLEMENT && node->operation <= RG_OFFSET; node = node->parts) {
+        c->needs_inside |= !rg_takes_sheets(node->operation);
         if (node->operation == RG_COMPLEMENT) {
             c->sign = -c->sign;
         } else if (node->operation == RG_TRANSLATE) {
@@ -133,7 +137,17 @@ static int32_t add_solid(builder *b, const rg_shape *leaf, const placement *at, 
 
 static void emit_leaf(builder *b, instruction *in, const rg_node *node, const context *c) {
     in->op = OP_LEAF;
-    in->shape = rg_make_shape(node->kind, &node->as.leaf);
+    b->has_solid |= !rg_is_sheet(node);
+    if (rg_is_sheet(node)) {
+        const char *problem =
+            c->needs_inside
+                ? "a triangle or an open mesh has no inside, so it may stand only under unions, repetitions and transforms"
+                : rg_add_sheet(&b->sheets, node, &c->at, &b->primitives, &in->box);
+        b->problem = problem ? problem : b->problem;
+        return;
+    }
+    in->shape = node->kind == RG_MESH ? rg_shape_of_mesh(node->as.leaf.mesh)
+                                      : rg_make_shape(node->kind, &node->as.leaf);
     rg_vec3 lower;
     rg_vec3 upper;
     rg_bounding_box(&in->shape, &lower, &upper);
@@ -235,6 +249,9 @@ static void emit_operation(builder *b, instruction *in, const rg_node *node, con
 }
 
 static bool is_marched(const rg_node *node, const context *c) {
+    if (rg_is_sheet(node)) {
+        return false;
+    }
     if (node->operation == RG_ANNULUS) {
         context inner = *c;
         const rg_node *part = absorb(node->parts, &inner);
@@ -242,8 +259,9 @@ static bool is_marched(const rg_node *node, const context *c) {
     }
     bool boolean =
         (node->operation >= RG_UNION && node->operation <= RG_DIFFERENCE) || node->operation == RG_REPEAT;
-    return node->operation == RG_LEAF ? rg_solid_count(node->kind, c->add != 0) == 0
-                                      : !boolean || c->add != 0;
+    return node->operation == RG_LEAF && node->kind != RG_MESH
+               ? rg_solid_count(node->kind, c->add != 0) == 0
+               : !(boolean || node->operation == RG_LEAF) || c->add != 0;
 }
 
 static void add_solids(builder *b, instruction *in, const rg_node *node, const context *c, context inner) {
@@ -286,7 +304,7 @@ static void add_tree(builder *b, instruction *in, uint32_t at, uint32_t count) {
             tree->loose[tree->loose_count++] = i;
         }
     }
-    b->problem = boxed == 0 || rg_build_bvh(tree, items, boxed) ? b->problem : NO_MEMORY;
+    b->problem = boxed == 0 || rg_build_item_bvh(tree, items, boxed) ? b->problem : NO_MEMORY;
     b->tape->has_trees = true;
     b->tape->is_ball_cloud = at == 0 && balls == count && in->op == OP_LEAST && in->sign > 0 && in->add == 0;
     free(items);
@@ -313,7 +331,8 @@ static float per_slope_of(const instruction *code, uint32_t at) {
 static uint32_t inherit(instruction *code, uint32_t at, const context *c) {
     instruction *in = &code[at];
     // A level of a distance other than its zero is a distance only on the far side of a convex shape.
-    bool still_exact = in->op == OP_LEAF ? c->sign * c->add <= 0 : in->op == OP_CUSTOM && c->add == 0;
+    bool still_exact = in->op == OP_LEAF ? c->add == 0 || (c->sign * c->add < 0 && in->shape.kind != RG_MESH)
+                                         : in->op == OP_CUSTOM && c->add == 0;
     in->quality = in->quality == RG_EXACT_DISTANCE && !still_exact ? RG_DISTANCE_BOUND : in->quality;
     in->per_slope = per_slope_of(code, at);
     uint32_t operands = 0;
@@ -334,7 +353,12 @@ static void emit(builder *b, const rg_node *node, context c) {
     instruction *in = &code[at];
     *in = (instruction){.sign = (float)c.sign, .add = (float)c.add, .primitive = b->primitives, .cache = -1};
     in->has_marched = in->marched = !c.in_marched_part && is_marched(node, &c);
-    context inner = {c.at, 1, 0, c.in_marched_part || in->marched, c.under_tree};
+    context inner = {c.at,
+                     1,
+                     0,
+                     c.in_marched_part || in->marched,
+                     c.under_tree,
+                     c.needs_inside || !rg_takes_sheets(node->operation)};
     emit_operation(b, in, node, &c, inner);
     in->end = b->tape->length;
     uint32_t operands = inherit(code, at, &c);
@@ -351,30 +375,32 @@ static void emit(builder *b, const rg_node *node, context c) {
         in->is_bounded = rg_box_is_bounded(in->reach);
         b->part_scales[in->primitive] = in->scale = in->is_bounded ? (float)rg_box_diagonal(in->reach) : 1;
         b->tape->largest_scale = fmaxf(b->tape->largest_scale, in->scale);
-    } else if (!c.in_marched_part && in->op != OP_LEAST && !b->problem) {
+    } else if (!c.in_marched_part && in->op != OP_LEAST && in->shape.kind != RG_MESH && !b->problem) {
         add_solids(b, in, node, &c, inner);
     }
 }
 
-static const char *build(rg_composition *made, const rg_node *root, rg_prepared *prepared) {
-    double written_out = 0;
-    builder b = {.problem = rg_check_tree(root, 1, &written_out)};
-    if (b.problem) {
-        return b.problem;
-    }
-    b.tape = made->tape = calloc(1, sizeof *made->tape);
+static const context WORLD = {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0}, 1}, .sign = 1};
+
+static const char *build(rg_composition *made, const rg_node *root, double written_out,
+                         rg_prepared *prepared) {
+    builder b = {.tape = made->tape = calloc(1, sizeof *made->tape)};
     made->part_scales = b.part_scales = calloc((size_t)written_out, sizeof *b.part_scales);
     if (!rg_copy_tree(&made->root, root) || !b.tape || !b.part_scales ||
         !(b.tape->code = calloc((size_t)written_out, sizeof *b.tape->code))) {
         return NO_MEMORY;
     }
-    emit(&b, &made->root, (context){{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0}, 1}, .sign = 1});
-    if (b.problem || !rg_share_faces(b.tape)) {
-        return b.problem ? b.problem : NO_MEMORY;
+    emit(&b, &made->root, WORLD);
+    rg_shape sheets = rg_join_sheets(&b.sheets, b.problem);
+    made->sheets = sheets.as.mesh;
+    made->tape->has_solid = b.has_solid;
+    if (sheets.problem || !rg_share_faces(b.tape)) {
+        return sheets.problem ? sheets.problem : NO_MEMORY;
     }
     b.tape->is_all_cached = b.tape->code->op == OP_LEAST && !b.tape->code->has_marched;
     for (const instruction *in = b.tape->code; in < b.tape->code + b.tape->length; in++) {
-        b.tape->is_all_cached &= in->op == OP_LEAST ? !in->tree : in->op == OP_LEAF && in->cache >= 0;
+        b.tape->is_all_cached &=
+            in->op == OP_LEAST ? !in->tree : in->op == OP_LEAF && in->cache >= 0 && in->shape.kind != RG_MESH;
     }
     static atomic_uint_fast64_t serial;
     made->serial = ++serial;
@@ -388,18 +414,47 @@ static const char *build(rg_composition *made, const rg_node *root, rg_prepared 
     return NULL;
 }
 
+static rg_shape moved_mesh(const rg_node *leaf, const placement *at) {
+    sheet_list list = {0};
+    rg_box unused;
+    const char *problem = rg_add_sheet(&list, leaf, at, NULL, &unused);
+    return rg_join_sheets(&list, problem);
+}
+
 rg_shape rg_compose(const rg_node *root) {
+    double written_out = 0;
+    const char *problem = rg_check_tree(root, 1, &written_out);
+    if (problem) {
+        return (rg_shape){.problem = problem};
+    }
+    context c = WORLD;
+    const rg_node *innermost = absorb(root, &c);
+    if (innermost->operation == RG_LEAF && innermost->kind == RG_MESH && !c.needs_inside) {
+        if (innermost == root) {
+            rg_hold_mesh(root->as.leaf.mesh);
+            return rg_shape_of_mesh(root->as.leaf.mesh);
+        }
+        return moved_mesh(innermost, &c.at);
+    }
     rg_composition *made = calloc(1, sizeof *made);
     rg_shape shape = {made ? RG_COMPOSITION : RG_NO_SHAPE, .as.composition = made};
-    const char *problem = made ? build(made, root, &shape.prepared) : NO_MEMORY;
-    if (problem) {
+    problem = made ? build(made, root, written_out, &shape.prepared) : NO_MEMORY;
+    if (problem || !made->tape->has_solid) {
+        rg_shape only_sheets = problem ? (rg_shape){.problem = problem} : rg_shape_of_mesh(made->sheets);
+        if (!problem) {
+            made->sheets = NULL;
+        }
         rg_free_shape(&shape);
+        return only_sheets;
     }
-    shape.problem = problem;
     return shape;
 }
 
 void rg_free_shape(rg_shape *shape) {
+    if (shape->kind == RG_MESH) {
+        rg_release_mesh(shape->as.mesh);
+        *shape = (rg_shape){0};
+    }
     if (shape->kind != RG_COMPOSITION) {
         return;
     }
@@ -419,6 +474,7 @@ void rg_free_shape(rg_shape *shape) {
     free(tape);
     free((float *)made->part_scales);
     rg_free_tree(&made->root);
+    rg_release_mesh(made->sheets);
     free(made);
     *shape = (rg_shape){0};
 }

@@ -1,6 +1,7 @@
 // Checking, copying and freeing the tree that describes a composition.
 #include "nodes.h"
 
+#include "mesh/data.h"
 #include "prepare.h"
 
 #include <math.h>
@@ -34,9 +35,8 @@ static const char *numbers_problem(const rg_node *node) {
     rg_vec3 count = node->as.repeat.count;
     switch (node->operation) {
     case RG_LEAF:
-        return node->kind == RG_TRIANGLE      ? "a triangle has no inside, so it cannot be a part"
-               : node->kind == RG_COMPOSITION ? "a leaf is a simple shape"
-                                              : rg_make_shape(node->kind, &node->as.leaf).problem;
+        return node->kind == RG_MESH ? unless(node->as.leaf.mesh, "a mesh is missing")
+                                     : rg_make_shape(node->kind, &node->as.leaf).problem;
     case RG_NOISE:
     case RG_DISPLACE:
         return !is_length(node->as.noise.wavelength) ? "the wavelength must be from 2^-50 to 2^60"
@@ -117,6 +117,9 @@ bool rg_copy_tree(rg_node *copy, const rg_node *node) {
     size_t count = node->parts ? node->part_count : 0;
     rg_node *parts = count > 0 ? calloc(count, sizeof *parts) : NULL;
     *copy = *node;
+    if (node->operation == RG_LEAF && node->kind == RG_MESH) {
+        rg_hold_mesh(node->as.leaf.mesh);
+    }
     copy->parts = parts;
     copy->part_count = parts ? count : 0;
     bool copied = copy->part_count == count;
@@ -129,6 +132,9 @@ bool rg_copy_tree(rg_node *copy, const rg_node *node) {
 void rg_free_tree(rg_node *copy) {
     for (size_t i = 0; i < copy->part_count; i++) {
         rg_free_tree((rg_node *)&copy->parts[i]);
+    }
+    if (copy->operation == RG_LEAF && copy->kind == RG_MESH) {
+        rg_release_mesh(copy->as.leaf.mesh);
     }
     free((rg_node *)copy->parts);
 }

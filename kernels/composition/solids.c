@@ -101,6 +101,7 @@ static void make_box(solid *into, wide3 a, wide3 b, double growth) {
 
 int rg_solid_count(rg_kind kind, bool grown) {
     switch (kind) {
+    case RG_NO_SHAPE:
     case RG_SPHERE:
     case RG_PLANE:
     case RG_INFINITE_CYLINDER:
@@ -135,6 +136,10 @@ static placement unturned(const placement *at) {
 }
 
 void rg_make_solid(solid *into, const rg_shape *leaf, const placement *at, double growth) {
+    if (leaf->kind == RG_NO_SHAPE) {
+        *into = (solid){.form = NOTHING};
+        return;
+    }
     bool square = is_along_an_axis(place_direction(at, (wide3){1, 0, 0})) &&
                   is_along_an_axis(place_direction(at, (wide3){0, 1, 0}));
     bool in_world = square || (leaf->kind != RG_BOX && is_along_an_axis(place_direction(at, own_axis(leaf))));

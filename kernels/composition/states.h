@@ -109,12 +109,13 @@ INLINE state joined(const joining *j) {
 }
 
 #include "marched_part.h"
+#include "mesh_part.h"
 #include "pierced.h"
 
 // Operands that need a march come last, and only where and as far as the others leave it open.
 INLINE void join_operand(traversal *v, joining *j, uint32_t at, real t, real limit, mask live) {
     const instruction *in = &v->tape->code[at];
-    if (in->op != OP_LEAST && !in->marched) {
+    if (in->op != OP_LEAST && !in->marched && !is_mesh_leaf(in)) {
         join(j, solid_state(v, at, t));
         return;
     }
@@ -131,7 +132,7 @@ static state state_of(traversal *v, uint32_t at, real t, real limit, mask live) 
         return signed_state(in, marched_state(v, at, t, limit, live));
     }
     if (in->op != OP_LEAST) {
-        return solid_state(v, at, t);
+        return is_mesh_leaf(in) ? signed_state(in, mesh_state(v, at, t, live)) : solid_state(v, at, t);
     }
     joining j = nothing_joined();
     for (int marched = 0; marched <= in->has_marched; marched++) {
@@ -185,6 +186,9 @@ static vec3 own_normal(traversal *v, uint32_t at, real t, mask live, mask *enter
     const instruction *in = &v->tape->code[at];
     if (in->marched) {
         return marched_normal(v, at, t, live, entering);
+    }
+    if (is_mesh_leaf(in)) {
+        return mesh_normal(v, at, t, live, entering);
     }
     const solid *solids = v->tape->solids;
     if (in->op == OP_LEAF) {
@@ -285,6 +289,9 @@ static outcome trace(const rg_shape *shape, const ray_lanes *ray, march_plan pla
                       .entering = hit & opposite(started_inside)};
     if (in_full) {
         describe_hits(&v, &result, hit, tape->is_all_cached ? state_of(&v, 0, t, t, hit).cause : cause);
+    }
+    if (shape->as.composition->sheets) {
+        meet_sheets(shape->as.composition, ray, in_full, &result);
     }
     return result;
 }

@@ -3,7 +3,7 @@
 #ifndef RG_TAPE_H
 #define RG_TAPE_H
 
-#include "bvh.h"
+#include "bvh/bvh.h"
 #include "prepare.h"
 
 #include <raygauge/compose.h>
@@ -74,7 +74,7 @@ typedef struct rg_tape {
     solid *solids;
     uint32_t length, solid_count;
     float largest_scale; // Of any marched part.
-    bool has_trees;
+    bool has_trees, has_solid;
     bool is_ball_cloud; // It is one union of many balls, and nothing else.
     bool is_all_cached; // It is nothing but unions of leaves that have slots for their spans.
 } rg_tape;

@@ -9,27 +9,8 @@
 #define DECLARE_LEAF(kind, name) extern const leaf_routines EXPORTED(name, leaf, VARIANT);
 #define LEAF_ROW(kind, name) [kind] = &EXPORTED(name, leaf, VARIANT),
 RG_SHAPES(DECLARE_LEAF)
-static const leaf_routines *const LEAVES[RG_KIND_COUNT] = {RG_SHAPES(LEAF_ROW)};
-
-// The single calls fill every lane with one ray.
-#ifdef EXPORT_BATCH
-#define DISTINCT_LANES LANES
-#else
-#define DISTINCT_LANES 1
-#endif
-
-INLINE real with_lane(real x, int lane, float to) {
-    x[lane] = to;
-    return DISTINCT_LANES == 1 ? splat(to) : x;
-}
-
-INLINE vec3 from_lane(vec3 v, int lane) {
-    return (vec3){splat(v.x[lane]), splat(v.y[lane]), splat(v.z[lane])};
-}
-
-INLINE unsigned distinct_lanes(mask m) {
-    return lane_bits(m) & ((1U << DISTINCT_LANES) - 1);
-}
+DECLARE_LEAF(RG_MESH, mesh)
+static const leaf_routines *const LEAVES[RG_KIND_COUNT] = {RG_SHAPES(LEAF_ROW) LEAF_ROW(RG_MESH, mesh)};
 
 INLINE vec3 turned(const turn *t, vec3 v) {
     return t->needed
@@ -52,11 +33,11 @@ INLINE real signed_value(const instruction *in, real raw) {
     return fused(raw, splat(in->sign), splat(in->add));
 }
 
-INLINE real leaf_value(const instruction *in, vec3 point) {
+INLINE real leaf_value(const instruction *in, vec3 point, mask live) {
     vec3 p = own_point(in, point);
     // The commonest part is worth sparing a call.
     real own = in->shape.kind == RG_SPHERE ? ball_value(p, splat(in->shape.as.sphere.radius))
-                                           : LEAVES[in->shape.kind]->value(&in->shape, p.x, p.y, p.z);
+                                           : LEAVES[in->shape.kind]->value(&in->shape, p.x, p.y, p.z, live);
     return own * in->amount;
 }
 
@@ -126,7 +107,7 @@ static bounded tape_bound(const instruction *code, uint32_t at, const outlook *v
                           mask live);
 
 INLINE real operand_value(const instruction *code, uint32_t at, vec3 p, mask live) {
-    return code[at].op == OP_LEAF ? signed_value(&code[at], leaf_value(&code[at], p))
+    return code[at].op == OP_LEAF ? signed_value(&code[at], leaf_value(&code[at], p, live))
                                   : tape_value(code, at, p.x, p.y, p.z, live);
 }
 
@@ -181,7 +162,7 @@ static real tape_value(const instruction *code, uint32_t at, real x, real y, rea
         raw = operand_value(code, at + 1, in->op == OP_ELONGATE ? pulled_together(in, p) : p, live);
         raw = in->op == OP_SHELL ? magnitude(raw) : raw;
     } else {
-        raw = in->op == OP_LEAF    ? leaf_value(in, p)
+        raw = in->op == OP_LEAF    ? leaf_value(in, p, live)
               : in->op == OP_NOISE ? noise_value(in, p)
                                    : custom_value(in, p, live);
     }
@@ -205,13 +186,16 @@ INLINE bounded ball_bound(const instruction *in, const outlook *view, mask from_
 }
 
 // A convex value lies below its chord ahead, and above its chord behind, extended.
-INLINE bounded leaf_bound(const instruction *in, const outlook *view, mask from_below) {
+INLINE bounded leaf_bound(const instruction *in, const outlook *view, mask from_below, mask live) {
     if (in->shape.kind == RG_SPHERE) {
         return ball_bound(in, view, from_below);
     }
-    real value = leaf_value(in, view->point);
-    real other =
-        leaf_value(in, along(view->point, view->direction, choose(from_below, -view->behind, view->ahead)));
+    real value = leaf_value(in, view->point, live);
+    if (in->shape.kind == RG_MESH) {
+        return (bounded){value, steepest_end(value, view, from_below)};
+    }
+    real other = leaf_value(
+        in, along(view->point, view->direction, choose(from_below, -view->behind, view->ahead)), live);
     real lower = convex_end(value, other, view);
     real upper = other;
     if (LEAVES[in->shape.kind]->convex_reach) {
@@ -237,7 +221,7 @@ INLINE bounded signed_bound(const instruction *in, bounded raw) {
 INLINE bounded operand_bound(const instruction *code, uint32_t at, const outlook *view, mask from_below,
                              mask live) {
     const instruction *in = &code[at];
-    return in->op == OP_LEAF ? signed_bound(in, leaf_bound(in, view, as_signed(in, from_below)))
+    return in->op == OP_LEAF ? signed_bound(in, leaf_bound(in, view, as_signed(in, from_below), live))
                              : tape_bound(code, at, view, from_below, live);
 }
 
@@ -269,7 +253,7 @@ static bounded tape_bound(const instruction *code, uint32_t at, const outlook *v
     mask raw_from_below = as_signed(in, from_below);
     bounded raw = {splat(0), splat(0)};
     if (in->op == OP_LEAF) {
-        raw = leaf_bound(in, view, raw_from_below);
+        raw = leaf_bound(in, view, raw_from_below, live);
     } else if (in->op == OP_LEAST || in->op == OP_BLEND) {
         raw = union_bound(code, at, view, raw_from_below, live);
     } else if (in->op == OP_SUM) {

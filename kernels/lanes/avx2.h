@@ -59,6 +59,18 @@ INLINE packing plan_packing(mask m) {
 INLINE real pack(real x, packing plan) {
     return _mm256_permutevar8x32_ps(x, plan);
 }
+#else
+typedef __m128i packing;
+
+// Picks the chosen lanes' numbers out of the bytes 0 to 3.
+INLINE packing plan_packing(mask m) {
+    return _mm_cvtepu8_epi32(
+        _mm_cvtsi32_si128((int)_pext_u32(0x03020100, _pdep_u32(lane_bits(m), 0x01010101) * 0xff)));
+}
+
+INLINE real pack(real x, packing plan) {
+    return _mm_permutevar_ps(x, plan);
+}
 #endif
 
 #endif

@@ -44,20 +44,59 @@ INLINE real lane_numbers(size_t first) {
     return load(COUNTING) + (float)first;
 }
 
-// Of sixteen numbers, among those whose bits are set in `chosen`: the bits of the least.
-INLINE unsigned lowest_of_sixteen(const float *numbers, unsigned chosen) {
+// Words travel in lanes as they are.
+INLINE real load_words(const uint32_t *from) {
+    real x;
+    memcpy(&x, from, sizeof x);
+    return x;
+}
+
+INLINE void store_words(uint32_t *to, real x) {
+    memcpy(to, &x, sizeof x);
+}
+
+// The least of the lanes, in every lane. None may be NaN.
+INLINE real least_lane(real x) {
 #if LANES == 16
-    __m512 all = _mm512_loadu_ps(numbers);
-    return _mm512_mask_cmp_ps_mask((__mmask16)chosen, all,
-                                   _mm512_set1_ps(_mm512_mask_reduce_min_ps((__mmask16)chosen, all)),
-                                   _CMP_LE_OQ);
+    x = lesser(x, __builtin_shufflevector(x, x, 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7));
+    x = lesser(x, __builtin_shufflevector(x, x, 4, 5, 6, 7, 0, 1, 2, 3, 12, 13, 14, 15, 8, 9, 10, 11));
+    x = lesser(x, __builtin_shufflevector(x, x, 2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13));
+    return lesser(x, __builtin_shufflevector(x, x, 1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14));
+#elif LANES == 8
+    x = lesser(x, __builtin_shufflevector(x, x, 4, 5, 6, 7, 0, 1, 2, 3));
+    x = lesser(x, __builtin_shufflevector(x, x, 2, 3, 0, 1, 6, 7, 4, 5));
+    return lesser(x, __builtin_shufflevector(x, x, 1, 0, 3, 2, 5, 4, 7, 6));
 #else
-    int best = __builtin_ctz(chosen);
-    for (chosen &= chosen - 1; chosen; chosen &= chosen - 1) {
-        best = numbers[__builtin_ctz(chosen)] < numbers[best] ? __builtin_ctz(chosen) : best;
-    }
-    return 1U << best;
+    x = lesser(x, __builtin_shufflevector(x, x, 2, 3, 0, 1));
+    return lesser(x, __builtin_shufflevector(x, x, 1, 0, 3, 2));
 #endif
+}
+
+// The inverse of lane_bits. Higher bits are ignored.
+INLINE mask mask_of_bits(unsigned bits) {
+#if LANES == 16
+    return (mask)bits;
+#else
+    static const uint32_t EACH[] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return ((real_bits)load_words(EACH) & (int32_t)(bits & 0xff)) != 0;
+#endif
+}
+
+// Of sixteen numbers, among those whose bits are set in `chosen`: the bit of the first that is least.
+INLINE unsigned lowest_of_sixteen(const float *numbers, unsigned chosen) {
+    real least = splat(INFINITY);
+#pragma GCC unroll 4
+    for (int at = 0; at < 16; at += LANES) {
+        least = lesser(choose(mask_of_bits(chosen >> at), load(numbers + at), least), least);
+    }
+    least = least_lane(least);
+    unsigned bits = 0;
+#pragma GCC unroll 4
+    for (int at = 0; at < 16; at += LANES) {
+        bits |= lane_bits(opposite(below(least, load(numbers + at)))) << at;
+    }
+    bits &= chosen;
+    return bits & -bits;
 }
 
 INLINE bool any(mask m) {

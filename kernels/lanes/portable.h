@@ -2,6 +2,10 @@
 #ifndef RG_PORTABLE_H
 #define RG_PORTABLE_H
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 typedef real_bits mask;
 typedef real_bits packing;
 
@@ -54,12 +58,21 @@ INLINE mask opposite(mask m) {
 INLINE real choose(mask m, real yes, real no) {
     return (real)((m & (real_bits)yes) | (~m & (real_bits)no));
 }
+#ifdef __SSE2__
+INLINE real lesser(real a, real b) {
+    return _mm_min_ps(a, b);
+}
+INLINE real greater(real a, real b) {
+    return _mm_max_ps(a, b);
+}
+#else
 INLINE real lesser(real a, real b) {
     return choose(a < b, a, b);
 }
 INLINE real greater(real a, real b) {
     return choose(a > b, a, b);
 }
+#endif
 INLINE unsigned lane_bits(mask m) {
     return (unsigned)((m[0] & 1) | (m[1] & 2) | (m[2] & 4) | (m[3] & 8));
 }

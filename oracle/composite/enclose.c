@@ -274,6 +274,9 @@ static bool stays_straight(const place *at, rg_vec3 by) {
 }
 
 static num operation_range(const inquiry *q, const part *p, const place *at, int push, ends wanted) {
+    if (p->op == ABSENT) {
+        return exact(HUGE_VALUE / 4);
+    }
     if (p->op == LEAF || p->op == NOISE) {
         return p->op == LEAF ? leaf_range(q, p, at, push, wanted) : noise_range(q, p, at, push);
     }

@@ -30,11 +30,7 @@ static num far_side(const body *b, const vec *origin) {
 
 // The box is a setting of the march, which the composition states.
 static num support(const body *b, const vec *n) {
-    vec lower = exact3(b->shape->prepared.lower);
-    vec upper = exact3(b->shape->prepared.upper);
-    return add(
-        add(most(mul(n->x, lower.x), mul(n->x, upper.x)), most(mul(n->y, lower.y), mul(n->y, upper.y))),
-        most(mul(n->z, lower.z), mul(n->z, upper.z)));
+    return box_support(b->shape->prepared.lower, b->shape->prepared.upper, n);
 }
 
 // A value that is only a bound may be small far from the surface. The surface is within reach if a point that

@@ -52,7 +52,7 @@ static bool grow_body(body *b, rg_kind kind, num by) {
         b->corner = plus(b->corner, times((vec){by, by, by}, exact(2)));
     } else {
         b->radius = add(b->radius, by);
-        return is_positive(b->radius);
+        return is_positive(b->radius) || kind == RG_MESH;
     }
     return true;
 }

@@ -143,6 +143,9 @@ static double growth_of(const part *p) {
 
 // With a polarity of 1 or -1, a ball under that times the value. With 0, a ball about all the parts.
 static ball ball_of(const part *p, int polarity) {
+    if (p->op == ABSENT) {
+        return polarity < 0 ? NO_BALL : (ball){{0, 0, 0}, 0};
+    }
     if (p->op == LEAF || p->op == NOISE) {
         return polarity == 0 && p->op == NOISE  ? (ball){{0, 0, 0}, p->node->as.noise.wavelength}
                : polarity < 0 || p->op == NOISE ? NO_BALL
@@ -304,10 +307,10 @@ static void grow_operation(part *p, const rg_node *node, growing *g) {
         [RG_SCALE] = SCALE,       [RG_OFFSET] = LOWER, [RG_ELONGATE] = ELONGATE};
     rg_operation op = node->operation;
     if (op < RG_UNION) {
-        p->op = op == RG_LEAF ? LEAF : NOISE;
+        p->op = op != RG_LEAF ? NOISE : rg_is_sheet(node) ? ABSENT : LEAF;
         g->primitives++;
         kept.has_custom |= op == RG_CUSTOM;
-        if (op == RG_LEAF && working_bits() <= 53) {
+        if (p->op == LEAF && working_bits() <= 53) {
             make_any_body(p, &p->cached);
         }
     } else if (op == RG_TRANSLATE) {

@@ -10,6 +10,7 @@
 
 typedef enum part_op {
     LEAF,
+    ABSENT, // A sheet, which is judged apart from the solid.
     NOISE,
     NEGATE,
     MOVE,

@@ -37,7 +37,9 @@ void open_trial(trial *c, const rules *how, const rg_shape *shape, const body *b
         num nearest = g->nearest(b, &c->ray);
         c->nearest = g->nearest_is_exact ? nearest : middle(nearest);
     }
-    c->start = sample_at(c, c->tmin);
+    // A mesh need have no inside, and its exact rules find their own start.
+    c->start = shape->kind == RG_MESH && !how->marched ? (sample){.t = c->tmin, .value = exact(0)}
+                                                       : sample_at(c, c->tmin);
     c->side = estimate(c->start.value) < 0 ? -1 : 1;
 }
 
@@ -48,34 +50,37 @@ static bool starts_too_far(const trial *c) {
 }
 
 // The faults that need no geometry.
-static fault plain_fault(const rules *how, bool composed, const answer *given) {
+static fault plain_fault(const rules *how, rg_kind kind, const answer *given) {
     const rg_hit *hit = &given->hit;
     if (hit->status == RG_INVALID || (hit->status != RG_MISS && isnan(hit->t))) {
         return FAULT_NAN;
     }
-    if (hit->status == RG_UNRESOLVED && !how->marched && !composed) {
+    if (hit->status == RG_UNRESOLVED && !how->marched && kind != RG_COMPOSITION) {
         return FAULT_GAVE_UP;
     }
     if (hit->status == RG_HIT && (given->has & HAS_NORMAL) &&
         !isfinite(hit->normal.x + hit->normal.y + hit->normal.z)) {
         return FAULT_NORMAL;
     }
-    return hit->status == RG_HIT && (given->has & HAS_PRIMITIVE) && hit->primitive != 0 && !composed
+    return hit->status == RG_HIT && (given->has & HAS_PRIMITIVE) && hit->primitive != 0 &&
+                   kind <= RG_LAST_SIMPLE
                ? FAULT_PRIMITIVE
                : FAULT_NONE;
 }
 
 static forcing apply_rules(trial *c, const answer *given) {
     static const answer MISS = {.hit.status = RG_MISS};
-    fault plain = plain_fault(c->rules, c->shape->kind == RG_COMPOSITION, given);
+    fault plain = plain_fault(c->rules, c->shape->kind, given);
     if (plain != FAULT_NONE) {
         given = &MISS; // Only to count what is forced.
     }
-    forcing forced = c->rules->marched                  ? judge_march(c, given)
-                     : c->shape->kind == RG_COMPOSITION ? judge_composition(c, given)
-                     : c->rules->bound == BOUND_FORMULA && c->shape->kind == RG_SPHERE
-                         ? judge_by_formula(c, given)
-                         : judge_exact(c, given);
+    forcing forced =
+        c->rules->marched           ? judge_march(c, given)
+        : c->shape->kind == RG_MESH ? judge_mesh(c, given)
+        : c->shape->kind == RG_COMPOSITION
+            ? (c->shape->as.composition->sheets ? judge_with_sheets : judge_composition)(c, given)
+        : c->rules->bound == BOUND_FORMULA && c->shape->kind == RG_SPHERE ? judge_by_formula(c, given)
+                                                                          : judge_exact(c, given);
     if (plain != FAULT_NONE) {
         c->error = exact(UNBOUNDED_ERROR);
         c->fault = plain;

@@ -26,6 +26,9 @@ void screen_sphere_avx512(const docket *cases);
 rg_hit true_hit_on_composition(const rg_shape *shape, const rg_ray *ray);
 rg_hit true_composed_hit_filter(const rg_shape *shape, const rg_ray *ray, double *unrounded_t);
 
+// At the precision that the numbers were last started with.
+rg_hit true_hit_on_mesh(const rg_mesh *mesh, const rg_ray *ray);
+
 // Rounding must not carry a hit out of the open interval.
 static inline float rounded_into_interval(double t, const rg_ray *ray) {
     return fminf(fmaxf((float)t, nextafterf(ray->tmin, INFINITY)), nextafterf(ray->tmax, -INFINITY));
@@ -33,6 +36,8 @@ static inline float rounded_into_interval(double t, const rg_ray *ray) {
 
 void release_assembly_filter(void);
 void release_assembly_mpfr(void);
+void release_survey_filter(void);
+void release_survey_mpfr(void);
 
 // Whether give_up() has been called since the last time of asking.
 bool has_given_up(void);

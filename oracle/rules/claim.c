@@ -34,6 +34,10 @@ static num face_figure(const trial *c, const face *f, const claim *claimed, num 
 
 static num claim_figure(const trial *c, const claim *claimed, const vec *point, num reach) {
     const geometry *shape = c->body->geometry;
+    if (shape->claim_movement_at) {
+        return scaled(divide(shape->claim_movement_at(c->body, &c->ray, claimed, point, reach), reach),
+                      ERROR_LIMIT);
+    }
     if (shape->claim_movement) {
         return scaled(divide(shape->claim_movement(c->body, &c->ray, claimed), reach), ERROR_LIMIT);
     }

@@ -171,7 +171,7 @@ static forcing count_forcing(const trial *c, const sample *end) {
         forced.hit = most(forced.hit, approach_error(c, &wide, end->t));
     }
     // Subdivision may leave a composition's in doubt, and then they are not counted.
-    return c->shape->kind == RG_COMPOSITION ? (forcing){low_end(forced.hit), low_end(forced.miss)} : forced;
+    return c->shape->kind > RG_LAST_SIMPLE ? (forcing){low_end(forced.hit), low_end(forced.miss)} : forced;
 }
 
 forcing judge_march(trial *c, const answer *given) {

@@ -106,6 +106,8 @@ typedef struct dip {
 #define judge_local_claim TYPED(judge_local_claim)
 #define judge_difference_normal TYPED(judge_difference_normal)
 #define judge_composition TYPED(judge_composition)
+#define judge_mesh TYPED(judge_mesh)
+#define judge_with_sheets TYPED(judge_with_sheets)
 #define fixed_step TYPED(fixed_step)
 #define missed_stretch_error TYPED(missed_stretch_error)
 #define sign_change_error TYPED(sign_change_error)
@@ -129,6 +131,8 @@ num skip_error(const trial *c, const gauge *g, const sample *end, double ample);
 forcing judge_exact(trial *c, const answer *given);
 forcing judge_by_formula(trial *c, const answer *given);
 forcing judge_composition(trial *c, const answer *given);
+forcing judge_with_sheets(trial *c, const answer *given);
+forcing judge_mesh(trial *c, const answer *given);
 forcing judge_march(trial *c, const answer *given);
 
 // Rule 3, for a hit at `point` that may lie `reach` from the surface point it describes.

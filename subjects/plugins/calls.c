@@ -1,11 +1,10 @@
 // Loading a plug-in's functions, and calling them as entry points.
-#include "plugin.h"
+#include "calls.h"
 
 #include "formats/scene.h"
 
 #include <dlfcn.h>
 #include <float.h>
-#include <raygauge/plugin.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,55 +19,7 @@
     X(RG_CAPSULE, capsule, n, n + 3, n[6])                                                                   \
     X(RG_TRIANGLE, triangle, n, n + 3, n + 6)
 
-static inline const float *numbers_of(const rg_ray *ray) {
-    return (const float *)(const void *)ray;
-}
-
-// A kernel built with -ffast-math may assume that nothing is infinite.
-static inline float finite_end(float tmax) {
-    return tmax < FLT_MAX ? tmax : FLT_MAX;
-}
-
-// Without a branch, which would add its mispredictions to the kernel's time.
-static inline float miss_as_infinity(float t, float t_max) {
-    const float either[] = {t, INFINITY};
-    return either[t == t_max];
-}
-
-#define FUNCTION(kind, form, declared) ((__typeof__(declared) *)c->subject->plugin->functions[kind][form])
-
-#define DEFINE_ENTRY_POINTS(kind, name, ...)                                                                 \
-    static void name##_single_t(const call *c) {                                                             \
-        __typeof__(raygauge_##name##_hit) *function = FUNCTION(kind, SINGLE_T, raygauge_##name##_hit);       \
-        const float *n = c->shape->as.numbers;                                                               \
-        float *t = c->out.t;                                                                                 \
-        for (const rg_ray *ray = c->rays, *end = ray + c->columns.count; ray < end; ray++) {                 \
-            float t_max = finite_end(ray->tmax);                                                             \
-            *t++ = miss_as_infinity(                                                                         \
-                function(__VA_ARGS__, numbers_of(ray), numbers_of(ray) + 3, ray->tmin, t_max), t_max);       \
-        }                                                                                                    \
-    }                                                                                                        \
-    static void name##_single_hit(const call *c) {                                                           \
-        const float *n = c->shape->as.numbers;                                                               \
-        for (size_t i = 0; i < c->columns.count; i++) {                                                      \
-            const rg_ray *ray = &c->rays[i];                                                                 \
-            float normal[3] = {NAN, NAN, NAN};                                                               \
-            int entering = 0;                                                                                \
-            float t = FUNCTION(kind, SINGLE_HIT, raygauge_##name##_full_hit)(                                \
-                __VA_ARGS__, numbers_of(ray), numbers_of(ray) + 3, ray->tmin, finite_end(ray->tmax), normal, \
-                &entering);                                                                                  \
-            store_full_hit(c, i, t, normal, entering);                                                       \
-        }                                                                                                    \
-    }                                                                                                        \
-    static void name##_piece(const call *c, const raygauge_rays *rays, float *t) {                           \
-        const float *n = c->shape->as.numbers;                                                               \
-        FUNCTION(kind, BATCH_T, raygauge_##name##_hit_batch)(__VA_ARGS__, rays, t);                          \
-    }                                                                                                        \
-    static void name##_batch_t(const call *c) {                                                              \
-        run_batch(c, name##_piece);                                                                          \
-    }
-
-static void store_full_hit(const call *c, size_t i, float t, const float normal[3], int entering) {
+void store_full_hit(const call *c, size_t i, float t, const float normal[3], int entering) {
     t = miss_as_infinity(t, finite_end(c->rays[i].tmax));
     bool hit = status_of_t(t) == RG_HIT;
     store_hit(&c->out, i,
@@ -76,8 +27,15 @@ static void store_full_hit(const call *c, size_t i, float t, const float normal[
                        .entering = hit && entering});
 }
 
-// The plug-in's arrays are never NULL, so the intervals are filled in a piece at a time.
-static void run_batch(const call *c, void (*run_piece)(const call *, const raygauge_rays *, float *)) {
+void mark_misses(const raygauge_rays *rays, float *t) {
+    const float *t_max = rays->t_max;
+#pragma omp simd
+    for (size_t i = 0; i < rays->count; i++) {
+        t[i] = t[i] == t_max[i] ? INFINITY : t[i];
+    }
+}
+
+void run_in_pieces(const call *c, void (*run_piece)(const call *, const raygauge_rays *, size_t at)) {
     enum { PIECE = 2048 };
     static const float ZEROS[PIECE];
     const rg_rays *all = &c->columns;
@@ -87,33 +45,40 @@ static void run_batch(const call *c, void (*run_piece)(const call *, const rayga
         for (size_t i = 0; i < count && (all->tmax || at == 0); i++) {
             t_max[i] = all->tmax ? finite_end(all->tmax[at + i]) : FLT_MAX;
         }
-        float *t = c->out.t + at;
+
         run_piece(c,
                   &(raygauge_rays){count, all->ox + at, all->oy + at, all->oz + at, all->dx + at,
-                                   all->dy + at, all->dz + at, all->tmin ? all->tmin + at : ZEROS, t_max},
-                  t);
-#pragma omp simd
-        for (size_t i = 0; i < count; i++) {
-            t[i] = t[i] == t_max[i] ? INFINITY : t[i];
-        }
+                                   all->dy + at, all->dz + at, all->tmin ? all->tmin + at : ZEROS, t_max,
+                                   c->coherent},
+                  at);
     }
 }
 
+#define SHAPE_OF_CALL const float *n = c->shape->as.numbers
 PLUGIN_SHAPES(DEFINE_ENTRY_POINTS)
 
 #define ENTRY_ROW(kind, name, ...)                                                                           \
     [kind] = {[SINGLE_HIT] = name##_single_hit, [BATCH_T] = name##_batch_t, [SINGLE_T] = name##_single_t},
 static entry_point *const ENTRY_POINTS[RG_KIND_COUNT][FORM_COUNT] = {PLUGIN_SHAPES(ENTRY_ROW)};
 
-const char *const PLUGIN_SUFFIXES[FORM_COUNT] = {
-    [SINGLE_HIT] = "full_hit", [BATCH_T] = "hit_batch", [SINGLE_T] = "hit"};
+const char *const PLUGIN_SUFFIXES[FORM_COUNT] = {[SINGLE_HIT] = "full_hit",
+                                                 [BATCH_T] = "hit_batch",
+                                                 [SINGLE_T] = "hit",
+                                                 [BATCH_ANY] = "any_hit_batch",
+                                                 [SINGLE_ANY] = "any_hit"};
+
+static entry_point *entry_point_for(rg_kind kind, form f) {
+    return kind == RG_MESH ? MESH_ENTRY_POINTS[f] : ENTRY_POINTS[kind][f];
+}
 
 void define_plugin(subject *s, plugin *p) {
     s->plugin = p;
+    define_mesh_building(s);
     for (int kind = 0; kind < RG_KIND_COUNT; kind++) {
         s->exact[kind].has = HAS_NORMAL | HAS_ENTERING;
         for (form f = 0; f < FORM_COUNT; f++) {
-            s->exact[kind].forms[f] = p->inventory.has_form[kind][f] ? ENTRY_POINTS[kind][f] : NULL;
+            s->exact[kind].forms[f] =
+                p->inventory.has_form[kind][f] ? entry_point_for((rg_kind)kind, f) : NULL;
         }
     }
 }
@@ -162,13 +127,22 @@ bool load_plugin(plugin *p, problem *why) {
     p->inventory.flushes_subnormals = mode != 0;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         for (form f = 0; f < FORM_COUNT; f++) {
-            if (ENTRY_POINTS[kind][f]) {
+            if (entry_point_for(kind, f)) {
                 char *name = formatted("raygauge_%s_%s", shape_name(kind), PLUGIN_SUFFIXES[f]);
                 find_function(library, name, &p->functions[kind][f]);
                 p->inventory.has_form[kind][f] = p->functions[kind][f] != NULL;
                 free(name);
             }
         }
+    }
+    find_function(library, "raygauge_mesh_build", &p->build_mesh);
+    find_function(library, "raygauge_mesh_free", &p->free_mesh);
+    const bool *of_meshes = p->inventory.has_form[RG_MESH];
+    bool traces = of_meshes[SINGLE_HIT] || of_meshes[BATCH_T] || of_meshes[SINGLE_T];
+    if (traces ? !p->build_mesh : p->build_mesh || of_meshes[BATCH_ANY] || of_meshes[SINGLE_ANY]) {
+        return FAIL(
+            why,
+            "a mesh kernel needs raygauge_mesh_build, and raygauge_mesh_hit or another form that returns t");
     }
     find_function(library, "raygauge_restart", &p->restart);
     find_function(library, "raygauge_value", &p->value);

@@ -15,17 +15,27 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-// The host's inherited files: the socket for signals, the shared memory and the plug-in.
-enum { SOCKET_FILE = 3, MEMORY_FILE, PLUGIN_FILE, FIRST_FREE_FILE };
+// The host's inherited files: the socket for signals, the shared memory, the plug-in and the arrays of a
+// mesh.
+enum {
+    SOCKET_FILE = 3,
+    MEMORY_FILE,
+    PLUGIN_FILE,
+    MESH_FILE,
+    FIRST_FREE_FILE,
+    INHERITED = FIRST_FREE_FILE - SOCKET_FILE
+};
 
-// A block of 64 rays that takes longer than this has hung. Loading gets longer, for large libraries.
-enum { HANG_MILLISECONDS = 3000, LOAD_MILLISECONDS = 20000 };
+// A block of 64 rays that takes longer than this has hung. Loading gets longer, for large libraries, and so
+// does building a mesh.
+enum { HANG_MILLISECONDS = 3000, LOAD_MILLISECONDS = 20000, TRIANGLES_A_MILLISECOND = 10 };
 
 typedef struct mailbox {
     bool loaded;
     problem why_not;
     inventory inventory;
 
+    rg_mesh mesh; // Its counts and its serial. A request with no blocks is to build it.
     query query;
     conventions conventions[RG_KIND_COUNT];
     size_t count;
@@ -35,7 +45,8 @@ typedef struct mailbox {
 
 struct host {
     pid_t process;
-    int socket;
+    int socket, mesh_file;
+    uint64_t mesh_serial;
     mailbox *shared;
 };
 
@@ -53,6 +64,28 @@ static bool await_peer(int socket) {
     return TEMP_FAILURE_RETRY(read(socket, &byte, 1)) == 1;
 }
 
+// The arrays are the plug-in's to keep using, so each mesh gets a copy, which goes when the next has been
+// built.
+static const rg_mesh *receive_mesh(const subject *s, const rg_mesh *sent) {
+    static rg_mesh mesh;
+    if (mesh.serial != sent->serial) {
+        size_t vertex_bytes = sent->arrays.vertex_count * sizeof(rg_vec3);
+        size_t bytes = vertex_bytes + 3 * sent->arrays.triangle_count * sizeof(uint32_t);
+        char *arrays = zeroed(bytes + 64, 1);
+        for (size_t done = 0; done < bytes;) {
+            ssize_t got = pread(MESH_FILE, arrays + done, bytes - done, (off_t)done);
+            done += got > 0 ? (size_t)got : bytes;
+        }
+        void *earlier = (void *)mesh.arrays.vertices;
+        mesh = *sent;
+        mesh.arrays = (rg_mesh_arrays){(void *)arrays, sent->arrays.vertex_count,
+                                       (void *)(arrays + vertex_bytes), sent->arrays.triangle_count, NULL};
+        built_mesh(s, &mesh);
+        free(earlier);
+    }
+    return &mesh;
+}
+
 // Stops short at a block that changes the floating-point mode.
 static void serve_request(mailbox *m, subject *s, int mode) {
     query q = m->query;
@@ -60,7 +93,11 @@ static void serve_request(mailbox *m, subject *s, int mode) {
     for (int kind = 0; kind < RG_KIND_COUNT; kind++) {
         s->exact[kind].conventions = m->conventions[kind];
     }
+    const rg_mesh *mesh = receive_mesh(s, &m->mesh);
     for (size_t i = 0, count = m->count; i < count; m->done = ++i) {
+        if (m->blocks[i].shape.kind == RG_MESH) {
+            m->blocks[i].shape.as.mesh = mesh;
+        }
         run_block(&q, &m->blocks[i]);
         if (floating_point_mode() != mode) {
             return;
@@ -124,20 +161,20 @@ static fault await_reply(host *h, int patience, char *words, size_t size) {
 }
 
 // What the kernel prints goes to standard error, clear of the results.
-static int spawn_host(host *h, const int files[3]) {
+static int spawn_host(host *h, const int files[INHERITED]) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    int copies[3];
-    for (int i = 0; i < 3; i++) {
+    int copies[INHERITED];
+    for (int i = 0; i < INHERITED; i++) {
         copies[i] = fcntl(files[i], F_DUPFD_CLOEXEC, FIRST_FREE_FILE);
         posix_spawn_file_actions_adddup2(&actions, copies[i], SOCKET_FILE + i);
     }
     int error = posix_spawn(&h->process, "/proc/self/exe", &actions, NULL,
                             (char *[]){"raygauge", HOST_COMMAND, NULL}, environ);
     posix_spawn_file_actions_destroy(&actions);
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < INHERITED; i++) {
         close(copies[i]);
     }
     return error;
@@ -147,11 +184,12 @@ host *start_host(const plugin *p, inventory *found, problem *why) {
     host *h = zeroed(1, sizeof *h);
     int sockets[2] = {-1, -1};
     int memory = memfd_create("raygauge", MFD_CLOEXEC);
-    bool ready = memory >= 0 && ftruncate(memory, sizeof(mailbox)) == 0 &&
+    h->mesh_file = memfd_create("raygauge-mesh", MFD_CLOEXEC);
+    bool ready = memory >= 0 && h->mesh_file >= 0 && ftruncate(memory, sizeof(mailbox)) == 0 &&
                  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0;
     h->shared = ready ? map_mailbox(memory) : NULL;
     h->socket = sockets[0];
-    int error = h->shared ? spawn_host(h, (int[]){sockets[1], memory, p->file}) : errno;
+    int error = h->shared ? spawn_host(h, (int[]){sockets[1], memory, p->file, h->mesh_file}) : errno;
     close(sockets[1]);
     close(memory);
     char words[128];
@@ -181,11 +219,30 @@ void stop_host(host *h) {
             munmap(h->shared, sizeof *h->shared);
         }
         close(h->socket);
+        close(h->mesh_file);
         free(h);
     }
 }
 
-size_t run_in_host(host *h, const query *q, block *blocks, size_t count, incident *what) {
+static bool send_mesh(host *h, const rg_mesh *mesh, incident *what) {
+    const rg_mesh_arrays *arrays = &mesh->arrays;
+    FILE *file = must_have(fdopen(dup(h->mesh_file), "w"));
+    rewind(file);
+    fwrite(arrays->vertices, sizeof(rg_vec3), arrays->vertex_count, file);
+    fwrite(arrays->corners, 3 * sizeof(uint32_t), arrays->triangle_count, file);
+    must_have(fclose(file) == 0 ? h : NULL);
+    h->shared->mesh = *mesh;
+    h->mesh_serial = mesh->serial;
+    h->shared->count = h->shared->done = 0;
+    *what = (incident){.form = SINGLE_T};
+    signal_peer(h->socket);
+    what->fault = await_reply(h, LOAD_MILLISECONDS + (int)(arrays->triangle_count / TRIANGLES_A_MILLISECOND),
+                              what->words, sizeof what->words);
+    append_text(what->words, sizeof what->words, ", while building the mesh");
+    return what->fault == FAULT_NONE;
+}
+
+static size_t run_together(host *h, const query *q, block *blocks, size_t count, incident *what) {
     mailbox *m = h->shared;
     m->query = *q;
     for (int kind = 0; kind < RG_KIND_COUNT; kind++) {
@@ -209,6 +266,24 @@ size_t run_in_host(host *h, const query *q, block *blocks, size_t count, inciden
     for (size_t i = 0; i < done; i++) {
         memcpy(blocks[i].answers, m->blocks[i].answers, sizeof(block) - offsetof(block, answers));
         blocks[i].proof[sizeof blocks[i].proof - 1] = '\0';
+    }
+    return done;
+}
+
+// The host has one mesh at a time.
+size_t run_in_host(host *h, const query *q, block *blocks, size_t count, incident *what) {
+    size_t done = 0;
+    for (size_t end = 0; done == end && end < count;) {
+        const rg_shape *first = &blocks[end].shape;
+        if (first->kind == RG_MESH && first->as.mesh->serial != h->mesh_serial &&
+            !send_mesh(h, first->as.mesh, what)) {
+            break;
+        }
+        for (; end < count &&
+               (blocks[end].shape.kind != RG_MESH || blocks[end].shape.as.mesh->serial == h->mesh_serial);
+             end++) {
+        }
+        done += run_together(h, q, blocks + done, end - done, what);
     }
     return done;
 }

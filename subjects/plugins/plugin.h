@@ -26,7 +26,11 @@ struct plugin {
     plugin_function *functions[RG_KIND_COUNT][FORM_COUNT];
     void (*restart)(float origin[3], const float direction[3], float t, float *t_min);
     float (*value)(const float point[3]);
-    fenv_t mode; // The floating-point mode that loading left, in which the kernel runs.
+    void *(*build_mesh)(const float *, size_t, const uint32_t *, size_t);
+    void (*free_mesh)(void *);
+    void *mesh;           // The last that was built,
+    uint64_t mesh_serial; // and from which; or 0.
+    fenv_t mode;          // The floating-point mode that loading left, in which the kernel runs.
 };
 
 // Compiles a source file with $CC or $CXX and the flags, or takes a shared object as it is.
@@ -40,6 +44,9 @@ void define_plugin(subject *s, plugin *p);
 
 // Gives the subject its own shape, for a plug-in that has a value function.
 bool define_value(subject *s, plugin *p, problem *why);
+
+// What the plug-in made of the mesh. It is built again only when the mesh changes.
+void *built_mesh(const subject *s, const rg_mesh *mesh);
 
 // What follows raygauge_SHAPE_ in the name of each form that a plug-in can have.
 extern const char *const PLUGIN_SUFFIXES[FORM_COUNT];

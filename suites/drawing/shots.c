@@ -79,7 +79,7 @@ static void grazing(volley *v, shot *s) {
 }
 
 static void inside(volley *v, shot *s) {
-    site at = any_site(v);
+    site at = with_inner(v->specimen, any_site(v));
     w3 origin = one_in(&v->dice, 16) ? at.inner : w3_between(at.inner, at.point, uniforms(&v->dice, 0, 1));
     start_at(s, origin, sphere_points(&v->dice));
 }
@@ -106,7 +106,10 @@ static void edges(volley *v, shot *s) {
     wide gap = one_in(&v->dice, 4) ? spread(0) : small_gap(v);
     w3 target = w3_along(at.point, sphere_points(&v->dice), gap * v->specimen->size);
     if (one_in(&v->dice, 4)) {
-        aim(s, w3_between(at.inner, w3_from(v->specimen->centre), uniforms(&v->dice, 0, 1)), target);
+        aim(s,
+            w3_between(with_inner(v->specimen, at).inner, w3_from(v->specimen->centre),
+                       uniforms(&v->dice, 0, 1)),
+            target);
     } else {
         w3 direction = one_in(&v->dice, 2) ? sphere_points(&v->dice) : tangent_to(v, &at);
         pass_through(s, target, direction, standoff(v));
@@ -125,7 +128,9 @@ static void parallel(volley *v, shot *s) {
         direction = w3_unit(w3_along(direction, tilt, small_gap(v)));
     }
     int place = one_of(d, 4);
-    w3 target = place == 0 ? any_site(v).point : place == 1 ? any_site(v).inner : in_own_box(v, place - 1);
+    w3 target = place == 0   ? any_site(v).point
+                : place == 1 ? with_inner(v->specimen, any_site(v)).inner
+                             : in_own_box(v, place - 1);
     w3 origin = one_in(d, 4) ? target : w3_along(target, direction, -standoff(v));
     // Each zero rounds to a zero of either sign, or becomes so small that its inverse or square is out of
     // range.
@@ -176,9 +181,85 @@ static void passing(volley *v, shot *s) {
     s->tmax = spread(2);
 }
 
-// The families after these take their rays from any of these.
-static void (*const BASIC[FAMILY_FAR + 1])(volley *, shot *) = {
-    aimed, grazing, inside, surface, behind, edges, parallel, short_interval, far};
+// Straight at a point of a mesh: from deep inside, from all around, or from near by on either side.
+static void straight_at(volley *v, shot *s, w3 local, w3 normal) {
+    const specimen *mesh = v->specimen;
+    w3 centre = w3_from(mesh->centre);
+    int from = one_of(&v->dice, 4);
+    w3 around = sphere_points(&v->dice);
+    wide distance =
+        from == 1 ? standoff(v) : magnitudes(&v->dice, mesh->grain / 4, mesh->size / 2) * signs(&v->dice);
+    triangles elsewhere = from == 0 ? random_triangles(mesh, &v->dice, 1) : (triangles){0};
+    w3 origin = from == 0
+                    ? deep_beneath(mesh,
+                                   w3_between(elsewhere.a, w3_between(elsewhere.b, elsewhere.c, spread(0.5)),
+                                              spread(0.6)),
+                                   elsewhere.normal)
+                    : w3_along(local, w3_unit(w3_along(normal, around, spread(0.99))), distance);
+    aim(s, w3_add(centre, origin), w3_add(centre, local));
+}
+
+static void vertices(volley *v, shot *s) {
+    triangles t = random_triangles(v->specimen, &v->dice, 1);
+    straight_at(v, s, t.a, t.normal);
+}
+
+static void seams(volley *v, shot *s) {
+    triangles t = random_triangles(v->specimen, &v->dice, 1);
+    straight_at(v, s, w3_between(t.a, t.b, one_in(&v->dice, 4) ? spread(0.5) : uniforms(&v->dice, 0, 1)),
+                t.normal);
+}
+
+static void slivers(volley *v, shot *s) {
+    triangles t = random_triangles(v->specimen, &v->dice, 12);
+    w3 on_edge = w3_between(t.a, t.b, uniforms(&v->dice, 0, 1));
+    straight_at(v, s, w3_between(on_edge, t.c, magnitudes(&v->dice, 0x1p-12, 1)), t.normal);
+}
+
+// Over an edge, or along it, in the plane of its face or tilted a little out of that.
+static void silhouettes(volley *v, shot *s) {
+    triangles t = random_triangles(v->specimen, &v->dice, 1);
+    w3 target = one_in(&v->dice, 4) ? t.a : w3_between(t.a, t.b, uniforms(&v->dice, 0, 1));
+    w3 level = one_in(&v->dice, 4) ? w3_unit(w3_sub(t.b, t.a)) : tangent_to(v, &(site){.normal = t.normal});
+    wide tilt = one_in(&v->dice, 3) ? spread(0) : signed_gap(v) * 4;
+    wide distance =
+        one_in(&v->dice, 2) ? standoff(v) : magnitudes(&v->dice, v->specimen->grain, v->specimen->size);
+    pass_through(s, w3_add(w3_from(v->specimen->centre), target), w3_unit(w3_along(level, t.normal, tilt)),
+                 distance);
+}
+
+// From where the library's own hit lies in binary32: onward, mirrored, back, or any way.
+static void relaunched(volley *v, shot *s) {
+    (one_in(&v->dice, 2) ? aimed : one_in(&v->dice, 2) ? vertices : seams)(v, s);
+    int way = one_of(&v->dice, 4);
+    w3 direction = sphere_points(&v->dice);
+    for (int lane = 0; lane < WIDTH; lane++) {
+        rg_ray ray = rg_make_ray(v3_rounded(w3_lane(s->origin, lane)),
+                                 v3_rounded(v3_unit(w3_lane(w3_sub(s->target, s->origin), lane))));
+        rg_hit hit = rg_first_hit(&v->specimen->shape, &ray);
+        v3 d = v3_from(ray.direction);
+        v3 n = v3_from(hit.normal);
+        set_lane(&s->origin, lane, v3_along(v3_from(ray.origin), d, hit.status == RG_HIT ? hit.t : 0));
+        set_lane(&direction, lane,
+                 way == 0   ? w3_lane(direction, lane)
+                 : way == 1 ? v3_unit(v3_along(d, n, -2 * v3_dot(d, n)))
+                            : v3_scaled(d, way == 2 ? 1 : -1));
+    }
+    start_at(s, s->origin, direction);
+}
+
+// A family that has none takes its rays from any of those up to `far`, and on a mesh from those at vertices
+// too.
+static void (*const SHOTS[FAMILY_COUNT])(volley *, shot *) = {
+    aimed, grazing,  inside,         surface,   behind,
+    edges, parallel, short_interval, far,       [FAMILY_VERTICES] = vertices,
+    seams, slivers,  silhouettes,    relaunched};
+
+static family any_family(volley *v) {
+    return v->specimen->shape.kind == RG_MESH && one_in(&v->dice, 3)
+               ? FAMILY_VERTICES
+               : (family)one_of(&v->dice, FAMILY_FAR + 1);
+}
 
 typedef float narrow __attribute__((vector_size(4 * WIDTH)));
 
@@ -190,9 +271,7 @@ void SHOOT(volley *v, rg_ray rays[WIDTH], double gaps[WIDTH]) {
     shot s;
     s.tmin = s.gap = spread(0);
     s.tmax = spread(INFINITY);
-    (v->passing_gap > 0
-         ? passing
-         : BASIC[v->family <= FAMILY_FAR ? (int)v->family : one_of(&v->dice, FAMILY_FAR + 1)])(v, &s);
+    (v->passing_gap > 0 ? passing : SHOTS[SHOTS[v->family] ? v->family : any_family(v)])(v, &s);
     wide speed = spread(1);
     if (v->family == FAMILY_NONUNIT) {
         speed = one_in(&v->dice, 2) ? magnitudes(&v->dice, 0.125, 8) : magnitudes(&v->dice, 0x1p-40, 0x1p40);

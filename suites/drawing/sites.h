@@ -162,6 +162,8 @@ static site composition_site(const specimen *s, dice *d, bool on_edge) {
     return found;
 }
 
+#include "mesh_sites.h"
+
 SPACE_OP w3 specimen_direction(const specimen *s, w3 local) {
     return w3_along(w3_along(w3_scaled(w3_from(s->axes[0]), local.x), w3_from(s->axes[1]), local.y),
                     w3_from(s->axes[2]), local.z);
@@ -185,6 +187,7 @@ static site random_site(const specimen *s, dice *d, bool on_edge) {
     switch (s->shape.kind) {
     default:
         SITE_CASE(RG_COMPOSITION, composition)
+        SITE_CASE(RG_MESH, mesh)
         RG_SHAPES(SITE_CASE)
     }
 }

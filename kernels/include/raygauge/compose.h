@@ -3,7 +3,7 @@
 #ifndef RAYGAUGE_COMPOSE_H
 #define RAYGAUGE_COMPOSE_H
 
-#include <raygauge/shape.h>
+#include <raygauge/mesh.h>
 
 enum {
     RG_MAX_DEPTH = 200,     // Nodes within nodes.
@@ -17,7 +17,7 @@ typedef enum rg_quality { RG_EXACT_DISTANCE, RG_DISTANCE_BOUND, RG_NOT_A_DISTANC
 // With f the value of the one part, and the numbers of each in the member of rg_node that has its name.
 typedef enum rg_operation {
     // No parts:
-    RG_LEAF,   // Any solid of shape.h.
+    RG_LEAF,   // Any shape of shape.h, or a mesh.
     RG_NOISE,  // Perlin noise. Each octave has half the wavelength and half the amplitude of the last.
     RG_CUSTOM, // Your own value.
     // One part or more. A difference is the first less the others.
@@ -99,7 +99,9 @@ struct rg_composition {
     uint32_t primitive_count;
     const float *part_scales; // For each primitive, the scale of the marched part that it begins; else 0.
     uint64_t serial;          // Differs between any two compositions in a process.
-    struct rg_tape *tape;     // Private.
+    const rg_mesh *sheets;    // Or NULL.
+
+    struct rg_tape *tape; // Private.
 };
 
 RG_API rg_node rg_leaf(rg_shape shape);
@@ -107,9 +109,22 @@ RG_API rg_node rg_leaf(rg_shape shape);
 // What is wrong with the node itself, apart from its parts; or NULL.
 RG_API const char *rg_node_problem(const rg_node *node);
 
-// The tree is copied. Unlike other shapes, a composition holds memory: release it, and so every copy of the
-// rg_shape, with rg_free_shape, which does nothing to other shapes.
+// A triangle, or a mesh with no inside. It may stand only under unions, repetitions and transforms.
+static inline bool rg_is_sheet(const rg_node *node) {
+    return node->operation == RG_LEAF &&
+           (node->kind == RG_TRIANGLE || (node->kind == RG_MESH && !node->as.leaf.mesh->has_inside));
+}
+
+static inline bool rg_takes_sheets(rg_operation operation) {
+    return operation == RG_UNION || operation == RG_REPEAT ||
+           (operation >= RG_TRANSLATE && operation <= RG_SCALE);
+}
+
+// The tree is copied, and the meshes in it are shared. Release the shape with rg_free_shape.
+//
+// Sheets are moved into place, rounded, and joined into one mesh beside the solid. A ray hits them wherever
+// they lie, and the whole cannot be marched. If there is nothing else, or the tree is one mesh under
+// transforms, the result is a mesh.
 RG_API rg_shape rg_compose(const rg_node *root);
-RG_API void rg_free_shape(rg_shape *shape);
 
 #endif

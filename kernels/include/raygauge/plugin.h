@@ -9,6 +9,7 @@
 #define RAYGAUGE_PLUGIN_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 #define RAYGAUGE_EXPORT extern "C" __attribute__((visibility("default")))
@@ -20,6 +21,7 @@
 typedef struct raygauge_rays {
     size_t count;
     const float *ox, *oy, *oz, *dx, *dy, *dz, *t_min, *t_max;
+    int coherent; // Only a hint: each sixteen rays start together and run side by side.
 } raygauge_rays;
 
 #define RAYGAUGE_RAY const float origin[3], const float direction[3], float t_min, float t_max
@@ -42,6 +44,16 @@ RAYGAUGE_SHAPE(infinite_cylinder, const float point[3], const float axis[3], flo
 RAYGAUGE_SHAPE(cylinder, const float a[3], const float b[3], float radius)
 RAYGAUGE_SHAPE(capsule, const float a[3], const float b[3], float radius)
 RAYGAUGE_SHAPE(triangle, const float a[3], const float b[3], const float c[3])
+
+// A whole mesh. Build returns whatever your queries need; the arrays last until it is freed. Each vertex has
+// three numbers, and each triangle three indices. Define at least one form that returns t. The any-hit forms
+// say only whether there is a hit, as 1 or 0.
+RAYGAUGE_EXPORT void *raygauge_mesh_build(const float *vertices, size_t vertex_count, const uint32_t *corners,
+                                          size_t triangle_count);
+RAYGAUGE_EXPORT void raygauge_mesh_free(void *mesh);
+RAYGAUGE_SHAPE(mesh, void *mesh)
+RAYGAUGE_EXPORT int raygauge_mesh_any_hit(void *mesh, RAYGAUGE_RAY);
+RAYGAUGE_EXPORT void raygauge_mesh_any_hit_batch(void *mesh, const raygauge_rays *rays, uint8_t *hit);
 
 // Optional: how your kernel differs from the rule above, as words between spaces or commas. "box:inside-zero"
 // applies to one shape. The option --conventions takes the same words.

@@ -5,6 +5,7 @@
 #include <raygauge/compose.h>
 #include <raygauge/isa.h>
 #include <raygauge/march.h>
+#include <raygauge/mesh.h>
 #include <raygauge/query.h>
 #include <raygauge/ray.h>
 #include <raygauge/shape.h>

@@ -21,7 +21,7 @@
     X(RG_ROUNDED_CYLINDER, rounded_cylinder)
 
 #define RG_ENUMERATOR(kind, name) kind,
-typedef enum rg_kind { RG_NO_SHAPE, RG_SHAPES(RG_ENUMERATOR) RG_COMPOSITION, RG_KIND_COUNT } rg_kind;
+typedef enum rg_kind { RG_NO_SHAPE, RG_SHAPES(RG_ENUMERATOR) RG_COMPOSITION, RG_MESH, RG_KIND_COUNT } rg_kind;
 #undef RG_ENUMERATOR
 
 // The kinds after this one hold memory.
@@ -30,6 +30,7 @@ typedef enum rg_kind { RG_NO_SHAPE, RG_SHAPES(RG_ENUMERATOR) RG_COMPOSITION, RG_
 enum { RG_MAX_NUMBERS = 9 };
 
 typedef struct rg_composition rg_composition; // See compose.h.
+typedef struct rg_mesh rg_mesh;               // See mesh.h.
 
 // The numbers that define a shape, by name or in order.
 typedef union rg_definition {
@@ -76,6 +77,7 @@ typedef union rg_definition {
         float radius, rounding;
     } rounded_cylinder;
     const rg_composition *composition;
+    const rg_mesh *mesh;
 } rg_definition;
 
 // Private: what the kernels would otherwise work out again for every ray.
@@ -134,6 +136,10 @@ RG_API rg_shape rg_make_infinite_cone(rg_vec3 apex, rg_vec3 axis, float degrees)
 // These fit within the box and the cylinder that have the same first arguments.
 RG_API rg_shape rg_make_rounded_box(rg_vec3 min, rg_vec3 max, float radius);
 RG_API rg_shape rg_make_rounded_cylinder(rg_vec3 a, rg_vec3 b, float radius, float rounding);
+
+// A mesh or a composition holds memory. This releases it, and so every copy of the rg_shape. It does nothing
+// to other shapes.
+RG_API void rg_free_shape(rg_shape *shape);
 
 // A box that holds the solid. If none does, or the shape is a triangle, it is infinite and the result false.
 RG_API bool rg_bounding_box(const rg_shape *shape, rg_vec3 *lower, rg_vec3 *upper);

@@ -1,0 +1,21 @@
+// Mesh files: OBJ, STL, PLY and glTF.
+#ifndef FORMATS_MESH_FILE_H
+#define FORMATS_MESH_FILE_H
+
+#include "problem.h"
+
+#include <raygauge/mesh.h>
+
+bool is_mesh_file(const char *path);
+
+// Polygons are split, and numbered in the file's order from 0. Points and lines are left out. The mesh's
+// inside has been looked for, and the caller releases it with rg_free_shape.
+bool read_mesh(const char *path, rg_shape *shape, problem *why);
+
+// A file name that only these triangles have. The caller frees it.
+char *mesh_file_name(const rg_mesh *mesh);
+
+// As binary STL, which reads back to the same bits.
+bool write_mesh(const char *path, const rg_mesh *mesh, problem *why);
+
+#endif

@@ -1,0 +1,10 @@
+// Splitting a polygon into triangles that cover it and share its edges.
+#ifndef FORMATS_POLYGONS_H
+#define FORMATS_POLYGONS_H
+
+#include <raygauge/ray.h>
+
+// Takes the indices of `count` corners, which it spoils, and stores three for each of count - 2 triangles.
+void split_polygon(const rg_vec3 *vertices, uint32_t *corners, size_t count, uint32_t *triangles);
+
+#endif

@@ -1,0 +1,81 @@
+// A closed mesh as an exact part, and the sheets beside a composition's solid. Rays are taken one at a time.
+// Part of states.h.
+#ifndef RG_MESH_PART_H
+#define RG_MESH_PART_H
+
+#include "mesh/parity.h"
+
+INLINE bool is_mesh_leaf(const instruction *in) {
+    return in->op == OP_LEAF && in->shape.kind == RG_MESH;
+}
+
+INLINE ray_lanes own_ray(const traversal *v, const instruction *in, int lane, float t) {
+    return (ray_lanes){own_point(in, from_lane(v->ray.origin, lane)),
+                       times(turned(&in->turn, from_lane(v->ray.direction, lane)), splat(in->per_scale)),
+                       splat(t), splat(INFINITY)};
+}
+
+static __attribute__((noinline)) state mesh_state(const traversal *v, uint32_t at, real t, mask live) {
+    const instruction *in = &v->tape->code[at];
+    real inside = splat(1);
+    real was_inside = splat(1);
+    real next = splat(INFINITY);
+    for (unsigned lanes = distinct_lanes(live); lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        ray_lanes ray = own_ray(v, in, lane, t[lane]);
+        crossings_ahead ahead = count_ahead(data_of(in->shape.as.mesh), &ray);
+        inside = with_lane(inside, lane, ahead.inside ? -1 : 1);
+        was_inside = with_lane(was_inside, lane, ahead.was_inside ? -1 : 1);
+        next = with_lane(next, lane, ahead.next);
+    }
+    return (state){sign_set(inside), sign_set(was_inside), next,
+                   choose(sign_set(inside * was_inside), splat((float)at), splat(-1))};
+}
+
+INLINE vec3 with_lane3(vec3 v, int lane, rg_vec3 to) {
+    return (vec3){with_lane(v.x, lane, to.x), with_lane(v.y, lane, to.y), with_lane(v.z, lane, to.z)};
+}
+
+// Its triangles may face either way, so the normal is the one that agrees with the change of side.
+static __attribute__((noinline)) vec3 mesh_normal(const traversal *v, uint32_t at, real t, mask live,
+                                                  mask *entering) {
+    const instruction *in = &v->tape->code[at];
+    vec3 normal = splat3((rg_vec3){0});
+    real inside = splat(1);
+    for (unsigned lanes = distinct_lanes(live); lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        ray_lanes ray = own_ray(v, in, lane, t[lane]);
+        crossings_ahead ahead = count_ahead(data_of(in->shape.as.mesh), &ray);
+        rg_hit hit;
+        rg_describe_triangle(&in->shape.as.mesh->arrays, ahead.triangle, &hit);
+        normal = with_lane3(normal, lane, hit.normal);
+        inside = with_lane(inside, lane, ahead.inside ? -1 : 1);
+    }
+    *entering = sign_set(inside);
+    return face_normal(normalised(turned_back(&in->turn, normal)), v->ray.direction, *entering);
+}
+
+// A sheet that the ray meets before the solid's answer replaces that.
+static __attribute__((noinline)) void meet_sheets(const rg_composition *whole, const ray_lanes *ray,
+                                                  bool in_full, outcome *result) {
+    real entering = choose(result->entering, splat(-1), splat(1));
+    real exact = choose(result->exact, splat(-1), splat(1));
+    for (unsigned lanes = distinct_lanes(is_supported(*ray)); lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        ray_lanes one = {from_lane(ray->origin, lane), from_lane(ray->direction, lane),
+                         splat(ray->tmin[lane]), splat(lesser(result->t, ray->tmax)[lane])};
+        rg_hit hit = trace_one(data_of(whole->sheets), &one, false, in_full, &(uint32_t){0});
+        if (hit.status == RG_HIT) {
+            result->status = with_lane(result->status, lane, RG_HIT);
+            result->t = with_lane(result->t, lane, hit.t);
+            result->normal = with_lane3(result->normal, lane, hit.normal);
+            result->primitive = with_lane(result->primitive, lane, (float)hit.primitive);
+            entering = with_lane(entering, lane, hit.entering ? -1 : 1);
+            exact = with_lane(exact, lane, -1);
+        }
+    }
+    result->entering = sign_set(entering);
+    result->exact = sign_set(exact);
+}
+
+#endif

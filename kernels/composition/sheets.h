@@ -1,0 +1,22 @@
+// The triangles of a composition's sheets, gathered into one mesh.
+#ifndef RG_SHEETS_H
+#define RG_SHEETS_H
+
+#include "tape.h"
+
+typedef struct sheet_list {
+    rg_vec3 *vertices;
+    uint32_t *corners, *faces;
+    size_t vertex_count, triangle_count, vertex_room, corner_room, face_room;
+} sheet_list;
+
+// Adds a triangle or a mesh, and gives its box. With a primitive, all of its faces go by that; with NULL, by
+// their own. Returns what is wrong, or NULL.
+const char *rg_add_sheet(sheet_list *list, const rg_node *leaf, const placement *at,
+                         const uint32_t *primitive, rg_box *box);
+
+// Frees the list. The shape has the problem if one is given, and is RG_NO_SHAPE with none if the list is
+// empty.
+rg_shape rg_join_sheets(sheet_list *list, const char *problem);
+
+#endif

@@ -1,0 +1,97 @@
+// A closed mesh's signed distance, by a search for the nearest triangle.
+#ifndef RG_DISTANCE_H
+#define RG_DISTANCE_H
+
+#include "parity.h"
+
+INLINE vec3 exact_cross(vec3 a, vec3 b) {
+    return (vec3){determinant(a.y, a.z, b.y, b.z), determinant(a.z, a.x, b.z, b.x),
+                  determinant(a.x, a.y, b.x, b.y)};
+}
+
+// The square of the distance to an edge, and whether the point is clearly on its inner side. What is not
+// clearly so is as near to the edge as rounding can tell.
+INLINE real from_edge(vec3 offset, vec3 edge, vec3 normal, mask *over) {
+    real length2 = dot(edge, edge);
+    vec3 across = along(offset, edge, -clamp(dot(offset, edge) / length2, splat(0), splat(1)));
+    real inward = dot(exact_cross(edge, offset), normal);
+    *over &= below(splat(0), inward) & below(length2 * dot(offset, offset) * 0x1p-44F, inward * inward);
+    return dot(across, across);
+}
+
+INLINE real distance2_to_triangles(vec3 p, vec3 a, vec3 b, vec3 c) {
+    vec3 normal = exact_cross(minus(b, a), minus(c, a));
+    real area2 = dot(normal, normal);
+    mask over = below(splat(0x1p-110F), area2);
+    normal = times(normal, 1.0F / root(area2));
+    real rim2 = lesser(from_edge(minus(p, a), minus(b, a), normal, &over),
+                       lesser(from_edge(minus(p, b), minus(c, b), normal, &over),
+                              from_edge(minus(p, c), minus(a, c), normal, &over)));
+    real height = dot(minus(p, a), normal);
+    return choose(over, lesser(height * height, rim2), rim2);
+}
+
+INLINE void wait_for_near_boxes(way *w, const rg_bvh_node *node, vec3 p) {
+    _Alignas(64) float gaps2[BVH_WIDTH];
+#pragma GCC unroll 4
+    for (int at = 0; at < BVH_WIDTH; at += LANES) {
+        vec3 lower = {load(&node->lower[0][at]), load(&node->lower[1][at]), load(&node->lower[2][at])};
+        vec3 upper = {load(&node->upper[0][at]), load(&node->upper[1][at]), load(&node->upper[2][at])};
+        vec3 gap =
+            minus(p, (vec3){greater(lesser(p.x, upper.x), lower.x), greater(lesser(p.y, upper.y), lower.y),
+                            greater(lesser(p.z, upper.z), lower.z)});
+        store(gaps2 + at, dot(gap, gap));
+    }
+    unsigned nearest = lowest_of_sixteen(gaps2, node->used);
+    // The nearest goes on top: what it finds rules out most of the others.
+    for (int on_top = 0; on_top < 2; on_top++) {
+#pragma GCC unroll 4
+        for (int at = 0; at < BVH_WIDTH; at += LANES) {
+            keep_waiting(w, load_words(node->children + at), load(gaps2 + at),
+                         below(load(gaps2 + at), splat(w->last_run)) &
+                             mask_of_bits((on_top ? nearest : ~nearest) >> at));
+        }
+    }
+}
+
+// In the mesh's unit. The way's runs are squares of distances here.
+INLINE float distance_to_mesh(const mesh_data *m, vec3 p) {
+    waiting stack;
+    way w = {.stack = &stack, .depth = 1, .last_run = INFINITY};
+    stack.children[0] = 0;
+    stack.runs[0] = 0;
+    while (w.depth > 0) {
+        uint32_t child = stack.children[--w.depth];
+        if (!(stack.runs[w.depth] < w.last_run)) {
+            continue;
+        }
+        if (!(child & BVH_LEAF)) {
+            wait_for_near_boxes(&w, &m->tree.nodes[child], p);
+            continue;
+        }
+        leaf_rows rows = rows_of_leaf(m, child, 2);
+        for (size_t at = 0; at < rows.count; at += LANES) {
+            real each = distance2_to_triangles(p, leaf_corner(&rows, at, 0), leaf_corner(&rows, at, 1),
+                                               leaf_corner(&rows, at, 2));
+            w.last_run = least_lane(
+                choose(lanes_in_leaf(&rows, at), lesser(each, splat(w.last_run)), splat(w.last_run)))[0];
+        }
+    }
+    return sqrtf(w.last_run);
+}
+
+// For a point that fills every lane.
+static __attribute__((noinline)) float signed_distance(const mesh_data *m, vec3 point) {
+    const rg_prepared *known = &m->prepared;
+    vec3 beyond =
+        gaps_to_box(minus(point, splat3(known->lower)), minus(splat3(known->upper), splat3(known->lower)));
+    float to_box = box_value(beyond)[0];
+    if (!(to_box < 0x1p26F * known->diagonal)) {
+        return to_box;
+    }
+    float distance = distance_to_mesh(m, times(point, splat(known->per_unit))) * known->unit;
+    ray_lanes upward = {point, splat3((rg_vec3){0, 0, 1}), splat(0), splat(INFINITY)};
+    return to_box <= 0 && count_ahead(m, &upward).inside ? -distance : distance;
+}
+
+#endif

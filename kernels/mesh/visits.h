@@ -1,0 +1,251 @@
+// One ray's way through a mesh's tree. The lanes hold a node's boxes or a leaf's triangles, and every width
+// of vector visits them in the same order.
+#ifndef RG_VISITS_H
+#define RG_VISITS_H
+
+#include "data.h"
+#include "shear.h"
+
+// What a ray needs at every visit. Rays are made ready on lanes, and then taken from their lanes one at a
+// time. Along the ray, boxes are measured in `run`: the way gone on its longest axis, in the mesh's unit.
+typedef struct readied {
+    vec3 inverse, near, far; // A plane's run is plane * inverse + near or far.
+    real run_per_t, first_run;
+    real_bits rows[3]; // Where in a node the planes that it meets first lie, in floats.
+    real_bits longest_axis;
+    vec3 origin; // In turned axes.
+    shear shear;
+    real tmin, tmax;
+} readied;
+
+enum { FAR_ROW = 3 * BVH_WIDTH };
+
+// A box is grown by more than a triangle's hit can lie outside it and than its own test can be off, so it
+// never keeps a ray from a triangle that would stop it.
+INLINE void ready_axis(real origin, real slope, real padding, int axis, real *inverse, real *near, real *far,
+                       real_bits *row) {
+    real push = with_sign_of(padding, slope);
+    *inverse = 1.0F / with_sign_of(greater(magnitude(slope), splat(0x1p-30F)), slope);
+    *near = -(origin + push) * *inverse;
+    *far = (push - origin) * *inverse;
+    *row = (((real_bits)slope >> 31) & FAR_ROW) + axis * BVH_WIDTH;
+}
+
+INLINE real sum_of_sizes(vec3 v) {
+    return magnitude(v.x) + magnitude(v.y) + magnitude(v.z);
+}
+
+INLINE readied make_ready(const mesh_data *m, const ray_lanes *ray) {
+    readied r = {
+        .shear = shear_along(ray->direction, m->prepared.unit), .tmin = ray->tmin, .tmax = ray->tmax};
+    vec3 o = times(ray->origin, splat(m->prepared.per_unit));
+    real per_longest = magnitude(r.shear.t_per_z) * m->prepared.per_unit;
+    vec3 slope = times(ray->direction, per_longest);
+    real padding = fused(sum_of_sizes(minus(o, splat3(m->centre))) + m->reach, splat(0x1p-20F),
+                         sum_of_sizes(o) * 0x1p-22F);
+    ready_axis(o.x, slope.x, padding, 0, &r.inverse.x, &r.near.x, &r.far.x, &r.rows[0]);
+    ready_axis(o.y, slope.y, padding, 1, &r.inverse.y, &r.near.y, &r.far.y, &r.rows[1]);
+    ready_axis(o.z, slope.z, padding, 2, &r.inverse.z, &r.near.z, &r.far.z, &r.rows[2]);
+    r.run_per_t = magnitude(turned_for(&r.shear, ray->direction).z) * m->prepared.per_unit;
+    r.first_run = ray->tmin * r.run_per_t;
+    r.longest_axis = __builtin_convertvector(
+        choose(r.shear.x_longest, splat(0), choose(r.shear.y_longest, splat(1), splat(2))), real_bits);
+    r.origin = turned_for(&r.shear, o);
+    return r;
+}
+
+// The slots that are still to be visited, with where the ray enters each. The first entry is the end of the
+// way.
+typedef struct waiting {
+    uint32_t children[BVH_STACK];
+    float runs[BVH_STACK];
+} waiting;
+
+// No child is the root.
+enum { NOWHERE = 0, NO_SLOT = INT32_MAX };
+
+typedef struct way {
+    const readied *ray;
+    waiting *stack;
+    int lane;
+    uint32_t depth, next;
+    float t, last_run; // Of the nearest hit so far, or of the interval's end.
+    uint32_t slot;     // Of that hit, with the top bit set if it is entering; or NO_SLOT.
+} way;
+
+// A single call's ray fills every lane already.
+#define OWN(w, field) ((w)->lane < 0 ? (w)->ray->field : splat(((const float *)&(w)->ray->field)[(w)->lane]))
+#define OWN_NUMBER(w, field) ((size_t)((const uint32_t *)&(w)->ray->field)[(w)->lane < 0 ? 0 : (w)->lane])
+
+INLINE way begin_way(const readied *ray, int lane, waiting *stack) {
+    way w = {ray, stack, lane, 1, .slot = NO_SLOT};
+    w.t = OWN(&w, tmax)[0];
+    w.last_run = w.t * OWN(&w, run_per_t)[0];
+    stack->children[0] = NOWHERE;
+    stack->runs[0] = -INFINITY;
+    return w;
+}
+
+INLINE void keep_waiting(way *w, real children, real runs, mask chosen) {
+    packing plan = plan_packing(chosen);
+    store_words(w->stack->children + w->depth, pack(children, plan));
+    store(w->stack->runs + w->depth, pack(runs, plan));
+    w->depth += (uint32_t)__builtin_popcount(lane_bits(chosen));
+}
+
+// Goes on to the nearest box that the ray meets, and leaves the others waiting. No branch depends on how many
+// they are.
+INLINE void visit_node(way *w, const rg_bvh_node *node) {
+    enum { VECTORS = BVH_WIDTH / LANES };
+    const float *planes = (const float *)node;
+    size_t x = OWN_NUMBER(w, rows[0]);
+    size_t y = OWN_NUMBER(w, rows[1]);
+    size_t z = OWN_NUMBER(w, rows[2]);
+    real runs[VECTORS];
+    mask met[VECTORS];
+    real nearest = splat(INFINITY);
+#pragma GCC unroll 4
+    for (int v = 0; v < VECTORS; v++, planes += LANES) {
+        real enter =
+            greater(greater(fused(load(planes + x), OWN(w, inverse.x), OWN(w, near.x)),
+                            fused(load(planes + y), OWN(w, inverse.y), OWN(w, near.y))),
+                    greater(fused(load(planes + z), OWN(w, inverse.z), OWN(w, near.z)), OWN(w, first_run)));
+        real leave = lesser(
+            lesser(fused(load(planes + (FAR_ROW - x)), OWN(w, inverse.x), OWN(w, far.x)),
+                   fused(load(planes + (FAR_ROW + 2 * BVH_WIDTH - y)), OWN(w, inverse.y), OWN(w, far.y))),
+            lesser(fused(load(planes + (FAR_ROW + 4 * BVH_WIDTH - z)), OWN(w, inverse.z), OWN(w, far.z)),
+                   splat(w->last_run)));
+        met[v] = at_most(enter, leave);
+        runs[v] = choose(met[v], enter, splat(INFINITY));
+        nearest = v == 0 ? runs[v] : lesser(nearest, runs[v]);
+    }
+    nearest = least_lane(nearest);
+    unsigned firsts = 0;
+#pragma GCC unroll 4
+    for (int v = 0; v < VECTORS; v++) {
+        firsts |= lane_bits(met[v] & at_most(runs[v], nearest)) << v * LANES;
+    }
+    uint32_t on_top = w->stack->children[w->depth - 1];
+    uint32_t first = node->children[__builtin_ctz(firsts | 1U << (BVH_WIDTH - 1))];
+#pragma GCC unroll 4
+    for (int v = 0; v < VECTORS; v++) {
+        keep_waiting(w, load_words(node->children + (size_t)v * LANES), runs[v],
+                     met[v] & mask_of_bits(~(firsts & -firsts) >> v * LANES));
+    }
+    uint32_t none = firsts == 0;
+    w->next = first ^ ((first ^ on_top) & -none);
+    w->depth -= none;
+}
+
+typedef struct leaf_rows {
+    const float *x, *y, *z; // Of the first corner, in turned axes.
+    size_t first, count;
+} leaf_rows;
+
+INLINE leaf_rows rows_of_leaf(const mesh_data *m, uint32_t leaf, size_t longest_axis) {
+    size_t count = leaf_count(leaf);
+    const float *rows = m->coordinates + 9 * (size_t)leaf_first(leaf);
+    return (leaf_rows){rows + (0x09U >> 2 * longest_axis & 3) * count,
+                       rows + (0x12U >> 2 * longest_axis & 3) * count, rows + longest_axis * count,
+                       leaf_first(leaf), count};
+}
+
+INLINE vec3 leaf_corner(const leaf_rows *rows, size_t at, size_t corner) {
+    at += 3 * corner * rows->count;
+    return (vec3){load(rows->x + at), load(rows->y + at), load(rows->z + at)};
+}
+
+INLINE mask lanes_in_leaf(const leaf_rows *rows, size_t at) {
+    return mask_of_bits(((1U << rows->count) - 1) >> at);
+}
+
+typedef struct sheared_triangles {
+    vec3 a, b, c;
+    crossing found;
+} sheared_triangles;
+
+INLINE sheared_triangles cross_leaf(const way *w, const leaf_rows *rows, size_t at) {
+    shear s = {
+        .slope_x = OWN(w, shear.slope_x), .slope_y = OWN(w, shear.slope_y), .t_per_z = OWN(w, shear.t_per_z)};
+    vec3 origin = {OWN(w, origin.x), OWN(w, origin.y), OWN(w, origin.z)};
+    sheared_triangles t = {sheared(&s, minus(origin, leaf_corner(rows, at, 0))),
+                           sheared(&s, minus(origin, leaf_corner(rows, at, 1))),
+                           .c = sheared(&s, minus(origin, leaf_corner(rows, at, 2)))};
+    t.found = cross_sheared(&s, t.a, t.b, t.c);
+    t.found.hit &= lanes_in_leaf(rows, at);
+    return t;
+}
+
+INLINE void drop_what_lies_beyond(way *w) {
+    uint32_t count = w->depth;
+    w->depth = 0;
+    for (uint32_t at = 0; at < count; at += LANES) {
+        real runs = load(w->stack->runs + at);
+        keep_waiting(w, load_words(w->stack->children + at), runs,
+                     at_most(runs, splat(w->last_run)) & below(lane_numbers(0), splat((float)(count - at))));
+    }
+}
+
+INLINE void visit_leaf(way *w, const mesh_data *m, bool any_will_do) {
+    leaf_rows rows = rows_of_leaf(m, w->next, OWN_NUMBER(w, longest_axis));
+    bool closer = false;
+    size_t at = 0;
+    do {
+        crossing found = cross_leaf(w, &rows, at).found;
+        found.hit &= below(OWN(w, tmin), found.t) & below(found.t, splat(w->t));
+        if (any_will_do) {
+            closer |= any(found.hit);
+        } else if (any(found.hit)) {
+            real nearest = least_lane(choose(found.hit, found.t, splat(INFINITY)));
+            int lane = __builtin_ctz(lane_bits(found.hit & at_most(found.t, nearest)));
+            w->t = nearest[0] + 0.0F;
+            w->slot = (uint32_t)(rows.first + at + (size_t)lane) | lane_bits(found.entering) >> lane << 31;
+            closer = true;
+        }
+    } while (LANES < BVH_WIDTH && (at += LANES) < rows.count);
+    if (any_will_do) {
+        w->slot = closer ? 0 : w->slot;
+        w->depth = closer ? 1 : w->depth;
+    } else if (closer) {
+        w->last_run = w->t * OWN(w, run_per_t)[0];
+        drop_what_lies_beyond(w);
+    }
+    w->next = w->stack->children[--w->depth];
+}
+
+// For a ray that fills every lane. Returns how many visits it took.
+INLINE uint32_t go_all_the_way(way *w, const mesh_data *m, bool any_will_do) {
+    uint32_t visits = 0;
+    do {
+        if (w->next & BVH_LEAF) {
+            visit_leaf(w, m, any_will_do);
+        } else {
+            visit_node(w, &m->tree.nodes[w->next]);
+        }
+        visits++;
+    } while (w->next != NOWHERE);
+    return visits;
+}
+
+INLINE rg_hit hit_of_way(const way *w, const mesh_data *m, bool in_full) {
+    bool hit = w->slot != NO_SLOT;
+    rg_hit answer = {hit ? RG_HIT : RG_MISS, hit ? w->t : INFINITY, .entering = w->slot >> 31, .exact = hit};
+    if (in_full && hit) {
+        rg_describe_triangle(&m->shown.arrays, m->triangles[w->slot & NO_SLOT] & ~REPEATED, &answer);
+    }
+    return answer;
+}
+
+INLINE rg_hit trace_one(const mesh_data *m, const ray_lanes *ray, bool any_will_do, bool in_full,
+                        uint32_t *visits) {
+    if (!any(is_supported(*ray))) {
+        return (rg_hit){.status = RG_INVALID, .t = NAN};
+    }
+    readied ready = make_ready(m, ray);
+    waiting stack;
+    way w = begin_way(&ready, -1, &stack);
+    *visits = go_all_the_way(&w, m, any_will_do);
+    return hit_of_way(&w, m, in_full);
+}
+
+#endif

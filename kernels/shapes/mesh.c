@@ -1,0 +1,60 @@
+// A triangle mesh. Rays go their own ways in its tree, so its single calls use the widest vectors too.
+#include "mesh/distance.h"
+
+INLINE real value_of_lanes(const rg_shape *shape, vec3 point, mask live) {
+    real value = splat(0);
+    for (unsigned lanes = distinct_lanes(live); lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        value = with_lane(value, lane, signed_distance(data_of(shape->as.mesh), from_lane(point, lane)));
+    }
+    return value;
+}
+
+// Nothing is known of how its value bends.
+INLINE real convex_reach(const rg_shape *shape, vec3 point) {
+    (void)shape;
+    (void)point;
+    return splat(0);
+}
+
+#ifdef EXPORT_BATCH
+#include "mesh/rounds.h"
+
+INLINE rg_hit trace_single(const rg_shape *shape, const rg_ray *ray, bool any_will_do, bool in_full,
+                           uint32_t *visits) {
+    ray_lanes lanes = one_ray(ray);
+    return trace_one(data_of(shape->as.mesh), &lanes, any_will_do, in_full, visits);
+}
+
+static rg_hit first_hit(const rg_shape *shape, const rg_ray *ray) {
+    return trace_single(shape, ray, false, true, &(uint32_t){0});
+}
+
+static float first_t(const rg_shape *shape, const rg_ray *ray) {
+    return trace_single(shape, ray, false, false, &(uint32_t){0}).t;
+}
+
+static rg_status any_hit(const rg_shape *shape, const rg_ray *ray) {
+    return trace_single(shape, ray, true, false, &(uint32_t){0}).status;
+}
+
+const single_routines EXPORTED(mesh, wide_single, VARIANT) = {first_hit, first_t, .any_hit = any_hit};
+#endif
+
+#ifdef EXPORT_PREPARE
+uint32_t rg_count_visits(const rg_shape *mesh, const rg_ray *ray) {
+    uint32_t visits = 0;
+    ray_lanes lanes = one_ray(ray);
+    if (mesh->kind == RG_MESH) {
+        trace_one(data_of(mesh->as.mesh), &lanes, false, false, &visits);
+    }
+    return visits;
+}
+#endif
+
+#define SHAPE mesh
+#define IS_MESH 1
+#define IS_CONCAVE 1
+#define HAS_EXACT 0
+#define HAS_VALUE 1
+#include "export_shape.h"

@@ -1,0 +1,190 @@
+// The verdict on an exact answer for a mesh, and for a solid that has sheets beside it.
+#include "survey.h"
+
+#include "oracle/rules/attempt.h"
+#include "oracle/rules/trial.h"
+
+// The most units of epsilon at which the stretch holds a witness, given that it does at `least` and not at
+// `most`.
+static double witness_figure(const survey *s, double from, double to, double least, double most) {
+    while (most > 1.02 * least) {
+        double between = sqrt(least * most);
+        *(forced_crossing(s, from, to, between) ? &least : &most) = between;
+    }
+    return least;
+}
+
+static void judge_passing(trial *c, const survey *s, double from, double to, fault kind) {
+    // A crossing this near the end is the hit itself, and its figure is that of rule 1.
+    bool passed_one = false;
+    for (const sighting *seen = s->sightings; seen < s->sightings + s->count; seen++) {
+        passed_one |= seen->passage.crosses && high(seen->passage.t) > from &&
+                      low(seen->passage.t) < to - 8 * low(seen->unit) / high(s->ray->speed);
+    }
+    forced found = passed_one ? forced_crossing(s, from, to, ERROR_LIMIT) : NOT_FORCED;
+    if (found == THROUGH_A_SEAM) {
+        convict(c, FAULT_LEAK);
+    } else if (found == THROUGH_A_FACET) {
+        charge(c, kind, exact(1.001 * witness_figure(s, from, to, ERROR_LIMIT, 1 / UNIT_ROUNDOFF)));
+    } else if (passed_one && forced_crossing(s, from, to, 2)) {
+        charge(c, kind, exact(witness_figure(s, from, to, 2, ERROR_LIMIT)));
+    }
+}
+
+// The least figures among the facets near the hit: for being there, for being the named one too, and so on.
+typedef struct fit {
+    num place, named, normal, facing;
+} fit;
+
+static void try_facet(const survey *s, const sighting *seen, const answer *given, const vec *point,
+                      fit *best) {
+    num figure = divide(facet_distance(seen->facet, point), seen->unit);
+    best->place = least(best->place, figure);
+    if (exceeds(figure, ERROR_LIMIT) || within(best->facing, ERROR_LIMIT) ||
+        ((given->has & HAS_PRIMITIVE) && given->hit.primitive != seen->facet->face)) {
+        return;
+    }
+    best->named = least(best->named, figure);
+    int facing = given->has & HAS_ENTERING ? (given->hit.entering ? -1 : 1) : 0;
+    claim claimed = {given->has & HAS_NORMAL,
+                     exact3(given->has & HAS_NORMAL ? given->hit.normal : (rg_vec3){0}),
+                     s->ignores_backs ? -1 : facing};
+    num whole = most(figure, divide(facet_movement(seen->facet, s->ray, &claimed), seen->unit));
+    best->facing = least(best->facing, whole);
+    claimed.facing = 0;
+    best->normal = least(
+        best->normal, within(whole, ERROR_LIMIT)
+                          ? whole
+                          : most(figure, divide(facet_movement(seen->facet, s->ray, &claimed), seen->unit)));
+}
+
+static void judge_hit(trial *c, const survey *s, const answer *given) {
+    num none = exact(UNBOUNDED_ERROR);
+    fit best = {none, none, none, none};
+    vec point = point_at(&c->ray, exact(given->hit.t));
+    for (const sighting *seen = s->sightings; seen < s->sightings + s->count; seen++) {
+        if (may_be_near(s, seen, given->hit.t, SURVEYED_UNITS)) {
+            try_facet(s, seen, given, &point, &best);
+        }
+    }
+    if (exceeds(best.place, SURVEYED_UNITS)) {
+        const facet *unused = NULL;
+        best.place = most(exact(SURVEYED_UNITS),
+                          low_end(divide(nearest_facet(s->index, &point, &unused), exact(s->unit))));
+    }
+    charge(c, FAULT_OFF_SURFACE, best.place);
+    if (!exceeds(best.place, ERROR_LIMIT)) {
+        fault kind = exceeds(best.named, ERROR_LIMIT)    ? FAULT_PRIMITIVE
+                     : exceeds(best.normal, ERROR_LIMIT) ? FAULT_NORMAL
+                     : s->ignores_backs                  ? FAULT_CONVENTION
+                                                         : FAULT_ENTERING;
+        charge_if_broken(c, kind, best.facing);
+    }
+    if (given->has & HAS_NORMAL) {
+        charge_if_broken(c, FAULT_NORMAL, normal_length_figure(exact3(given->hit.normal)));
+    }
+}
+
+// Inside is a ray whose first crossing is from the back.
+static void note_start(trial *c, const survey *s, double from) {
+    double first = INFINITY;
+    c->side = 1;
+    for (const sighting *seen = s->sightings; seen < s->sightings + s->count; seen++) {
+        if (seen->passage.crosses && low(seen->passage.t) > from && low(seen->passage.t) < first) {
+            first = low(seen->passage.t);
+            c->side = -seen->passage.facing;
+        }
+    }
+    c->start.value = exact(is_clear_at(s, from, ERROR_LIMIT) ? c->side * s->unit / UNIT_ROUNDOFF : 0);
+}
+
+forcing judge_mesh(trial *c, const answer *given) {
+    double from = high(c->tmin);
+    double to = high(c->tmax);
+    double unit = high(c->gauge.base);
+    float t = given->hit.t;
+    bool is_hit = given->hit.status == RG_HIT && c->given->tmin < t && t < c->given->tmax;
+    // Looking a little past a hit is enough to tell, for most rays, that it was forced.
+    double end =
+        is_hit ? fmin(to, fmax(t, from) + (1024 * unit + c->body->mesh->usual_edge / 8) / low(c->ray.speed))
+               : to;
+    survey s = take_survey(c->body->mesh, &c->ray, from, end, unit);
+    s.ignores_backs = c->rules->culls_back_faces;
+    note_start(c, &s, from);
+    if (is_hit) {
+        judge_hit(c, &s, given);
+    } else if (given->hit.status != RG_MISS) {
+        convict(c, FAULT_INTERVAL);
+    }
+    if (!exceeds(c->error, ERROR_LIMIT)) {
+        judge_passing(c, &s, from, is_hit ? fmin(t, end) : end, is_hit ? FAULT_SKIPPED : FAULT_MISSED);
+    }
+    return (forcing){exact(forced_crossing(&s, from, end, ERROR_LIMIT) ? UNBOUNDED_ERROR : 0),
+                     exact(s.count == 0 && end == to ? UNBOUNDED_ERROR : 0)};
+}
+
+// The answer is on the sheets or on the solid, and the other must let the ray get that far.
+static forcing judge_as_on(trial *solid, const answer *given, bool on_sheets) {
+    static const answer MISS = {.hit.status = RG_MISS};
+    rg_shape shape = {RG_MESH, .as.mesh = solid->shape->as.composition->sheets};
+    rg_ray ray = *solid->given;
+    bool stopped = given->hit.status != RG_MISS;
+    ray.tmax = stopped && !on_sheets ? fminf(given->hit.t, ray.tmax) : ray.tmax;
+    body b;
+    make_body(&b, &shape);
+    trial sheets;
+    open_trial(&sheets, solid->rules, &shape, &b, &ray, exact(0));
+    forcing of_sheets = judge_mesh(&sheets, on_sheets ? given : &MISS);
+    solid->tmax = stopped && on_sheets ? clamped(exact(given->hit.t), solid->tmin, solid->tmax) : solid->tmax;
+    forcing of_solid = judge_composition(solid, on_sheets ? &MISS : given);
+    charge(solid, sheets.fault, sheets.error);
+    return (forcing){most(of_sheets.hit, of_solid.hit),
+                     stopped ? exact(0) : least(of_sheets.miss, of_solid.miss)};
+}
+
+forcing judge_with_sheets(trial *c, const answer *given) {
+    trial on_sheets = *c;
+    if (given->hit.status != RG_HIT) {
+        return judge_as_on(c, given, false);
+    }
+    forcing forced_there = judge_as_on(&on_sheets, given, true);
+    if (!within(on_sheets.error, ERROR_LIMIT)) {
+        forcing forced_here = judge_as_on(c, given, false);
+        if (low(c->error) < low(on_sheets.error)) {
+            return forced_here;
+        }
+    }
+    c->error = on_sheets.error;
+    c->fault = on_sheets.fault;
+    return forced_there;
+}
+
+#ifdef ORACLE_MPFR
+rg_hit true_hit_on_mesh(const rg_mesh *mesh, const rg_ray *ray) {
+    rg_shape shape = {RG_MESH, .as.mesh = mesh};
+    body b;
+    make_body(&b, &shape);
+    trial c;
+    open_trial(&c, &(rules){0}, &shape, &b, ray, exact(0));
+    survey s = take_survey(b.mesh, &c.ray, high(c.tmin), high(c.tmax), 0);
+    const sighting *first = NULL;
+    for (const sighting *seen = s.sightings; seen < s.sightings + s.count; seen++) {
+        num t = seen->passage.t;
+        if (seen->passage.facing && is_positive(sub(t, c.tmin)) && is_positive(sub(c.tmax, t)) &&
+            (!first || is_positive(sub(first->passage.t, t)))) {
+            first = seen;
+        }
+    }
+    if (!first) {
+        return (rg_hit){.status = RG_MISS, .t = INFINITY};
+    }
+    vec normal = cross(edge_of(first->facet, 0), edge_of(first->facet, 1));
+    normal = direction_of(normal, norm(normal));
+    return (rg_hit){RG_HIT,
+                    rounded_into_interval(estimate(first->passage.t), ray),
+                    {(float)estimate(normal.x), (float)estimate(normal.y), (float)estimate(normal.z)},
+                    first->facet->face,
+                    .entering = first->passage.facing < 0,
+                    .exact = true};
+}
+#endif

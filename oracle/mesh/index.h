@@ -1,0 +1,58 @@
+// The oracle's own view of a mesh: its triangles, which of them share edges, and a tree of boxes. It is made
+// from the arrays as they were given, and shares nothing with the kernels' tree.
+#ifndef ORACLE_MESH_INDEX_H
+#define ORACLE_MESH_INDEX_H
+
+#include <raygauge/mesh.h>
+
+// A triangle with three different corners. Edge i runs from corner i to the next.
+typedef struct facet {
+    rg_vec3 corners[3];
+    uint32_t face;
+    uint32_t around[3]; // The next edge in the ring of those with the same ends, as 3 * facet + edge.
+    uint8_t open;       // Bit i: an odd number of facets have edge i.
+    bool repeated;      // An earlier facet is the same. It is in no ring.
+} facet;
+
+enum { FAN = 8, MOST_LEVELS = 10 };
+
+// Each box is exactly that of what it holds: rows 0 to 2 are the lower ends, and 3 to 5 the upper.
+typedef struct boxes {
+    float rows[6][FAN];
+} boxes;
+
+// Box i of level 0 is facet i's. Box i of a higher level holds boxes FAN * i and on of the level below. The
+// top level has at most FAN.
+typedef struct mesh_index {
+    uint64_t serial;
+    facet *facets;
+    size_t count;
+    boxes *levels[MOST_LEVELS];
+    int top;
+    rg_vec3 lower, upper;
+    double usual_edge;
+    struct mesh_index *older;
+} mesh_index;
+
+// Made on first use, shared by all threads, and kept until the program ends.
+const mesh_index *index_of(const rg_mesh *mesh);
+
+// The points origin + t direction, for t between the two ends.
+typedef struct stretch {
+    double origin[3], direction[3], from, to;
+} stretch;
+
+// In ascending order: every facet that comes within `reach` of the stretch, and some that do not. The tests
+// run in doubles, with a margin of 2^-40 of every length in them, where their rounding is under 2^-48. The
+// list is the thread's own, and lasts until its next call.
+const uint32_t *facets_near(const mesh_index *index, const stretch *along, double reach, size_t *count);
+
+// No more than the square of the distance from the point to each box.
+void box_distances2(const boxes *group, const double point[3], double distances2[FAN]);
+
+// Room for this many things in an array that only grows.
+void *grown_to(void *array, size_t *room, size_t count, size_t size);
+
+void release_facet_list(void);
+
+#endif

@@ -1,0 +1,131 @@
+// Finding the facets near a stretch of a ray. These tests only rule facets out, and only by a wide margin.
+#include "index.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#ifdef __x86_64__
+#define WIDEST_VECTORS __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define WIDEST_VECTORS
+#endif
+
+static _Thread_local uint32_t *list;
+static _Thread_local size_t room;
+
+void release_facet_list(void) {
+    free(list);
+    list = NULL;
+    room = 0;
+}
+
+static inline double size_of(const double v[3]) {
+    return fabs(v[0]) + fabs(v[1]) + fabs(v[2]);
+}
+
+// Seen along the line, it lies clear on the left of one edge and clear on the right of another.
+static inline bool is_passed_by(const facet *f, const stretch *s, double margin) {
+    const double *d = s->direction;
+    bool left = false;
+    bool right = false;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        rg_vec3 a = f->corners[i];
+        rg_vec3 b = f->corners[(i + 1) % 3];
+        double edge[] = {(double)b.x - a.x, (double)b.y - a.y, (double)b.z - a.z};
+        double across[] = {edge[1] * d[2] - edge[2] * d[1], edge[2] * d[0] - edge[0] * d[2],
+                           edge[0] * d[1] - edge[1] * d[0]};
+        double side = across[0] * (a.x - s->origin[0]) + across[1] * (a.y - s->origin[1]) +
+                      across[2] * (a.z - s->origin[2]);
+        left |= side > margin * size_of(edge);
+        right |= side < -margin * size_of(edge);
+    }
+    return left && right;
+}
+
+// The stretch against boxes that are grown by the margin.
+typedef struct slabs {
+    double inverse[3], near[3], far[3], from, to;
+    int near_row[3], far_row[3];
+} slabs;
+
+static inline __attribute__((always_inline)) unsigned boxes_met(const boxes *group, const slabs *s) {
+    unsigned met = 0;
+#pragma omp simd reduction(| : met) simdlen(8)
+    for (int i = 0; i < FAN; i++) {
+        double enter = s->from;
+        double leave = s->to;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            double first = (group->rows[s->near_row[axis]][i] - s->near[axis]) * s->inverse[axis];
+            double last = (group->rows[s->far_row[axis]][i] - s->far[axis]) * s->inverse[axis];
+            enter = first > enter ? first : enter;
+            leave = last < leave ? last : leave;
+        }
+        met |= enter <= leave ? 1U << i : 0;
+    }
+    return met;
+}
+
+// Level by level, with the boxes that were met kept in order at the end of the list.
+WIDEST_VECTORS static size_t descend(const mesh_index *index, const stretch *along, const slabs *s,
+                                     double margin) {
+    size_t begin = 0;
+    size_t end = 1;
+    uint32_t *found = list = grown_to(list, &room, 1, sizeof *list);
+    found[0] = 0;
+    for (int level = index->top; level >= 0; level--) {
+        size_t next = end;
+        if (end + (end - begin) * FAN > room) {
+            found = list = grown_to(list, &room, end + (end - begin) * FAN, sizeof *list);
+        }
+        for (; begin < end; begin++) {
+            uint32_t group = found[begin];
+            unsigned met = boxes_met(&index->levels[level][group], s);
+#pragma GCC unroll 8
+            for (uint32_t i = 0; i < FAN; i++) {
+                found[next] = group * FAN + i;
+                next += met >> i & 1;
+            }
+        }
+        end = next;
+    }
+    size_t count = 0;
+    for (; begin < end; begin++) {
+        found[count] = found[begin];
+        count += !is_passed_by(&index->facets[found[begin]], along, margin);
+    }
+    return count;
+}
+
+const uint32_t *facets_near(const mesh_index *index, const stretch *along, double reach, size_t *count) {
+    double speed = size_of(along->direction);
+    double extent = size_of(along->origin) +
+                    size_of((double[]){index->lower.x, index->lower.y, index->lower.z}) +
+                    size_of((double[]){index->upper.x, index->upper.y, index->upper.z});
+    double margin = reach * (1 + 0x1p-40) + 0x1p-40 * extent;
+    slabs s = {.from = along->from, .to = along->to};
+    for (int axis = 0; axis < 3; axis++) {
+        double d = along->direction[axis];
+        s.inverse[axis] = 1 / (fabs(d) > 0x1p-400 ? d : copysign(0x1p-400, d));
+        s.near[axis] = along->origin[axis] + copysign(margin, d);
+        s.far[axis] = along->origin[axis] - copysign(margin, d);
+        s.near_row[axis] = axis + (signbit(d) ? 3 : 0);
+        s.far_row[axis] = axis + (signbit(d) ? 0 : 3);
+    }
+    *count = descend(index, along, &s, margin * speed);
+    return list;
+}
+
+void box_distances2(const boxes *group, const double point[3], double distances2[FAN]) {
+    for (int i = 0; i < FAN; i++) {
+        double sum = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            double below = group->rows[axis][i] - point[axis];
+            double above = point[axis] - group->rows[3 + axis][i];
+            double gap = below > above ? below : above;
+            sum += gap > 0 ? gap * gap : 0;
+        }
+        distances2[i] = sum * (1 - 0x1p-40);
+    }
+}

@@ -1,0 +1,69 @@
+// Calling a plug-in's functions as entry points.
+#ifndef SUBJECTS_CALLS_H
+#define SUBJECTS_CALLS_H
+
+#include "plugin.h"
+
+#include <float.h>
+#include <raygauge/plugin.h>
+
+static inline const float *numbers_of(const rg_ray *ray) {
+    return (const float *)(const void *)ray;
+}
+
+// A kernel built with -ffast-math may assume that nothing is infinite.
+static inline float finite_end(float tmax) {
+    return tmax < FLT_MAX ? tmax : FLT_MAX;
+}
+
+// Without a branch, which would add its mispredictions to the kernel's time.
+static inline float miss_as_infinity(float t, float t_max) {
+    const float either[] = {t, INFINITY};
+    return either[t == t_max];
+}
+
+#define FUNCTION(kind, form, declared) ((__typeof__(declared) *)c->subject->plugin->functions[kind][form])
+
+void store_full_hit(const call *c, size_t i, float t, const float normal[3], int entering);
+void mark_misses(const raygauge_rays *rays, float *t);
+
+// The plug-in's arrays are never NULL, so the intervals are filled in a piece at a time.
+void run_in_pieces(const call *c, void (*run_piece)(const call *, const raygauge_rays *, size_t at));
+
+extern entry_point *const MESH_ENTRY_POINTS[FORM_COUNT];
+void define_mesh_building(subject *s);
+
+// SHAPE_OF_CALL declares the `n` from which the arguments are taken.
+#define DEFINE_ENTRY_POINTS(kind, name, ...)                                                                 \
+    static void name##_single_t(const call *c) {                                                             \
+        __typeof__(raygauge_##name##_hit) *function = FUNCTION(kind, SINGLE_T, raygauge_##name##_hit);       \
+        SHAPE_OF_CALL;                                                                                       \
+        float *t = c->out.t;                                                                                 \
+        for (const rg_ray *ray = c->rays, *end = ray + c->columns.count; ray < end; ray++) {                 \
+            float t_max = finite_end(ray->tmax);                                                             \
+            *t++ = miss_as_infinity(                                                                         \
+                function(__VA_ARGS__, numbers_of(ray), numbers_of(ray) + 3, ray->tmin, t_max), t_max);       \
+        }                                                                                                    \
+    }                                                                                                        \
+    static void name##_single_hit(const call *c) {                                                           \
+        SHAPE_OF_CALL;                                                                                       \
+        for (size_t i = 0; i < c->columns.count; i++) {                                                      \
+            const rg_ray *ray = &c->rays[i];                                                                 \
+            float normal[3] = {NAN, NAN, NAN};                                                               \
+            int entering = 0;                                                                                \
+            float t = FUNCTION(kind, SINGLE_HIT, raygauge_##name##_full_hit)(                                \
+                __VA_ARGS__, numbers_of(ray), numbers_of(ray) + 3, ray->tmin, finite_end(ray->tmax), normal, \
+                &entering);                                                                                  \
+            store_full_hit(c, i, t, normal, entering);                                                       \
+        }                                                                                                    \
+    }                                                                                                        \
+    static void name##_piece(const call *c, const raygauge_rays *rays, size_t at) {                          \
+        SHAPE_OF_CALL;                                                                                       \
+        FUNCTION(kind, BATCH_T, raygauge_##name##_hit_batch)(__VA_ARGS__, rays, c->out.t + at);              \
+        mark_misses(rays, c->out.t + at);                                                                    \
+    }                                                                                                        \
+    static void name##_batch_t(const call *c) {                                                              \
+        run_in_pieces(c, name##_piece);                                                                      \
+    }
+
+#endif

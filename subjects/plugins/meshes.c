@@ -1,0 +1,59 @@
+// A plug-in's whole-mesh functions, as entry points.
+#include "calls.h"
+
+static void *build_theirs(const subject *s, const rg_mesh_arrays *arrays, int threads) {
+    (void)threads;
+    return s->plugin->build_mesh(&arrays->vertices->x, arrays->vertex_count, arrays->corners,
+                                 arrays->triangle_count);
+}
+
+static void free_theirs(const subject *s, void *built) {
+    if (s->plugin->free_mesh) {
+        s->plugin->free_mesh(built);
+    }
+}
+
+void *built_mesh(const subject *s, const rg_mesh *mesh) {
+    plugin *p = s->plugin;
+    if (p->mesh_serial != mesh->serial) {
+        if (p->mesh_serial != 0) {
+            free_theirs(s, p->mesh);
+        }
+        p->mesh = build_theirs(s, &mesh->arrays, 1);
+        p->mesh_serial = mesh->serial;
+    }
+    return p->mesh;
+}
+
+#define SHAPE_OF_CALL void *n = built_mesh(c->subject, c->shape->as.mesh)
+DEFINE_ENTRY_POINTS(RG_MESH, mesh, n)
+
+static void mesh_single_any(const call *c) {
+    SHAPE_OF_CALL;
+    __typeof__(raygauge_mesh_any_hit) *function = FUNCTION(RG_MESH, SINGLE_ANY, raygauge_mesh_any_hit);
+    for (size_t i = 0; i < c->columns.count; i++) {
+        const rg_ray *ray = &c->rays[i];
+        c->out.status[i] =
+            function(n, numbers_of(ray), numbers_of(ray) + 3, ray->tmin, finite_end(ray->tmax)) != 0;
+    }
+}
+
+static void mesh_any_piece(const call *c, const raygauge_rays *rays, size_t at) {
+    SHAPE_OF_CALL;
+    FUNCTION(RG_MESH, BATCH_ANY, raygauge_mesh_any_hit_batch)(n, rays, c->out.status + at);
+}
+
+static void mesh_batch_any(const call *c) {
+    run_in_pieces(c, mesh_any_piece);
+}
+
+entry_point *const MESH_ENTRY_POINTS[FORM_COUNT] = {[SINGLE_HIT] = mesh_single_hit,
+                                                    [BATCH_T] = mesh_batch_t,
+                                                    [SINGLE_T] = mesh_single_t,
+                                                    [BATCH_ANY] = mesh_batch_any,
+                                                    [SINGLE_ANY] = mesh_single_any};
+
+void define_mesh_building(subject *s) {
+    s->build_mesh = build_theirs;
+    s->free_mesh = free_theirs;
+}
