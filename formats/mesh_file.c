@@ -1,5 +1,6 @@
 #include "mesh_file.h"
 
+#include "cut_short.h"
 #include "files.h"
 #include "polygons.h"
 
@@ -18,6 +19,7 @@ typedef struct gathering {
     uint32_t (*corners)[3];
     uint32_t *faces;
     size_t vertex_count, triangle_count;
+    bool ends_in_half_a_face;
     problem why;
 } gathering;
 
@@ -74,6 +76,7 @@ static bool add_node(gathering *g, const struct aiNode *node, struct aiMatrix4x4
              i < mesh->mNumFaces && mesh->mFaces && added; i++) {
             added = mesh->mFaces[i].mNumIndices > 0 ||
                     FAIL(&g->why, "face %" PRIu32 " has no corners; is the file cut short?", number);
+            g->ends_in_half_a_face = mesh->mFaces[i].mNumIndices < 3;
             added = added && (mesh->mFaces[i].mNumIndices < 3 ||
                               add_face(g, &mesh->mFaces[i], first_vertex, number++));
         }
@@ -152,9 +155,20 @@ static void note_damage(const char *message, char *context) {
 
 bool read_mesh(const char *path, rg_shape *shape, problem *why) {
     FILE *file = open_input(path, why);
-    close_input(file);
     if (!file) {
         return false;
+    }
+    bool is_obj = has_extension(path, ".obj");
+    int first = ungetc(getc(file), file);
+    bool whole = !has_extension(path, ".ply") || is_whole_ply(file);
+    bool mid_line = is_obj && ends_in_mid_line(file);
+    // A short file may have been typed with no last line end. Programs write one.
+    bool typed = ftell(file) <= 4096;
+    close_input(file);
+    if (!whole || (is_obj && first >= 0xfe)) {
+        return FAIL(why, "%s: %s", path,
+                    whole ? "not plain text: save the file as UTF-8"
+                          : "the file is cut short: it lacks some of its header, or of what that promises");
     }
     problem damage = {""};
     struct aiLogStream log = {note_damage, (char *)&damage};
@@ -165,6 +179,10 @@ bool read_mesh(const char *path, rg_shape *shape, problem *why) {
                     ? make_from(&g, shape)
                     : FAIL(&g.why, "the file is damaged or cut short: %.900s",
                            g.scene ? damage.text : aiGetErrorString());
+    if (read && mid_line && (g.ends_in_half_a_face || !(typed || shape->as.mesh->has_inside))) {
+        rg_free_shape(shape);
+        read = FAIL(&g.why, "the file seems cut short, in its last line; if it is whole, end that line");
+    }
     aiReleaseImport(g.scene);
     free(g.first_faces);
     free(g.vertices);

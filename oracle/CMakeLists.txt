@@ -12,7 +12,7 @@ target_compile_options(oracle_filter PRIVATE -frounding-math -fno-math-errno)
 add_library(oracle STATIC ${geometry_sources} judge.c sampled.c true_hit.c mesh/index.c mesh/near.c numbers/mpfi_number.c
   $<TARGET_OBJECTS:oracle_filter>)
 target_compile_definitions(oracle PRIVATE ORACLE_MPFR)
-set_source_files_properties(mesh/near.c PROPERTIES COMPILE_OPTIONS "-fopenmp-simd;-fno-trapping-math")
+
 target_link_libraries(oracle PUBLIC harness_settings PRIVATE ${MPFI_LIBRARY} PkgConfig::MPFR m)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")

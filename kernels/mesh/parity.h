@@ -53,7 +53,8 @@ INLINE void count_in_leaf(const way *w, const mesh_data *m, const ray_lanes *ray
 static __attribute__((noinline, unused)) crossings_ahead count_ahead(const mesh_data *m,
                                                                      const ray_lanes *ray) {
     crossings_ahead ahead = {.next = INFINITY};
-    readied ready = make_ready(m, ray);
+    readied ready;
+    make_ready(&ready, m, ray);
     waiting stack;
     way w = begin_way(&ready, -1, &stack);
     do {

@@ -10,91 +10,141 @@
 
 enum { ROUND_RAYS = 128, CACHED_TRIANGLES = 12000 };
 
-typedef struct lists {
-    uint8_t at_node[ROUND_RAYS + 1], at_leaf[ROUND_RAYS + 1];
-} lists;
+typedef struct block_of_ways {
+    readied ready[ROUND_RAYS / LANES];
+    way ways[ROUND_RAYS];
+    waiting stacks[ROUND_RAYS];
+    leaf_hits hits[ROUND_RAYS];
+} block_of_ways;
 
-typedef struct listing {
-    lists *into;
-    size_t nodes, leaves;
-} listing;
+typedef struct ray_list {
+    uint8_t rays[ROUND_RAYS + 1];
+} ray_list;
 
-INLINE void list_for_next_round(listing *next, const mesh_data *m, uint32_t child, uint8_t ray,
-                                bool fetches) {
-    uint32_t is_leaf = child >> 31;
-    next->into->at_node[next->nodes] = next->into->at_leaf[next->leaves] = ray;
-    next->nodes += (int32_t)child > 0;
-    next->leaves += is_leaf;
-    if (fetches) {
-        uintptr_t node = (uintptr_t)m->tree.nodes + child * sizeof(rg_bvh_node);
-        uintptr_t leaf = (uintptr_t)m->coordinates + 9 * sizeof(float) * leaf_first(child);
-        uintptr_t address = node ^ ((node ^ leaf) & -(uintptr_t)is_leaf);
+INLINE way way_of(const block_of_ways *b, size_t ray) {
+    way w = b->ways[ray];
+    w.ray = &b->ready[ray / LANES];
+    w.lane = (int)(ray % LANES);
+    return w;
+}
+
+INLINE void fetch(const void *from, size_t lines) {
 #pragma GCC unroll 9
-        for (uintptr_t line = 0; line < 9; line++) {
-            __builtin_prefetch((const void *)(address + 64 * line), 0,
-                               2); // NOLINT(performance-no-int-to-ptr): chosen without a branch.
-        }
+    for (size_t line = 0; line < lines; line++) {
+        __builtin_prefetch((const char *)from + 64 * line, 0, 2);
     }
 }
 
-INLINE void run_rounds(const mesh_data *m, way *ways, lists both[2], size_t count, bool any_will_do,
-                       bool fetches) {
-    for (listing now = {both, count, 0}; now.nodes + now.leaves > 0;) {
-        listing next = {now.into == both ? both + 1 : both, 0, 0};
-        for (size_t i = 0; i < now.nodes; i++) {
-            uint8_t ray = now.into->at_node[i];
-            way w = ways[ray];
-            w.lane = ray % LANES;
-            visit_node(&w, &m->tree.nodes[w.next]);
-            ways[ray].depth = w.depth;
-            ways[ray].next = w.next;
-            list_for_next_round(&next, m, w.next, ray, fetches);
+// Lists are made in loops of their own. Where a store goes must not wait for a visit, or the next visit's
+// loads would wait too.
+INLINE void visit_leaves(block_of_ways *b, const mesh_data *m, const ray_list *at_leaf, size_t count,
+                         bool any_will_do) {
+    for (size_t i = 0; i < count; i++) {
+        way w = way_of(b, at_leaf->rays[i]);
+        test_leaf(&w, m, any_will_do, &b->hits[i]);
+    }
+    ray_list closer;
+    size_t closer_count = 0;
+    for (size_t i = 0; i < count && !any_will_do; i++) {
+        closer.rays[closer_count] = (uint8_t)i;
+        closer_count += b->hits[i].hit != 0;
+    }
+    for (size_t i = 0; i < closer_count; i++) {
+        size_t ray = at_leaf->rays[closer.rays[i]];
+        way w = way_of(b, ray);
+        take_nearest(&w, w.next, &b->hits[closer.rays[i]]);
+        b->ways[ray].t = w.t;
+        b->ways[ray].last_run = w.last_run;
+        b->ways[ray].slot = w.slot;
+        b->ways[ray].depth = w.depth;
+    }
+    for (size_t i = 0; i < count; i++) {
+        way *w = &b->ways[at_leaf->rays[i]];
+        if (any_will_do) {
+            stop_if_hit(w, &b->hits[i]);
         }
-        for (size_t i = 0; i < now.leaves; i++) {
-            uint8_t ray = now.into->at_leaf[i];
-            way w = ways[ray];
-            w.lane = ray % LANES;
-            visit_leaf(&w, m, any_will_do);
-            ways[ray] = w;
-            list_for_next_round(&next, m, w.next, ray, fetches);
+        w->next = w->stack->children[--w->depth];
+    }
+}
+
+INLINE void visit_nodes(block_of_ways *b, const mesh_data *m, const ray_list *at_node, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        way w = way_of(b, at_node->rays[i]);
+        visit_node(&w, &m->tree.nodes[w.next]);
+        b->ways[at_node->rays[i]].depth = w.depth;
+        b->ways[at_node->rays[i]].next = w.next;
+    }
+}
+
+// The rays that have just been at nodes or at leaves, onto the lists of what each needs next.
+INLINE void sort_out(const block_of_ways *b, const uint8_t *rays, size_t count, ray_list *at_node,
+                     size_t *nodes, ray_list *at_leaf, size_t *leaves) {
+    for (size_t i = 0; i < count; i++) {
+        uint8_t ray = rays[i];
+        uint32_t child = b->ways[ray].next;
+        at_node->rays[*nodes] = at_leaf->rays[*leaves] = ray;
+        *nodes += (int32_t)child > 0;
+        *leaves += child >> 31;
+    }
+}
+
+INLINE void run_rounds(block_of_ways *b, const mesh_data *m, ray_list *at_node, size_t nodes,
+                       bool any_will_do) {
+    bool fetches = m->shown.arrays.triangle_count > CACHED_TRIANGLES;
+    ray_list at_leaf;
+    for (size_t leaves = 0; nodes + leaves > 0;) {
+        size_t count = nodes;
+        visit_nodes(b, m, at_node, count);
+        nodes = 0;
+        sort_out(b, at_node->rays, count, at_node, &nodes, &at_leaf, &leaves);
+        // Leaves wait until no ray is at a node, or until they are many: longer loops end less often.
+        if (nodes == 0 || leaves >= ROUND_RAYS / 2) {
+            for (size_t i = 0; i < leaves && fetches; i++) {
+                fetch(m->coordinates + 9 * (size_t)leaf_first(b->ways[at_leaf.rays[i]].next), 9);
+            }
+            visit_leaves(b, m, &at_leaf, count = leaves, any_will_do);
+            leaves = 0;
+            sort_out(b, at_leaf.rays, count, at_node, &nodes, &at_leaf, &leaves);
         }
-        now = next;
+        for (size_t i = 0; i < nodes && fetches; i++) {
+            fetch(&m->tree.nodes[b->ways[at_node->rays[i]].next], 7);
+        }
     }
 }
 
 static void trace_block(const mesh_data *given, const rg_rays *rays, size_t begin, size_t count,
-                        const rg_hits *hits) {
+                        rg_hits hits) {
     // No store can alias a copy.
     const mesh_data m = {given->shown,    given->tree,   given->coordinates, given->triangles,
                          given->prepared, given->centre, given->reach,       0};
-    readied ready[ROUND_RAYS / LANES];
+    block_of_ways b;
     unsigned supported[ROUND_RAYS / LANES];
-    way ways[ROUND_RAYS];
-    waiting stacks[ROUND_RAYS];
-    lists both[2];
-    size_t live = 0;
+    ray_list live;
+    size_t live_count = 0;
     for (size_t at = 0; at < count; at += LANES) {
         ray_lanes ray = count - at >= LANES ? load_rays(rays, begin + at, LANES)
                                             : load_rays(rays, begin + at, count - at);
-        ready[at / LANES] = make_ready(&m, &ray);
+        make_ready(&b.ready[at / LANES], &m, &ray);
         supported[at / LANES] = lane_bits(is_supported(ray));
     }
     for (size_t i = 0; i < count; i++) {
-        ways[i] = begin_way(&ready[i / LANES], (int)(i % LANES), &stacks[i]);
-        both[0].at_node[live] = (uint8_t)i;
-        live += supported[i / LANES] >> i % LANES & 1;
+        b.ways[i] = begin_way(&b.ready[i / LANES], (int)(i % LANES), &b.stacks[i]);
+        if (supported[i / LANES] >> i % LANES & 1) {
+            live.rays[live_count++] = (uint8_t)i;
+        }
     }
-    bool in_full = wants_normal(hits) || hits->primitive;
-    bool fetches = m.shown.arrays.triangle_count > CACHED_TRIANGLES;
-    if (!in_full && !hits->t && !hits->entering) {
-        run_rounds(&m, ways, both, live, true, fetches);
+    bool in_full = wants_normal(&hits) || hits.primitive;
+    if (!in_full && !hits.t && !hits.entering) {
+        run_rounds(&b, &m, &live, live_count, true);
     } else {
-        run_rounds(&m, ways, both, live, false, fetches);
+        run_rounds(&b, &m, &live, live_count, false);
     }
     for (size_t i = 0; i < count; i++) {
         bool valid = supported[i / LANES] >> i % LANES & 1;
-        rg_hit hit = valid ? hit_of_way(&ways[i], given, in_full) : (rg_hit){.status = RG_INVALID, .t = NAN};
-        store_one_answer(hits, begin + i, &hit);
+        rg_hit hit = !valid    ? (rg_hit){.status = RG_INVALID, .t = NAN}
+                     : in_full ? hit_of_way(&b.ways[i], given, true)
+                               : hit_of_way(&b.ways[i], given, false);
+        store_one_answer(&hits, begin + i, &hit);
     }
 }
 
@@ -102,7 +152,7 @@ static void batch_exact(const rg_shape *shape, const rg_rays *rays, size_t begin
                         march_plan unused, const rg_hits *hits) {
     (void)unused;
     for (size_t at = begin; at < end; at += ROUND_RAYS) {
-        trace_block(data_of(shape->as.mesh), rays, at, end - at < ROUND_RAYS ? end - at : ROUND_RAYS, hits);
+        trace_block(data_of(shape->as.mesh), rays, at, end - at < ROUND_RAYS ? end - at : ROUND_RAYS, *hits);
     }
 }
 

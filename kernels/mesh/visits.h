@@ -14,7 +14,7 @@ typedef struct readied {
     real_bits rows[3]; // Where in a node the planes that it meets first lie, in floats.
     real_bits longest_axis;
     vec3 origin; // In turned axes.
-    shear shear;
+    real slope_x, slope_y, t_per_z;
     real tmin, tmax;
 } readied;
 
@@ -35,23 +35,25 @@ INLINE real sum_of_sizes(vec3 v) {
     return magnitude(v.x) + magnitude(v.y) + magnitude(v.z);
 }
 
-INLINE readied make_ready(const mesh_data *m, const ray_lanes *ray) {
-    readied r = {
-        .shear = shear_along(ray->direction, m->prepared.unit), .tmin = ray->tmin, .tmax = ray->tmax};
+INLINE void make_ready(readied *r, const mesh_data *m, const ray_lanes *ray) {
+    shear s = shear_along(ray->direction, m->prepared.unit);
     vec3 o = times(ray->origin, splat(m->prepared.per_unit));
-    real per_longest = magnitude(r.shear.t_per_z) * m->prepared.per_unit;
-    vec3 slope = times(ray->direction, per_longest);
+    vec3 slope = times(ray->direction, magnitude(s.t_per_z) * m->prepared.per_unit);
     real padding = fused(sum_of_sizes(minus(o, splat3(m->centre))) + m->reach, splat(0x1p-20F),
                          sum_of_sizes(o) * 0x1p-22F);
-    ready_axis(o.x, slope.x, padding, 0, &r.inverse.x, &r.near.x, &r.far.x, &r.rows[0]);
-    ready_axis(o.y, slope.y, padding, 1, &r.inverse.y, &r.near.y, &r.far.y, &r.rows[1]);
-    ready_axis(o.z, slope.z, padding, 2, &r.inverse.z, &r.near.z, &r.far.z, &r.rows[2]);
-    r.run_per_t = magnitude(turned_for(&r.shear, ray->direction).z) * m->prepared.per_unit;
-    r.first_run = ray->tmin * r.run_per_t;
-    r.longest_axis = __builtin_convertvector(
-        choose(r.shear.x_longest, splat(0), choose(r.shear.y_longest, splat(1), splat(2))), real_bits);
-    r.origin = turned_for(&r.shear, o);
-    return r;
+    ready_axis(o.x, slope.x, padding, 0, &r->inverse.x, &r->near.x, &r->far.x, &r->rows[0]);
+    ready_axis(o.y, slope.y, padding, 1, &r->inverse.y, &r->near.y, &r->far.y, &r->rows[1]);
+    ready_axis(o.z, slope.z, padding, 2, &r->inverse.z, &r->near.z, &r->far.z, &r->rows[2]);
+    r->run_per_t = magnitude(turned_for(&s, ray->direction).z) * m->prepared.per_unit;
+    r->first_run = ray->tmin * r->run_per_t;
+    r->longest_axis = __builtin_convertvector(
+        choose(s.x_longest, splat(0), choose(s.y_longest, splat(1), splat(2))), real_bits);
+    r->origin = turned_for(&s, o);
+    r->slope_x = s.slope_x;
+    r->slope_y = s.slope_y;
+    r->t_per_z = s.t_per_z;
+    r->tmin = ray->tmin;
+    r->tmax = ray->tmax;
 }
 
 // The slots that are still to be visited, with where the ray enters each. The first entry is the end of the
@@ -165,8 +167,7 @@ typedef struct sheared_triangles {
 } sheared_triangles;
 
 INLINE sheared_triangles cross_leaf(const way *w, const leaf_rows *rows, size_t at) {
-    shear s = {
-        .slope_x = OWN(w, shear.slope_x), .slope_y = OWN(w, shear.slope_y), .t_per_z = OWN(w, shear.t_per_z)};
+    shear s = {.slope_x = OWN(w, slope_x), .slope_y = OWN(w, slope_y), .t_per_z = OWN(w, t_per_z)};
     vec3 origin = {OWN(w, origin.x), OWN(w, origin.y), OWN(w, origin.z)};
     sheared_triangles t = {sheared(&s, minus(origin, leaf_corner(rows, at, 0))),
                            sheared(&s, minus(origin, leaf_corner(rows, at, 1))),
@@ -186,29 +187,51 @@ INLINE void drop_what_lies_beyond(way *w) {
     }
 }
 
-INLINE void visit_leaf(way *w, const mesh_data *m, bool any_will_do) {
+// The triangles of a leaf that are hit before any other so far.
+typedef struct leaf_hits {
+    _Alignas(64) float t[BVH_WIDTH];
+    unsigned hit, entering; // One bit for each.
+} leaf_hits;
+
+INLINE void test_leaf(const way *w, const mesh_data *m, bool any_will_do, leaf_hits *hits) {
     leaf_rows rows = rows_of_leaf(m, w->next, OWN_NUMBER(w, longest_axis));
-    bool closer = false;
+    unsigned hit = 0;
+    unsigned entering = 0;
     size_t at = 0;
     do {
         crossing found = cross_leaf(w, &rows, at).found;
-        found.hit &= below(OWN(w, tmin), found.t) & below(found.t, splat(w->t));
-        if (any_will_do) {
-            closer |= any(found.hit);
-        } else if (any(found.hit)) {
-            real nearest = least_lane(choose(found.hit, found.t, splat(INFINITY)));
-            int lane = __builtin_ctz(lane_bits(found.hit & at_most(found.t, nearest)));
-            w->t = nearest[0] + 0.0F;
-            w->slot = (uint32_t)(rows.first + at + (size_t)lane) | lane_bits(found.entering) >> lane << 31;
-            closer = true;
+        hit |= lane_bits(found.hit & below(OWN(w, tmin), found.t) & below(found.t, splat(w->t))) << at;
+        entering |= lane_bits(found.entering) << at;
+        if (!any_will_do) {
+            store(hits->t + at, found.t);
         }
     } while (LANES < BVH_WIDTH && (at += LANES) < rows.count);
+    hits->hit = hit;
+    hits->entering = entering;
+}
+
+INLINE void take_nearest(way *w, uint32_t leaf, const leaf_hits *hits) {
+    int lane = __builtin_ctz(hits->hit & (hits->hit - 1) ? lowest_of_sixteen(hits->t, hits->hit) : hits->hit);
+    w->t = hits->t[lane];
+    w->slot = (leaf_first(leaf) + (uint32_t)lane) | hits->entering >> lane << 31;
+    w->last_run = w->t * OWN(w, run_per_t)[0];
+    drop_what_lies_beyond(w);
+}
+
+// For a query that any hit ends.
+INLINE void stop_if_hit(way *w, const leaf_hits *hits) {
+    uint32_t missed = -(uint32_t)(hits->hit == 0);
+    w->slot &= missed;
+    w->depth = ((w->depth - 1) & missed) + 1;
+}
+
+INLINE void visit_leaf(way *w, const mesh_data *m, bool any_will_do) {
+    leaf_hits hits;
+    test_leaf(w, m, any_will_do, &hits);
     if (any_will_do) {
-        w->slot = closer ? 0 : w->slot;
-        w->depth = closer ? 1 : w->depth;
-    } else if (closer) {
-        w->last_run = w->t * OWN(w, run_per_t)[0];
-        drop_what_lies_beyond(w);
+        stop_if_hit(w, &hits);
+    } else if (hits.hit) {
+        take_nearest(w, w->next, &hits);
     }
     w->next = w->stack->children[--w->depth];
 }
@@ -229,7 +252,8 @@ INLINE uint32_t go_all_the_way(way *w, const mesh_data *m, bool any_will_do) {
 
 INLINE rg_hit hit_of_way(const way *w, const mesh_data *m, bool in_full) {
     bool hit = w->slot != NO_SLOT;
-    rg_hit answer = {hit ? RG_HIT : RG_MISS, hit ? w->t : INFINITY, .entering = w->slot >> 31, .exact = hit};
+    rg_hit answer = {hit ? RG_HIT : RG_MISS, (float[]){INFINITY, w->t}[hit], .entering = w->slot >> 31,
+                     .exact = hit};
     if (in_full && hit) {
         rg_describe_triangle(&m->shown.arrays, m->triangles[w->slot & NO_SLOT] & ~REPEATED, &answer);
     }
@@ -241,7 +265,8 @@ INLINE rg_hit trace_one(const mesh_data *m, const ray_lanes *ray, bool any_will_
     if (!any(is_supported(*ray))) {
         return (rg_hit){.status = RG_INVALID, .t = NAN};
     }
-    readied ready = make_ready(m, ray);
+    readied ready;
+    make_ready(&ready, m, ray);
     waiting stack;
     way w = begin_way(&ready, -1, &stack);
     *visits = go_all_the_way(&w, m, any_will_do);

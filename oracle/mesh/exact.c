@@ -62,9 +62,13 @@ static void judge_hit(trial *c, const survey *s, const answer *given) {
     num none = exact(UNBOUNDED_ERROR);
     fit best = {none, none, none, none};
     vec point = point_at(&c->ray, exact(given->hit.t));
-    for (const sighting *seen = s->sightings; seen < s->sightings + s->count; seen++) {
-        if (may_be_near(s, seen, given->hit.t, SURVEYED_UNITS)) {
-            try_facet(s, seen, given, &point, &best);
+    // The facet that is crossed goes first. Figures under 2 are not told apart.
+    for (int crossed = 1; crossed >= 0; crossed--) {
+        for (const sighting *seen = s->sightings; seen < s->sightings + s->count && !within(best.facing, 2);
+             seen++) {
+            if (seen->passage.crosses == crossed && may_be_near(s, seen, given->hit.t, SURVEYED_UNITS)) {
+                try_facet(s, seen, given, &point, &best);
+            }
         }
     }
     if (exceeds(best.place, SURVEYED_UNITS)) {

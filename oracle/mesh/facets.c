@@ -75,13 +75,18 @@ passage cross_facet(const facet *f, const line *ray) {
     passage p = {.t = exact(0)};
     int signs[3];
     vec across[3];
-    vec offsets[3];
+    vec offsets[] = {minus(ray->origin, corner_of(f, 0)), minus(ray->origin, corner_of(f, 1)),
+                     minus(ray->origin, corner_of(f, 2))};
     bool left = false;
     bool right = false;
     for (int i = 0; i < 3; i++) {
         across[i] = cross(ray->direction, edge_of(f, i));
-        offsets[i] = minus(ray->origin, corner_of(f, i));
-        p.sides[i] = dot(across[i], offsets[i]);
+        // Either end gives the same volume. From an origin at the far end, only that one gives exactly zero.
+        const vec *far_end = &offsets[(i + 1) % 3];
+        p.sides[i] =
+            blur_of(far_end) == 0 && high(far_end->x) == 0 && high(far_end->y) == 0 && high(far_end->z) == 0
+                ? exact(0)
+                : dot(across[i], offsets[i]);
         left |= is_positive(p.sides[i]);
         right |= is_negative(p.sides[i]);
     }

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #ifdef __x86_64__
 #define WIDEST_VECTORS __attribute__((target_clones("avx512f", "avx2", "default")))
@@ -49,22 +50,33 @@ typedef struct slabs {
     int near_row[3], far_row[3];
 } slabs;
 
-static inline __attribute__((always_inline)) unsigned boxes_met(const boxes *group, const slabs *s) {
-    unsigned met = 0;
-#pragma omp simd reduction(| : met) simdlen(8)
-    for (int i = 0; i < FAN; i++) {
-        double enter = s->from;
-        double leave = s->to;
+typedef double eight __attribute__((vector_size(8 * FAN)));
+typedef int64_t eight_bits __attribute__((vector_size(8 * FAN)));
+
+static inline __attribute__((always_inline)) void cross_row(eight *t, const float *row, double origin,
+                                                            double inverse) {
+    float __attribute__((vector_size(4 * FAN))) planes;
+    memcpy(&planes, row, sizeof planes);
+    *t = (__builtin_convertvector(planes, eight) - origin) * inverse;
+}
+
+// A box is missed if the stretch leaves some slab before it enters another. The sign bit of a lane says so.
+static inline __attribute__((always_inline)) void find_missed(eight_bits *missed, const boxes *group,
+                                                              const slabs *s) {
+    eight enters[3];
+    eight leaves[3];
 #pragma GCC unroll 3
-        for (int axis = 0; axis < 3; axis++) {
-            double first = (group->rows[s->near_row[axis]][i] - s->near[axis]) * s->inverse[axis];
-            double last = (group->rows[s->far_row[axis]][i] - s->far[axis]) * s->inverse[axis];
-            enter = first > enter ? first : enter;
-            leave = last < leave ? last : leave;
-        }
-        met |= enter <= leave ? 1U << i : 0;
+    for (int axis = 0; axis < 3; axis++) {
+        cross_row(&enters[axis], group->rows[s->near_row[axis]], s->near[axis], s->inverse[axis]);
+        cross_row(&leaves[axis], group->rows[s->far_row[axis]], s->far[axis], s->inverse[axis]);
     }
-    return met;
+    *missed = (eight_bits)(leaves[0] - enters[0]);
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        *missed |= (eight_bits)(leaves[axis] - enters[(axis + 1) % 3]) |
+                   (eight_bits)(leaves[axis] - enters[(axis + 2) % 3]) |
+                   (eight_bits)(leaves[axis] - s->from) | (eight_bits)(s->to - enters[axis]);
+    }
 }
 
 // Level by level, with the boxes that were met kept in order at the end of the list.
@@ -81,16 +93,20 @@ WIDEST_VECTORS static size_t descend(const mesh_index *index, const stretch *alo
         }
         for (; begin < end; begin++) {
             uint32_t group = found[begin];
-            unsigned met = boxes_met(&index->levels[level][group], s);
+            eight_bits missed;
+            find_missed(&missed, &index->levels[level][group], s);
 #pragma GCC unroll 8
             for (uint32_t i = 0; i < FAN; i++) {
                 found[next] = group * FAN + i;
-                next += met >> i & 1;
+                next += missed[i] >= 0;
             }
         }
         end = next;
     }
     size_t count = 0;
+    for (size_t i = begin; i < end; i++) {
+        __builtin_prefetch(&index->facets[found[i]]);
+    }
     for (; begin < end; begin++) {
         found[count] = found[begin];
         count += !is_passed_by(&index->facets[found[begin]], along, margin);

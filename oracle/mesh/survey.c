@@ -53,7 +53,12 @@ static bool is_clear_of(const survey *s, const sighting *seen, double t, double 
     }
     number_mark mark = mark_numbers();
     vec point = point_at(s->ray, exact(t));
-    bool clear = surely_less(scaled(seen->unit, units), facet_distance(seen->facet, &point));
+    vec normal = cross(edge_of(seen->facet, 0), edge_of(seen->facet, 1));
+    num reach = scaled(seen->unit, units);
+    // Most points are clear of the facet's whole plane.
+    bool clear = is_positive(sub(square(dot(normal, minus(point, corner_of(seen->facet, 0)))),
+                                 mul(square(reach), norm2(normal)))) ||
+                 surely_less(reach, facet_distance(seen->facet, &point));
     rewind_numbers(mark);
     return clear;
 }
@@ -74,7 +79,8 @@ static bool is_edge_near(const survey *s, const sighting *seen, int edge, double
     bool near = !is_positive(sub(square(seen->passage.sides[edge]), mul(reach2, norm2(along))));
     if (near) {
         vec offset = cross(s->ray->direction, minus(s->ray->origin, corner_of(seen->facet, edge)));
-        near = !surely_less(reach2, norm2(from_edge(offset, cross(s->ray->direction, along))));
+        near = is_negative(sub(norm2(offset), reach2)) ||
+               !surely_less(reach2, norm2(from_edge(offset, cross(s->ray->direction, along))));
     }
     rewind_numbers(mark);
     return near;

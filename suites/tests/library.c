@@ -92,8 +92,8 @@ Test(library, every_call_on_every_instruction_set_gives_the_same_bits) {
 }
 
 Test(library, compositions_give_the_same_bits_too) {
-    static const char *const NAMES[] = {"csg",      "balls-200", "blend",     "noisy",
-                                        "random-1", "random-4",  "random-29", "random-151"};
+    static const char *const NAMES[] = {"csg",      "balls-200", "blend",      "noisy",   "random-1",
+                                        "random-4", "random-29", "random-151", "mesh-300"};
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
         rg_shape shape = example(NAMES[i]);
         for (rg_method how = RG_MARCH; how <= RG_EXACT; how++) {
