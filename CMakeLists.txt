@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(raygauge VERSION 0.1.0 LANGUAGES C)
 
 option(RAYGAUGE_HARNESS "Build the raygauge command, not only the library" ${PROJECT_IS_TOP_LEVEL})
+option(RAYGAUGE_RASTER "Include spherical ray tracing, whose author reserves its commercial use" ON)
 option(RAYGAUGE_TESTS "Build the Criterion tests" OFF)
 option(RAYGAUGE_STRICT "Treat warnings as errors" OFF)
 option(RAYGAUGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const command *const COMMANDS[] = {&VERIFY_COMMAND, &TRACE_COMMAND, &RAYS_COMMAND,
-                                          &BENCH_COMMAND,  &MERGE_COMMAND, &REPORT_COMMAND};
+static const command *const COMMANDS[] = {&VERIFY_COMMAND, &TRACE_COMMAND,  &RAYS_COMMAND,   &BENCH_COMMAND,
+                                          &MERGE_COMMAND,  &REPORT_COMMAND, &RENDER_COMMAND, &STUDY_COMMAND};
 
 static void print_usage(FILE *file) {
     fputs("usage: raygauge COMMAND [arguments] [options]\n\n", file);
@@ -38,7 +38,7 @@ static int run(int count, char **arguments, problem *why) {
                          : result == HELP_WANTED ? EXIT_PASSED
                                                  : EXIT_BAD_INPUT;
             rg_free_shape(&parsed.scene);
-free(parsed.scene_name);
+            free(parsed.scene_name);
             return status;
         }
     }

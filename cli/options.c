@@ -199,7 +199,7 @@ SETTER(set_families) {
     return read_list(o, value, add_family, why);
 }
 SETTER(set_rays) {
-    return read_count(value, 1, 1e13, &o->plan.rays, why);
+    return o->rays_given = read_count(value, 1, 1e13, &o->plan.rays, why);
 }
 SETTER(set_seed) {
     return read_count(value, 0, 0x1p53 - 1, &o->plan.seed, why);
@@ -248,13 +248,72 @@ SETTER(set_sizes) {
            FAIL(why, "expected MIN:MAX, in order, from %g to %g", FULL_RANGE.min_size, FULL_RANGE.max_size);
 }
 
+SWITCH_SETTER(set_mirror, picture.has_mirror)
+
+SETTER(set_show) {
+    int choice = 0;
+    bool read = read_choice(value, SHOWING_NAMES, SHOWING_COUNT, &choice, why);
+    o->picture.shown = (showing)choice;
+    return read;
+}
+
+SETTER(set_view) {
+    const char *names[FAMILY_COUNT - FAMILY_CAMERA];
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        names[i] = FAMILIES[FAMILY_CAMERA + i].name;
+    }
+    int choice = 0;
+    bool read = read_choice(value, names, COUNT_OF(names), &choice, why);
+    o->picture.view = (family)(FAMILY_CAMERA + choice);
+    return read;
+}
+
+SETTER(set_size) {
+    char *first = formatted("%s", value);
+    char *second = first;
+    strsep(&second, "xX");
+    int sides[2] = {0};
+    bool read = read_int(first, RG_MAX_VIEW_SIDE, &sides[0], why) &&
+                read_int(second ? second : first, RG_MAX_VIEW_SIDE, &sides[1], why) &&
+                sides[0] * sides[1] <= 1 << 25;
+    o->picture.width = (uint32_t)sides[0];
+    o->picture.height = (uint32_t)sides[1];
+    free(first);
+    return read || FAIL(why, "expected WIDTHxHEIGHT, each up to 16,384, with at most 33,554,432 pixels");
+}
+
+static bool read_point(const char *text, rg_vec3 *point, problem *why) {
+    char *copy = formatted("%s", text);
+    char *rest = copy;
+    bool read = true;
+    for (float **number = (float *[]){&point->x, &point->y, &point->z, NULL}; *number && read; number++) {
+        read = rest && read_float(strsep(&rest, ","), -1e18, 1e18, *number, why);
+    }
+    read &= !rest;
+    free(copy);
+    return read || FAIL(why, "expected three numbers between commas");
+}
+
+SETTER(set_eye) {
+    return o->picture.has_eye = read_point(value, &o->picture.eye, why);
+}
+SETTER(set_target) {
+    return o->picture.has_target = read_point(value, &o->picture.target, why);
+}
+SETTER(set_light) {
+    return o->picture.has_light = read_point(value, &o->picture.light, why);
+}
+SETTER(set_fov) {
+    return read_number(value, 0.01, 170, &o->picture.degrees, why);
+}
+
 static const option_row OPTIONS[] = {
     {"kernel", "NAME", "builtin (the default), textbook, a peer such as embree, or a .c, .cpp or .so file",
      set_kernel},
     {"cflags", "FLAGS", "for compiling the kernel with $CC or $CXX (default -O2)", set_cflags},
     {"conventions", "WORDS", "any of inside-miss, inside-zero, cull-back-faces, any-direction, no-tmin",
      set_conventions},
-    {"method", "METHOD", "exact (the default; marches what has no exact form), march or march-plain",
+    {"method", "METHOD", "exact (the default; marches what has no exact form), march, march-plain or raster",
      set_method},
     {"isa", "SET", "run the built-in kernels on baseline, avx2 or avx512 (default: the widest)", set_isa},
     {"tolerance", "X", "a march stops within X times the scale of the surface (default 1e-4)", set_tolerance},
@@ -263,7 +322,7 @@ static const option_row OPTIONS[] = {
     {"step", "X", "fixed step, in scales, for a value that is not a distance (default 0.005)", set_step},
     {"shape", "NAMES", "only these shapes, separated by commas", set_shapes},
     {"family", "NAMES", "only these ray families, separated by commas", set_families},
-    {"rays", "N", "rays for each shape and family (default 100000)", set_rays},
+    {"rays", "N", "rays for each shape and family (default 100000, or a whole view for raster)", set_rays},
     {"seed", "N", "draws other rays (default 1)", set_seed},
     {"sizes", "MIN:MAX", "sizes of the shapes (default 1e-12:1e12)", set_sizes},
     {"max-distance", "X", "farthest origin, in the shape's smallest dimensions (default 1e5)",
@@ -287,13 +346,21 @@ static const option_row OPTIONS[] = {
     {"list", NULL, "print the cases' names and run none", set_list},
     {"min-time", "SECONDS", "time for each repetition of a case (default 0.03)", set_seconds},
     {"repetitions", "N", "repetitions of each case (default 3)", set_repetitions},
+    {"show", "WHAT", "shaded (the default), depth, steps or error", set_show},
+    {"view", "VIEW", "camera (the default), camera-inside, panorama, panorama-inside or lidar", set_view},
+    {"size", "WxH", "pixels (default 1024x1024 for a camera)", set_size},
+    {"eye", "X,Y,Z", "where to look from, with y upward", set_eye},
+    {"look-at", "X,Y,Z", "where to look (default: the middle of the scene)", set_target},
+    {"fov", "DEGREES", "a camera's angle from top to bottom (default 40)", set_fov},
+    {"light", "X,Y,Z", "the point light (default: above the eye and to its left)", set_light},
+    {"mirror", NULL, "stand the scene on a mirror", set_mirror},
     {"hex", NULL, "print hex floats", set_hex},
     {"verbose", NULL, "list every family, not only those that fail", set_verbose},
     {"json", "FILE", "write the results as JSON", set_json},
     {"junit", "FILE", "write the results as JUnit XML", set_junit},
     {"format", "NAMES", "draw each plot as png or pdf too, separated by commas; it is always svg",
      set_formats},
-    {"out", "DIR", "the folder to write to", set_out},
+    {"out", "PATH", "where to write", set_out},
 };
 
 static bool takes(const command *c, const option_row *row) {
@@ -335,7 +402,8 @@ static bool apply_option(const command *c, int code, char **arguments, options *
 }
 
 parse_result parse_options(const command *c, int count, char **arguments, options *parsed, problem *why) {
-    *parsed = (options){.plan = default_verify_plan(NULL), .seconds = 0.03, .repetitions = 3};
+    *parsed = (options){
+        .plan = default_verify_plan(NULL), .picture.view = FAMILY_CAMERA, .seconds = 0.03, .repetitions = 3};
     struct option known[COUNT_OF(OPTIONS) + 2] = {{"help", no_argument, NULL, 'h'}};
     size_t used = 1;
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {

@@ -3,10 +3,20 @@
 #define CLI_OPTIONS_H
 
 #include "suites/examples.h"
+#include "suites/render.h"
 #include "suites/verify.h"
 
 enum { EXIT_PASSED = 0, EXIT_FAULT = 1, EXIT_BAD_INPUT = 2 };
 enum { MAX_KERNELS = 16 };
+
+typedef struct picture_options {
+    showing shown;
+    family view;
+    uint32_t width, height; // 0: the view's own.
+    double degrees;
+    rg_vec3 eye, target, light;
+    bool has_eye, has_target, has_light, has_mirror;
+} picture_options;
 
 typedef struct options {
     char **files; // The arguments that are not options.
@@ -15,10 +25,11 @@ typedef struct options {
     int kernel_count;
     rg_shape scene; // Loaded by the command, and released after it.
     char *scene_name;
-unsigned plot_formats;
-bool method_given;
+    unsigned plot_formats;
+    bool method_given;
     verify_plan plan; // Every command's method, march, seed and range are kept here.
-    bool jobs_given;
+    picture_options picture;
+    bool jobs_given, rays_given;
     bool verbose, hex, list;
     const char *json, *junit, *out, *filter, *cflags, *conventions, *baseline, *record;
     double seconds;
@@ -33,7 +44,7 @@ typedef struct command {
 } command;
 
 extern const command VERIFY_COMMAND, TRACE_COMMAND, RAYS_COMMAND, BENCH_COMMAND, MERGE_COMMAND,
-    REPORT_COMMAND;
+    REPORT_COMMAND, RENDER_COMMAND, STUDY_COMMAND;
 
 typedef enum parse_result { PARSED, HELP_WANTED, PARSE_FAILED } parse_result;
 

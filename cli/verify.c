@@ -1,6 +1,7 @@
 #include "formats/files.h"
 #include "publish.h"
 #include "suites/baseline.h"
+#include "suites/views.h"
 
 static const char USUAL_CORPUS[] = "raygauge-corpus";
 
@@ -50,9 +51,10 @@ static int run(options *o, problem *why) {
     verify_plan plan = o->plan;
     plan.scene = o->file_count > 0 ? &o->scene : NULL;
     plan.scene_name = o->scene_name;
-plan.exam.query.subject = kernel;
+    plan.exam.query.subject = kernel;
     plan.corpus = plan.corpus ? plan.corpus : USUAL_CORPUS;
     plan.progress = show_progress;
+    plan.rays = plan.exam.query.method == METHOD_RASTER && !o->rays_given ? VIEW_RAYS : plan.rays;
     int status = kernel ? run_plan(o, &plan, why) : EXIT_BAD_INPUT;
     close_subject(kernel);
     return status;

@@ -6,7 +6,7 @@ target_include_directories(kernel_settings INTERFACE . include)
 target_compile_options(kernel_settings INTERFACE
   -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fvisibility=hidden -fPIC)
 
-add_library(raygauge dispatch.c next_hit.c prepare.c shape.c bvh/boxes.c bvh/halves.c bvh/wide.c
+add_library(raygauge dispatch.c next_hit.c prepare.c shape.c view.c bvh/boxes.c bvh/halves.c bvh/wide.c
   composition/boxes.c composition/build.c composition/nodes.c composition/sheets.c composition/solids.c
   mesh/build.c mesh/inside.c)
 add_library(raygauge::raygauge ALIAS raygauge)
@@ -17,8 +17,16 @@ if(OpenMP_C_FOUND)
   target_link_libraries(raygauge PRIVATE OpenMP::OpenMP_C)
 endif()
 
+if(RAYGAUGE_RASTER)
+  target_sources(raygauge PRIVATE raster/chart.c raster/raster.c raster/scattered.c raster/sources.c)
+  target_compile_definitions(raygauge PUBLIC RG_HAS_RASTER)
+endif()
+
 function(add_variant name lanes exports flags)
   add_library(kernels_${name} OBJECT ${shape_sources})
+  if(RAYGAUGE_RASTER AND exports STREQUAL "EXPORT_BATCH")
+    target_sources(kernels_${name} PRIVATE raster/draw.c)
+  endif()
   target_link_libraries(kernels_${name} PRIVATE kernel_settings)
   target_compile_definitions(kernels_${name} PRIVATE VARIANT=${name} LANES=${lanes} ${exports})
   target_compile_options(kernels_${name} PRIVATE ${flags})

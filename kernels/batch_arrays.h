@@ -52,20 +52,6 @@ INLINE void store_answers(const rg_hits *hits, size_t at, size_t count, const ou
     store_counts(hits->steps, at, count, answers->steps);
 }
 
-#define STORE_IF_WANTED(array, value) ((array) ? (void)((array)[at] = (value)) : (void)0)
-
-INLINE void store_one_answer(const rg_hits *hits, size_t at, const rg_hit *hit) {
-    STORE_IF_WANTED(hits->status, (uint8_t)hit->status);
-    STORE_IF_WANTED(hits->t, hit->t);
-    STORE_IF_WANTED(hits->nx, hit->normal.x);
-    STORE_IF_WANTED(hits->ny, hit->normal.y);
-    STORE_IF_WANTED(hits->nz, hit->normal.z);
-    STORE_IF_WANTED(hits->entering, hit->entering);
-    STORE_IF_WANTED(hits->exact, hit->exact);
-    STORE_IF_WANTED(hits->primitive, hit->primitive);
-    STORE_IF_WANTED(hits->steps, hit->steps);
-}
-
 INLINE bool wants_normal(const rg_hits *hits) {
     return hits->nx || hits->ny || hits->nz;
 }

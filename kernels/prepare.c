@@ -124,9 +124,9 @@ static rg_vec3 sliver_normal(const rg_vec3 corners[3]) {
 rg_vec3 rg_triangle_normal(const rg_vec3 corners[3]) {
     wide3 p = rg_difference(corners[1], corners[0]);
     wide3 q = rg_difference(corners[2], corners[0]);
-    wide3 n = {p.y * q.z - p.z * q.y, p.z * q.x - p.x * q.z, p.x * q.y - p.y * q.x};
+    wide3 n = wide_cross(p, q);
     double area = rg_norm(n);
-    if (!(area > 0x1p-20 * (p.x * p.x + p.y * p.y + p.z * p.z + q.x * q.x + q.y * q.y + q.z * q.z))) {
+    if (!(area > 0x1p-20 * (wide_dot(p, p) + wide_dot(q, q)))) {
         return sliver_normal(corners);
     }
     return narrowed((wide3){n.x / area, n.y / area, n.z / area});

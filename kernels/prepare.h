@@ -40,6 +40,18 @@ static inline double axis_of(wide3 v, int axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
 }
 
+static inline wide3 moved(wide3 p, wide3 direction, double by) {
+    return (wide3){p.x + direction.x * by, p.y + direction.y * by, p.z + direction.z * by};
+}
+
+static inline double wide_dot(wide3 a, wide3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline wide3 wide_cross(wide3 p, wide3 q) {
+    return (wide3){p.y * q.z - p.z * q.y, p.z * q.x - p.x * q.z, p.x * q.y - p.y * q.x};
+}
+
 static inline rg_vec3 narrowed(wide3 v) {
     return (rg_vec3){(float)v.x, (float)v.y, (float)v.z};
 }

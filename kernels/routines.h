@@ -34,6 +34,9 @@ typedef struct batch_routines {
     batch_routine *exact, *march;
 } batch_routines;
 
+// Of the solid alone, without any sheets.
+float rg_composition_value(const rg_shape *shape, rg_vec3 point);
+
 // Fills shape->prepared from shape->as. Returns what is wrong with the definition, or NULL.
 typedef const char *prepare_routine(rg_shape *shape);
 

@@ -43,6 +43,11 @@ INLINE real determinant(real a, real b, real c, real d) {
     return fused(a, d, -rounded) - fused(b, c, -rounded);
 }
 
+INLINE vec3 exact_cross(vec3 a, vec3 b) {
+    return (vec3){determinant(a.y, a.z, b.y, b.z), determinant(a.z, a.x, b.z, b.x),
+                  determinant(a.x, a.y, b.x, b.y)};
+}
+
 INLINE real edge_product(vec3 p, vec3 q) {
     return determinant(p.x, p.y, q.x, q.y);
 }

@@ -6,6 +6,7 @@
 #include "subjects/plugins/plugin.h"
 #include "subjects/runner.h"
 #include "suites/examples.h"
+#include "suites/views.h"
 #include "timer.h"
 #include "workload.h"
 
@@ -18,7 +19,8 @@ static const double GAPS[] = {1e-1, 3e-2, 1e-2, 5e-3, 2e-3, 1e-3, 5e-4, 1e-4, 1e
 static const float TOLERANCES[] = {1e-2F, 1e-3F, 1e-4F, 1e-5F, 1e-6F};
 enum { SWEEP_RAYS = 4096, MOST_EXAMPLES = 8 };
 
-static const char USUAL_CASES[] = "/aimed/[^/]*/[a-z-]*/65536$|/build/|/(gap|tolerance)-[^/]*/builtin/batch/";
+static const char USUAL_CASES[] =
+    "/aimed/[^/]*/[a-z-]*/65536$|/build/|/raster/camera/|/(gap|tolerance)-[^/]*/builtin/batch/";
 
 typedef struct session session;
 
@@ -137,7 +139,14 @@ static void run_case(timer *t, void *context) {
     const bench_plan *plan = c->session->plan;
     workload *w = &c->session->workload;
     load_workload(w, &c->rays, plan->seed);
-    call arguments = {c->subject, &w->shape, &c->march, w->rays, w->columns, w->out};
+    call arguments = {c->subject,
+                      &w->shape,
+                      &c->march,
+                      w->rays,
+                      w->columns,
+                      w->out,
+                      w->view.width ? &w->view : NULL,
+                      .coherent = w->view.width > 0};
     if (!is_safe_to_time(c, w)) {
         timer_skip(t);
         return;
@@ -146,7 +155,7 @@ static void run_case(timer *t, void *context) {
     fegetenv(&ours);
     fesetenv(c->subject && c->subject->plugin ? &c->subject->plugin->mode : &ours);
     // A kernel builds what it needs for a shape on its first call, which is not the query's cost.
-    arguments.columns.count = 1;
+    arguments.columns.count = arguments.view ? c->rays.count : 1;
     c->timed(&arguments);
     arguments.columns.count = c->rays.count;
     arguments.columns.threads = plan->threads;
@@ -158,7 +167,7 @@ static void run_case(timer *t, void *context) {
     if (c->timed == build_once) {
         timer_note(t, "bytes", bytes_held(&arguments));
     } else if (w->shape.kind == RG_MESH && c->march.method == RG_EXACT && c->subject &&
-               c->subject->next_hit) {
+               c->subject->next_hit && !arguments.view) {
         note_visits(t, &arguments);
     }
     if (c->rays.gap > 0) {
@@ -213,11 +222,12 @@ static void add_kernel_cases(session *s, bench_case c, method how) {
         add_case(s, c, how, c.subject->name, "single");
         return;
     }
-    c.rays.no_tmin = r->conventions.no_tmin;
-    c.counted = how != METHOD_EXACT && (r->has & HAS_STEPS)
+    c.rays.taken = (conventions){.any_direction = r->conventions.any_direction || !is_view(c.rays.family),
+                                 .no_tmin = r->conventions.no_tmin};
+    c.counted = is_marched(how, RG_MESH) && (r->has & HAS_STEPS)
                     ? either(r->forms[BATCH_HIT], r->forms[SINGLE_HIT])
                     : NULL;
-    c.timed = either(r->forms[SINGLE_T], r->forms[SINGLE_HIT]);
+    c.timed = how == METHOD_RASTER ? NULL : either(r->forms[SINGLE_T], r->forms[SINGLE_HIT]);
     add_case(s, c, how, c.subject->name, "single");
     c.timed = either(r->forms[BATCH_T], r->forms[BATCH_HIT]);
     add_case(s, c, how, c.subject->name, "batch");
@@ -236,10 +246,12 @@ static void add_kernel_cases(session *s, bench_case c, method how) {
 static void add_cases_on(session *s, workload_key rays, float tolerance) {
     for (method how = 0; how < METHOD_COUNT; how++) {
         if (!(s->plan->methods >> how & 1) ||
-            (how != METHOD_EXACT && !check_inside(&rays.shape, &(problem){""})) ||
+            (how == METHOD_RASTER ? !is_view(rays.family)
+                                  : how != METHOD_EXACT && !check_inside(&rays.shape, &(problem){""})) ||
             (how == METHOD_EXACT && (tolerance > 0 || is_marched(how, rays.shape.kind)))) {
             continue;
         }
+        rays.taken.any_direction = true;
         bench_case c = {
             .rays = rays, .march = with_method(s->plan->march, how), .sweeps_tolerance = tolerance > 0};
         c.march.tolerance = tolerance > 0 ? tolerance : c.march.tolerance;
@@ -260,8 +272,13 @@ static void add_shape_cases(session *s, rg_shape shape, const char *name) {
         ray_source source = {.family = f,
                              .kind = shape.kind,
                              .scene = shape.kind > RG_LAST_SIMPLE || s->plan->scene ? &shape : NULL};
-        for (size_t i = 0; i < COUNT_OF(RAY_COUNTS) && !family_unfit(&source); i++) {
-            add_cases_on(s, (workload_key){shape, f, .count = RAY_COUNTS[i]}, 0);
+        for (size_t i = 0; i < (is_view(f) ? 1 : COUNT_OF(RAY_COUNTS)) && !family_unfit(&source); i++) {
+            add_cases_on(s,
+                         (workload_key){shape, f,
+                                        .count = !is_view(f)         ? RAY_COUNTS[i]
+                                                 : f == FAMILY_LIDAR ? VIEW_RAYS / 2
+                                                                     : VIEW_RAYS},
+                         0);
         }
     }
     for (size_t i = 0; i < COUNT_OF(GAPS) && rg_can_march(shape.kind); i++) {

@@ -10,14 +10,14 @@ typedef struct workload_key {
     family family;
     double gap; // Above 0: rays that pass at this gap, in place of the family.
     size_t count;
-    bool no_tmin;
+    conventions taken; // By the kernel.
 } workload_key;
 
 typedef struct workload {
     workload_key key;
     rg_shape shape;
     rg_ray *rays;
-    float *storage;
+    rg_view view; // If the family is one. Its rays are then in tiles of 4 by 4.
     rg_rays columns;
     rg_hits out;
 } workload;

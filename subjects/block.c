@@ -17,8 +17,9 @@ bool check_routine(const query *q, rg_kind kind, problem *why) {
 
 bool check_scene(const query *q, const rg_shape *scene, problem *why) {
     problem cause;
-    return check_routine(q, scene->kind, why) && (q->method == METHOD_EXACT || check_inside(scene, &cause) ||
-                                                  FAIL(why, "the scene cannot be marched: %s", cause.text));
+    return check_routine(q, scene->kind, why) &&
+           (!is_marched(q->method, RG_MESH) || check_inside(scene, &cause) ||
+            FAIL(why, "the scene cannot be marched: %s", cause.text));
 }
 
 bool is_sampled(const query *q, rg_kind kind) {
@@ -52,9 +53,14 @@ void run_block(const query *q, block *b) {
         }
     }
     rg_march_options march = with_method(q->march, q->method);
-    call c = {q->subject, &b->shape, &march, b->rays,
+    call c = {q->subject,
+              &b->shape,
+              &march,
+              b->rays,
               .columns = {b->count, columns[0], columns[1], columns[2], columns[3], columns[4], columns[5],
-                          columns[6], columns[7], 1}};
+                          columns[6], columns[7], 1},
+              .view = b->view.width ? &b->view : NULL,
+              .first_pixel = b->first_pixel};
     const routine *r = find_routine(q->subject, q->method, b->shape.kind);
     unsigned forms = forms_to_run(q, b->shape.kind);
     for (form f = 0; f < FORM_COUNT; f++) {

@@ -25,6 +25,8 @@ typedef struct block {
     size_t count;
     volatile form running; // For telling afterwards in which form a kernel crashed.
     bool walking;          // Fill in the walks as well.
+    rg_view view;          // If its width is not 0, the rays are its pixels,
+    size_t first_pixel;    // from this one on.
     rg_ray rays[BLOCK_RAYS];
     block_answers answers[FORM_COUNT];
     walk walks[BLOCK_RAYS];

@@ -58,6 +58,7 @@ static void free_mesh(const subject *s, void *built) {
 }
 
 void define_builtin(subject *s) {
+    define_raster(s);
     s->build_mesh = build_mesh;
     s->free_mesh = free_mesh;
     s->next_hit = rg_next_hit;

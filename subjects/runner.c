@@ -26,6 +26,7 @@ runner *open_runner(const query *q) {
 
 void close_runner(runner *r) {
     stop_host(r->host);
+    release_raster();
     free(r);
 }
 

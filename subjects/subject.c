@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-const char *const METHOD_NAMES[METHOD_COUNT] = {"exact", "march", "march-plain"};
+const char *const METHOD_NAMES[METHOD_COUNT] = {"exact", "march", "march-plain", "raster"};
 const char *const FORM_NAMES[FORM_COUNT] = {"batch hit", "single hit",    "batch t",
                                             "single t",  "batch any-hit", "single any-hit"};
 
@@ -25,16 +25,18 @@ static const named_kernel KERNELS[] = {
 };
 
 rg_march_options with_method(rg_march_options options, method how) {
-    options.method = how == METHOD_EXACT ? RG_EXACT : how == METHOD_MARCH ? RG_MARCH : RG_MARCH_PLAIN;
+    options.method = how == METHOD_MARCH ? RG_MARCH : how == METHOD_MARCH_PLAIN ? RG_MARCH_PLAIN : RG_EXACT;
     return options;
 }
 
 bool is_marched(method how, rg_kind kind) {
-    return how != METHOD_EXACT || !rg_has_exact_method(kind);
+    return how == METHOD_MARCH || how == METHOD_MARCH_PLAIN || !rg_has_exact_method(kind);
 }
 
 const routine *find_routine(const subject *s, method how, rg_kind kind) {
-    const routine *found = is_marched(how, kind) ? &s->marched[kind] : &s->exact[kind];
+    const routine *found = how == METHOD_RASTER    ? &s->rastered[kind]
+                           : is_marched(how, kind) ? &s->marched[kind]
+                                                   : &s->exact[kind];
     for (int f = 0; f < BATCH_ANY; f++) {
         if (found->forms[f]) {
             return found;

@@ -19,10 +19,12 @@ typedef struct call {
     const subject *subject;
     const rg_shape *shape;
     const rg_march_options *march;
-    const rg_ray *rays; // For the single forms.
-    rg_rays columns;    // For the batch forms. Its count is the number of rays in both.
-    rg_hits out;        // The t forms fill only t: INFINITY for a miss. The any forms fill only the status.
-    bool coherent;      // Each sixteen rays start together and run side by side.
+    const rg_ray *rays;  // For the single forms.
+    rg_rays columns;     // For the batch forms. Its count is the number of rays in both.
+    rg_hits out;         // The t forms fill only t: INFINITY for a miss. The any forms fill only the status.
+    const rg_view *view; // If the rays are its pixels,
+    size_t first_pixel;  // from this one on.
+    bool coherent;       // Each sixteen rays start together and run side by side.
 } call;
 
 // Answers every ray of the call, so that timings include no more than the kernel's own calls.
@@ -36,7 +38,7 @@ typedef struct routine {
 
 struct subject {
     char *name;
-    routine exact[RG_KIND_COUNT], marched[RG_KIND_COUNT];
+    routine exact[RG_KIND_COUNT], marched[RG_KIND_COUNT], rastered[RG_KIND_COUNT];
     rg_hit (*next_hit)(const rg_shape *, const rg_ray *, const rg_hit *); // Its own way to go on, or NULL.
     void *(*build_mesh)(const subject *, const rg_mesh_arrays *, int threads); // For timing that; or NULL.
     void (*free_mesh)(const subject *, void *);
@@ -44,7 +46,7 @@ struct subject {
     plugin *plugin;     // If set, the entry points work only through a runner, or after load_plugin().
 };
 
-typedef enum method { METHOD_EXACT, METHOD_MARCH, METHOD_MARCH_PLAIN, METHOD_COUNT } method;
+typedef enum method { METHOD_EXACT, METHOD_MARCH, METHOD_MARCH_PLAIN, METHOD_RASTER, METHOD_COUNT } method;
 
 extern const char *const METHOD_NAMES[METHOD_COUNT];
 extern const char *const FORM_NAMES[FORM_COUNT];
@@ -70,6 +72,21 @@ bool declare_for(subject *s, const char *words, problem *why);
 // Each fills in a zeroed subject.
 void define_builtin(subject *s);
 void define_textbook(subject *s);
+void define_raster(subject *s);
+
+// Frees the views that the calling thread has drawn.
+void release_raster(void);
+
+// Room for every part of so many answers, which the caller frees through `t`; and rays as columns, freed
+// through `ox`. An interval's end is left out if no ray has one.
+rg_hits new_hits(size_t count);
+rg_rays columns_of(const rg_ray *rays, size_t count);
+
+static inline rg_hit hit_at_index(const rg_hits *h, size_t i) {
+    return (rg_hit){
+        (rg_status)h->status[i], h->t[i],    {h->nx[i], h->ny[i], h->nz[i]}, h->primitive[i], h->steps[i],
+        h->entering[i],          h->exact[i]};
+}
 
 static inline void store_hit(const rg_hits *out, size_t i, rg_hit hit) {
     out->status[i] = (uint8_t)hit.status;

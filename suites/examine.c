@@ -1,5 +1,7 @@
 #include "examine.h"
 
+#include "views.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -38,8 +40,12 @@ void draw_block(examiner *x, size_t which, const ray_source *source, uint64_t fi
     b->count = count;
     b->walking = false;
     draw_rays(source, &from->specimen, first, count, b->rays, from->gaps);
+    b->view.width = 0;
+    if (is_view(source->family)) {
+        b->view = view_holding(source, &from->specimen, first, &b->first_pixel);
+    }
     const conventions *declared = conventions_for(x->exam, source->kind);
-    for (size_t i = 0; i < count && declared->no_tmin; i++) {
+    for (size_t i = 0; i < count && (declared->no_tmin || is_view(source->family)); i++) {
         adapt_ray(declared, &b->rays[i]);
     }
 }
@@ -184,6 +190,7 @@ void examine_again(examiner *x, finding *f) {
     block *b = &x->blocks[0];
     b->shape = f->shape;
     b->count = 1;
+    b->view.width = 0;
     b->walking = f->source == SOURCE_WALK;
     b->rays[0] = f->ray;
     x->from[0] =

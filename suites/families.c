@@ -2,18 +2,35 @@
 
 #include "drawing/shots.h"
 #include "made_meshes.h"
+#include "views.h"
 
 #include <raygauge/raygauge.h>
 
 const working_range FULL_RANGE = {1e-12, 1e12, 1e5, 1e5};
 
 const family_info FAMILIES[FAMILY_COUNT] = {
-    {"aimed", true, false, false},       {"grazing", true, true, false},      {"inside", false, false, false},
-    {"surface", false, false, false},    {"behind", false, true, false},      {"edges", true, true, false},
-    {"parallel", true, false, false},    {"short", true, true, false},        {"far", true, true, false},
-    {"scaled", true, true, true},        {"offset", true, true, true},        {"nonunit", true, true, false},
-    {"vertices", true, false, false},    {"seams", true, false, false},       {"slivers", true, false, false},
-    {"silhouettes", true, false, false}, {"relaunched", false, false, false},
+    {"aimed", true, false, false},
+    {"grazing", true, true, false},
+    {"inside", false, false, false},
+    {"surface", false, false, false},
+    {"behind", false, true, false},
+    {"edges", true, true, false},
+    {"parallel", true, false, false},
+    {"short", true, true, false},
+    {"far", true, true, false},
+    {"scaled", true, true, true},
+    {"offset", true, true, true},
+    {"nonunit", true, true, false},
+    {"vertices", true, false, false},
+    {"seams", true, false, false},
+    {"slivers", true, false, false},
+    {"silhouettes", true, false, false},
+    {"relaunched", false, false, false},
+    {"camera", false, false, false},
+    {"camera-inside", false, false, false},
+    {"panorama", false, false, false},
+    {"panorama-inside", false, false, false},
+    {"lidar", false, false, false},
 };
 
 static uint64_t stream_of(const ray_source *source, bool for_shapes) {
@@ -71,6 +88,15 @@ static void draw_volleys(const ray_source *source, volley v, uint64_t first, siz
 
 void draw_rays(const ray_source *source, const specimen *s, uint64_t first, size_t count, rg_ray *rays,
                double *gaps) {
+    for (size_t i = 0; i < count && is_view(source->family); i++) {
+        size_t pixel = 0;
+        rg_view view = view_holding(source, s, first + i, &pixel);
+        rays[i] = rg_view_ray(&view, (uint32_t)(pixel % view.width), (uint32_t)(pixel / view.width));
+        *(gaps ? &gaps[i] : &(double){0}) = 0;
+    }
+    if (is_view(source->family)) {
+        return;
+    }
     // From too far for its triangles, any answer about a mesh is excused.
     double reach = fmin(source->range.max_distance * s->thinnest, FULL_RANGE.max_distance * s->grain);
     bool limited = source->range.max_distance < FULL_RANGE.max_distance;
@@ -122,8 +148,9 @@ static blueprint draw_blueprint(const ray_source *source, dice *d) {
 }
 
 specimen draw_specimen(const ray_source *source, uint64_t ray_index) {
-    if (source->scene) {
-        return describe_shape(source->scene);
+    if (source->scene || is_view(source->family)) {
+        rg_shape shape = source->scene ? *source->scene : standard_shape(source->kind);
+        return describe_shape(&shape);
     }
     if (source->kind == RG_MESH) {
         // A mesh is dear to make, so a few are taken in turn, each for a long run of rays.
@@ -154,7 +181,7 @@ const char *family_unfit(const ray_source *source) {
     if (source->scene && FAMILIES[source->family].changes_scene) {
         return "it makes scenes of its own";
     }
-    if (source->family >= FAMILY_VERTICES && source->kind != RG_MESH) {
+    if (source->family >= FAMILY_VERTICES && !is_view(source->family) && source->kind != RG_MESH) {
         return "it is for meshes";
     }
     if (source->family == FAMILY_EDGES && !has_edges(source->kind)) {

@@ -24,6 +24,12 @@ typedef enum family {
     FAMILY_SLIVERS,
     FAMILY_SILHOUETTES,
     FAMILY_RELAUNCHED,
+    // See views.h:
+    FAMILY_CAMERA,
+    FAMILY_CAMERA_INSIDE,
+    FAMILY_PANORAMA,
+    FAMILY_PANORAMA_INSIDE,
+    FAMILY_LIDAR,
     FAMILY_COUNT
 } family;
 

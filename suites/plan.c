@@ -3,6 +3,7 @@
 
 #include "formats/scene.h"
 #include "subjects/plugins/plugin.h"
+#include "views.h"
 
 #include <inttypes.h>
 #include <omp.h>
@@ -29,7 +30,7 @@ ray_source source_for(const verify_plan *plan, rg_kind kind, family f) {
     const query *q = &plan->exam.query;
     return (ray_source){plan->seed,  f,
                         kind,        is_sampled(q, kind) ? &q->subject->own_shape : plan->scene,
-                        plan->range, q->method != METHOD_EXACT};
+                        plan->range, is_marched(q->method, RG_MESH)};
 }
 
 const char *source_unfit(const verify_plan *plan, rg_kind kind, int source) {
@@ -45,6 +46,10 @@ const char *source_unfit(const verify_plan *plan, rg_kind kind, int source) {
 }
 
 bool plan_has_source(const verify_plan *plan, rg_kind kind, int source) {
+    // Views are run when they are asked for, and are all that the raster method is run on otherwise.
+    if (plan->families == 0 && is_view((family)source) != (plan->exam.query.method == METHOD_RASTER)) {
+        return false;
+    }
     return !plan->input && is_selected(plan->families, (unsigned)source) && plan_has_shape(plan, kind) &&
            !source_unfit(plan, kind, source);
 }

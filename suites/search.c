@@ -127,7 +127,7 @@ static void propose(expedition *e, const climber *c, size_t which) {
         }
     }
     b->shape = from->specimen.shape;
-    b->count = 0;
+    b->count = b->view.width = 0;
     for (size_t i = 0; i < BLOCK_RAYS; i++) {
         e->steps[which][b->count] = draw_step(c, &e->dice);
         b->rays[b->count] = i == 0 ? base : changed_ray(c, base, e->steps[which][b->count], &e->dice);

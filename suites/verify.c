@@ -119,9 +119,13 @@ static void work(schedule *s, results *total) {
     uint64_t chunks = s->task_count * ((plan->rays + CHUNK_RAYS - 1) / CHUNK_RAYS);
     for (uint64_t number = s->next_chunk++; number < chunks; number = s->next_chunk++) {
         // Taking the tasks in turn keeps the pace even, and finds a fault in any of them early.
-        task t = s->tasks[number % s->task_count];
-        uint64_t round = number / s->task_count;
-        if (!is_in_shard(plan, number % s->task_count + round) || s->incidents[t.kind] >= MOST_INCIDENTS) {
+        // The raster method draws a view once for all of its rays, so it keeps to one task at a time.
+        uint64_t rounds = chunks / s->task_count;
+        bool in_turn = plan->exam.query.method != METHOD_RASTER;
+        uint64_t which = in_turn ? number % s->task_count : number / rounds;
+        uint64_t round = in_turn ? number / s->task_count : number % rounds;
+        task t = s->tasks[which];
+        if (!is_in_shard(plan, which + round) || s->incidents[t.kind] >= MOST_INCIDENTS) {
             continue;
         }
         if (plan->progress && omp_get_thread_num() == 0) {

@@ -144,6 +144,7 @@ static void emit_leaf(builder *b, instruction *in, const rg_node *node, const co
                 ? "a triangle or an open mesh has no inside, so it may stand only under unions, repetitions and transforms"
                 : rg_add_sheet(&b->sheets, node, &c->at, &b->primitives, &in->box);
         b->problem = problem ? problem : b->problem;
+        in->amount = 1;
         return;
     }
     in->shape = node->kind == RG_MESH ? rg_shape_of_mesh(node->as.leaf.mesh)

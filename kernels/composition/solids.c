@@ -12,10 +12,6 @@ static wide3 place_direction(const placement *at, wide3 v) {
     return (wide3){out[0], out[1], out[2]};
 }
 
-static wide3 moved(wide3 p, wide3 direction, double by) {
-    return (wide3){p.x + direction.x * by, p.y + direction.y * by, p.z + direction.z * by};
-}
-
 wide3 rg_place_point(const placement *at, wide3 own) {
     return moved((wide3){at->origin[0], at->origin[1], at->origin[2]}, place_direction(at, own), at->scale);
 }

@@ -10,7 +10,16 @@
 #define LEAF_ROW(kind, name) [kind] = &EXPORTED(name, leaf, VARIANT),
 RG_SHAPES(DECLARE_LEAF)
 DECLARE_LEAF(RG_MESH, mesh)
-static const leaf_routines *const LEAVES[RG_KIND_COUNT] = {RG_SHAPES(LEAF_ROW) LEAF_ROW(RG_MESH, mesh)};
+
+// A sheet leaves a part of no kind in the tape.
+static real no_value(const rg_shape *shape, real x, real y, real z, mask live) {
+    (void)shape, (void)x, (void)y, (void)z, (void)live;
+    return splat(0x1p100F);
+}
+
+static const leaf_routines NO_LEAF = {no_value, NULL};
+static const leaf_routines *const LEAVES[RG_KIND_COUNT] = {[RG_NO_SHAPE] = &NO_LEAF,
+                                                           RG_SHAPES(LEAF_ROW) LEAF_ROW(RG_MESH, mesh)};
 
 INLINE vec3 turned(const turn *t, vec3 v) {
     return t->needed

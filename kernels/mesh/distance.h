@@ -4,11 +4,6 @@
 
 #include "parity.h"
 
-INLINE vec3 exact_cross(vec3 a, vec3 b) {
-    return (vec3){determinant(a.y, a.z, b.y, b.z), determinant(a.z, a.x, b.z, b.x),
-                  determinant(a.x, a.y, b.x, b.y)};
-}
-
 // The square of the distance to an edge, and whether the point is clearly on its inner side. What is not
 // clearly so is as near to the edge as rounding can tell.
 INLINE real from_edge(vec3 offset, vec3 edge, vec3 normal, mask *over) {

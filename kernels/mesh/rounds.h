@@ -6,6 +6,7 @@
 #define RG_ROUNDS_H
 
 #include "batch_arrays.h"
+#include "store_answer.h"
 #include "visits.h"
 
 enum { ROUND_RAYS = 128, CACHED_TRIANGLES = 12000 };

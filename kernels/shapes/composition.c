@@ -9,6 +9,12 @@ INLINE bounded bound_ahead(const rg_shape *shape, const outlook *view, mask from
     return tape_bound(shape->as.composition->tape->code, 0, view, from_below, live);
 }
 
+#ifdef EXPORT_PREPARE
+float rg_composition_value(const rg_shape *shape, rg_vec3 point) {
+    return value_of_lanes(shape, splat3(point), sign_set(splat(-1)))[0];
+}
+#endif
+
 #define SHAPE composition
 #define IS_COMPOSITION 1
 #define HAS_EXACT 1

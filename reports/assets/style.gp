@@ -29,5 +29,6 @@ log_axes = "set logscale xy; set format xy '%g'"
 bound = "set arrow from graph 0, first 1 to graph 1, first 1 nohead dashtype 2 linewidth 1.5 front; \
     set label 'bound' at graph 1, first 1 right offset 0, 0.6 front"
 decades = "set yrange [10**floor(log10(bottom) - 0.01):10**ceil(log10(top) + 0.01)]"
-lines = "plot for [i = 1:series] data using 1:i+1 with linespoints linetype style(i) \
-    pointsize (i > series - laws ? 0 : 0.6) dashtype (i > series - laws ? 2 : 1)"
+lines = "plot for [i = 1:series - laws] data using 1:i+1 with linespoints linetype style(i), \
+    for [i = series - laws + 1:series] data using 1:i+1 with lines dashtype 2 linewidth 2 linecolor rgb '#333333'"
+level = "set arrow from graph 0, first 1 to graph 1, first 1 nohead dashtype 2 linewidth 1.5 front"

@@ -109,7 +109,7 @@ Test(composition, each_operation_puts_its_surface_in_place_and_knows_its_quality
         cr_expect(shape.as.composition->quality == c->quality && shape.as.composition->is_exact == c->exact,
                   "%s", c->json);
         cr_expect(fabs(true_hit(&shape, &ray).t - (10 - c->x)) < 1e-5, "%s", c->json);
-        for (method how = METHOD_EXACT; how < METHOD_COUNT; how++) {
+        for (method how = METHOD_EXACT; how < METHOD_RASTER; how++) {
             rg_march_options options = with_method(rg_default_march_options(), how);
             rg_hit hit = rg_march(&shape, &ray, &options);
             bool solved = c->exact && how == METHOD_EXACT;
@@ -199,7 +199,7 @@ static void expect_to_pass(const char *name, uint64_t rays) {
     plan = plan.rays ? plan : quick_plan("builtin", rays);
     rg_shape shape = example(name);
     plan.scene = &shape;
-    for (plan.exam.query.method = METHOD_EXACT; plan.exam.query.method < METHOD_COUNT;
+    for (plan.exam.query.method = METHOD_EXACT; plan.exam.query.method < METHOD_RASTER;
          plan.exam.query.method++) {
         bool passed = false;
         cell total = verify_total(&plan, &passed);

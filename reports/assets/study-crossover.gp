@@ -1,0 +1,7 @@
+eval terminal(580, 2)
+eval log_axes
+eval level
+set xlabel 'triangles'
+set ylabel 'raster time / BVH time'
+eval decades
+eval lines
