@@ -14,6 +14,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_FLAGS_RELEASE "-O2")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+# Fields that an initializer leaves out are meant to be zero.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 if(RAYGAUGE_STRICT)
@@ -25,6 +26,7 @@ if(RAYGAUGE_SANITIZE)
 endif()
 
 add_subdirectory(kernels)
+include(cmake/raygauge-test.cmake)
 if(NOT RAYGAUGE_HARNESS)
   return()
 endif()

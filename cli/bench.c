@@ -1,6 +1,8 @@
 #include "perf/bench.h"
 #include "formats/files.h"
 #include "options.h"
+#include "perf/history.h"
+#include "perf/worker.h"
 
 #include <stdlib.h>
 
@@ -35,15 +37,17 @@ static bool open_kernels(const options *o, subject **kernels, problem *why) {
 }
 
 static int run(options *o, problem *why) {
-    if (!check_writable(o->json, why) || (o->file_count > 0 && !open_scene(o, why))) {
+    if (!check_writable(o->json, why) || (o->history && !make_folders(o->history, why)) ||
+        (o->file_count > 0 && !open_scene(o, why))) {
         return EXIT_BAD_INPUT;
     }
     lines = is_standard_stream(o->json) ? stderr : stdout;
     subject *kernels[MAX_KERNELS + 1] = {0};
-    
+
     const query *q = &o->plan.exam.query;
     bench_plan plan = {.subjects = (const subject *const *)kernels,
-                       .scene = o->scene_name ? &o->scene : NULL, .scene_name = o->scene_name,
+                       .scene = o->scene_name ? &o->scene : NULL,
+                       .scene_name = o->scene_name,
                        .methods = o->method_given ? 1U << q->method : (1U << METHOD_COUNT) - 1,
                        .march = q->march,
                        .filter = o->filter,
@@ -51,14 +55,22 @@ static int run(options *o, problem *why) {
                        .seconds = o->seconds,
                        .repetitions = o->repetitions,
                        .threads = o->jobs_given ? o->plan.jobs : 1,
+                       .kernel_flags = o->cflags,
+                       .is_rehearsed = o->serves_again,
                        .only_list = o->list,
                        .on_case = print_case};
     bool had_incident = false;
-    json_t *document = open_kernels(o, kernels, why) ? bench(&plan, &had_incident, why) : NULL;
+    bool serves = o->serves || o->serves_again;
+    bool opened = open_kernels(o, kernels, why);
+    json_t *document = opened && !serves ? bench(&plan, &had_incident, why) : NULL;
     end_progress();
-    bool done = document && (!o->json || o->list || write_json(o->json, document, why));
+    bool done =
+        serves ? opened && serve_cases(&plan, why)
+               : document &&
+                     (o->list || ((!o->json || write_json(o->json, document, why)) &&
+                                  (!o->history || add_to_history(o->history, document, o->cflags, why))));
     json_decref(document);
-    
+
     for (int i = 0; i < MAX_KERNELS; i++) {
         close_subject(kernels[i]);
     }
@@ -71,5 +83,5 @@ const command BENCH_COMMAND = {
     "Time queries.\nCases are named shape/method/family/kernel/call/rays. --kernel may be repeated; without it, every\nkernel that needs no file is timed.",
     0,
     1,
-    "kernel cflags conventions method isa tolerance scale max-steps step seed jobs filter list min-time repetitions json",
+    "kernel cflags conventions method isa tolerance scale max-steps step seed jobs filter list min-time repetitions json history serve serve-again",
     run};

@@ -12,5 +12,5 @@ static int run(options *o, problem *why) {
 
 const command MERGE_COMMAND = {
     "merge", "FILE...", "Join the JSON results of verify --shard into those of the whole run.",
-    1,       INT_MAX,   "verbose json junit",
+    1,       INT_MAX,   "verbose json junit history",
     run};

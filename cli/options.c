@@ -9,7 +9,8 @@
 #include <strings.h>
 
 typedef struct option_row {
-    const char *name, *value, *help; // An option with no value is a switch.
+    const char *name, *value,
+        *help; // An option with no value is a switch, and one with no help is for raygauge itself.
     bool (*set)(options *, const char *value, problem *why);
 } option_row;
 
@@ -95,6 +96,11 @@ TEXT_SETTER(set_conventions, conventions)
 TEXT_SETTER(set_corpus, plan.corpus)
 TEXT_SETTER(set_baseline, baseline)
 TEXT_SETTER(set_record, record)
+TEXT_SETTER(set_history, history)
+TEXT_SETTER(set_revision, revision)
+TEXT_SETTER(set_compared_scene, compared_scene)
+SWITCH_SETTER(set_serves, serves)
+SWITCH_SETTER(set_serves_again, serves_again)
 SWITCH_SETTER(set_walk, plan.walks)
 SWITCH_SETTER(set_verbose, verbose)
 SWITCH_SETTER(set_hex, hex)
@@ -209,6 +215,12 @@ SETTER(set_jobs) {
 }
 SETTER(set_repetitions) {
     return read_int(value, 1000, &o->repetitions, why);
+}
+SETTER(set_threshold) {
+    return read_number(value, 0.1, 1000, &o->threshold, why);
+}
+SETTER(set_budget) {
+    return read_number(value, 0, 1e6, &o->budget, why);
 }
 SETTER(set_seconds) {
     return read_number(value, 1e-4, 60, &o->seconds, why);
@@ -341,11 +353,19 @@ static const option_row OPTIONS[] = {
     {"baseline", "FILE", "fail only where the errors are worse than those recorded", set_baseline},
     {"shard", "I/N", "run part I of N; join the parts' --json files with merge", set_shard},
     {"jobs", "N", "threads (default: every core for verify, 1 for bench)", set_jobs},
-    {"filter", "REGEX", "the cases whose names match (default: 65,536 aimed rays and the gap sweep)",
+    {"filter", "REGEX", "the cases whose names match (default: 65,536 aimed rays; for bench, the sweeps too)",
      set_filter},
     {"list", NULL, "print the cases' names and run none", set_list},
     {"min-time", "SECONDS", "time for each repetition of a case (default 0.03)", set_seconds},
     {"repetitions", "N", "repetitions of each case (default 3)", set_repetitions},
+    {"serve", NULL, NULL, set_serves},
+    {"serve-again", NULL, NULL, set_serves_again},
+    {"git", "REV", "take the base from this commit, leaving the working tree alone", set_revision},
+    {"scene", "SCENE", "compare on this scene, in place of the standard shapes", set_compared_scene},
+    {"threshold", "PERCENT", "the least change in time that counts (default 3)", set_threshold},
+    {"budget", "SECONDS", "the most time to sample for (default 45); 0 compares only steps, nodes and faults",
+     set_budget},
+    {"history", "DIR", "add the results to this folder, as a file of their own", set_history},
     {"show", "WHAT", "shaded (the default), depth, steps or error", set_show},
     {"view", "VIEW", "camera (the default), camera-inside, panorama, panorama-inside or lidar", set_view},
     {"size", "WxH", "pixels (default 1024x1024 for a camera)", set_size},
@@ -376,7 +396,7 @@ void print_help(const command *c) {
     printf("usage: raygauge %s %s [options]\n\n%s\n\n", c->name, c->arguments, c->purpose);
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
         const option_row *row = &OPTIONS[i];
-        if (takes(c, row)) {
+        if (takes(c, row) && row->help) {
             printf("  --%s %-*s %s\n", row->name, 20 - (int)strlen(row->name), row->value ? row->value : "",
                    row->help);
         }
@@ -397,13 +417,26 @@ static bool apply_option(const command *c, int code, char **arguments, options *
                     optopt > 0 && optopt < FIRST_CODE ? letter : arguments[optind - 1], c->name);
     }
     const option_row *row = &OPTIONS[code - FIRST_CODE];
+    static const command SHARED = {.option_names =
+                                       "conventions method isa tolerance scale max-steps step seed jobs"};
+    static char names[MOST_PASSED_ON][32];
+    if (takes(&SHARED, row) && parsed->passed_count < MOST_PASSED_ON) {
+        snprintf(names[parsed->passed_count], sizeof *names, "--%s", row->name);
+        parsed->passed_on[parsed->passed_count] = names[parsed->passed_count];
+        parsed->passed_on[parsed->passed_count + 1] = optarg;
+        parsed->passed_count += 2;
+    }
     problem cause;
     return row->set(parsed, optarg, &cause) || FAIL(why, "--%s %s: %s", row->name, optarg, cause.text);
 }
 
 parse_result parse_options(const command *c, int count, char **arguments, options *parsed, problem *why) {
-    *parsed = (options){
-        .plan = default_verify_plan(NULL), .picture.view = FAMILY_CAMERA, .seconds = 0.03, .repetitions = 3};
+    *parsed = (options){.plan = default_verify_plan(NULL),
+                        .picture.view = FAMILY_CAMERA,
+                        .threshold = 3,
+                        .budget = 45,
+                        .seconds = 0.03,
+                        .repetitions = 3};
     struct option known[COUNT_OF(OPTIONS) + 2] = {{"help", no_argument, NULL, 'h'}};
     size_t used = 1;
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {

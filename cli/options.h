@@ -7,7 +7,7 @@
 #include "suites/verify.h"
 
 enum { EXIT_PASSED = 0, EXIT_FAULT = 1, EXIT_BAD_INPUT = 2 };
-enum { MAX_KERNELS = 16 };
+enum { MAX_KERNELS = 16, MOST_PASSED_ON = 32 };
 
 typedef struct picture_options {
     showing shown;
@@ -32,6 +32,11 @@ typedef struct options {
     bool jobs_given, rays_given;
     bool verbose, hex, list;
     const char *json, *junit, *out, *filter, *cflags, *conventions, *baseline, *record;
+    const char *history, *revision, *compared_scene;
+    double threshold, budget;
+    bool serves, serves_again;
+    const char *passed_on[MOST_PASSED_ON + 2]; // The options that compare hands to bench, with their values.
+    int passed_count;
     double seconds;
     int repetitions;
 } options;
@@ -44,7 +49,7 @@ typedef struct command {
 } command;
 
 extern const command VERIFY_COMMAND, TRACE_COMMAND, RAYS_COMMAND, BENCH_COMMAND, MERGE_COMMAND,
-    REPORT_COMMAND, RENDER_COMMAND, STUDY_COMMAND;
+    REPORT_COMMAND, RENDER_COMMAND, STUDY_COMMAND, COMPARE_COMMAND;
 
 typedef enum parse_result { PARSED, HELP_WANTED, PARSE_FAILED } parse_result;
 

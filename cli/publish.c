@@ -2,6 +2,7 @@
 
 #include "formats/files.h"
 #include "formats/scene.h"
+#include "perf/history.h"
 #include "suites/junit.h"
 #include "suites/passing_range.h"
 #include "suites/reproducer.h"
@@ -80,8 +81,9 @@ static void suggest_ranges(FILE *file, const verify_plan *plan, const results *r
 
 static bool store(const options *o, const results *r, problem *why) {
     json_t *document = results_to_json(r);
-    bool written =
-        (!o->json || write_json(o->json, document, why)) && (!o->junit || write_junit(o->junit, r, why));
+    bool written = (!o->json || write_json(o->json, document, why)) &&
+                   (!o->junit || write_junit(o->junit, r, why)) &&
+                   (!o->history || add_to_history(o->history, document, o->cflags, why));
     json_decref(document);
     return written;
 }

@@ -25,7 +25,8 @@ static bool check_usage(const options *o, problem *why) {
         1) {
         return FAIL(why, "only one file can be standard input");
     }
-    return check_writable(o->json, why) && check_writable(o->junit, why) && check_writable(o->record, why);
+    return check_writable(o->json, why) && check_writable(o->junit, why) && check_writable(o->record, why) &&
+           (!o->history || make_folders(o->history, why));
 }
 
 static int run_plan(const options *o, const verify_plan *plan, problem *why) {
@@ -67,5 +68,5 @@ const command VERIFY_COMMAND = {
     0,
     1,
     "kernel cflags conventions method isa tolerance scale max-steps step shape family rays seed sizes max-distance "
-    "max-offset bound oracle input answers walk search corpus record baseline shard jobs verbose json junit",
+    "max-offset bound oracle input answers walk search corpus record baseline shard jobs verbose json junit history",
     run};

@@ -50,7 +50,7 @@ bool open_output(output *out, const char *path, problem *why) {
     } else {
         char *target = exists ? realpath(path, NULL) : NULL;
         out->path = target ? target : formatted("%s", path);
-        out->draft = formatted("%s.%ld.partial", out->path, (long)getpid());
+        out->draft = formatted("%s.%08x.partial", out->path, arc4random());
         out->file = fopen(out->draft, "we");
     }
     if (!out->file) {

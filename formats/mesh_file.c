@@ -153,6 +153,19 @@ static void note_damage(const char *message, char *context) {
     }
 }
 
+// Assimp takes a byte order mark for a word, and so drops the first line of an OBJ file.
+static const struct aiScene *import_marked_obj(const char *path) {
+    char *text = NULL;
+    FILE *file = fopen(path, "re");
+    ssize_t size = file ? getdelim(&text, &(size_t){0}, '\0', file) : -1;
+    close_input(file);
+    char *start = size > 0 ? after_byte_order_mark(text) : NULL;
+    const struct aiScene *scene =
+        start ? aiImportFileFromMemory(start, (unsigned)(size - (start - text)), 0, "obj") : NULL;
+    free(text);
+    return scene;
+}
+
 bool read_mesh(const char *path, rg_shape *shape, problem *why) {
     FILE *file = open_input(path, why);
     if (!file) {
@@ -173,7 +186,7 @@ bool read_mesh(const char *path, rg_shape *shape, problem *why) {
     problem damage = {""};
     struct aiLogStream log = {note_damage, (char *)&damage};
     aiAttachLogStream(&log);
-    gathering g = {.scene = aiImportFile(path, 0)};
+    gathering g = {.scene = is_obj && first == 0xef ? import_marked_obj(path) : aiImportFile(path, 0)};
     aiDetachAllLogStreams();
     bool read = (g.scene && g.scene->mRootNode && !*damage.text)
                     ? make_from(&g, shape)

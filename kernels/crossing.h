@@ -130,6 +130,15 @@ INLINE span grown_box_span(rg_vec3 lower, rg_vec3 upper, float margin, vec3 orig
                   inside.leave * (1.0F + with_sign_of(splat(0x1p-22F), inside.leave))};
 }
 
+// Twice the rounding of a point in this box, for a shape whose points are not measured from an anchor of its
+// own.
+INLINE float rounding_within(rg_vec3 lower, rg_vec3 upper) {
+    vec3 size = {greater(magnitude(splat(lower.x)), magnitude(splat(upper.x))),
+                 greater(magnitude(splat(lower.y)), magnitude(splat(upper.y))),
+                 greater(magnitude(splat(lower.z)), magnitude(splat(upper.z)))};
+    return 0x1p-22F * greater(size.x, greater(size.y, size.z))[0];
+}
+
 INLINE real ball_value(vec3 point, real radius) {
     return root(dot(point, point)) - radius;
 }

@@ -73,7 +73,11 @@ INLINE departure depart(const rg_shape *shape, ray_lanes ray, march_plan plan, c
     const rg_prepared *known = &shape->prepared;
     vec3 origin = minus(ray.origin, splat3(known->anchor));
     span box = known->diagonal > 0
-                   ? grown_box_span(known->lower, known->upper, plan.tolerance, origin, ray.direction)
+                   ? grown_box_span(known->lower, known->upper,
+                                    plan.tolerance + (IS_COMPOSITION || IS_MESH
+                                                          ? rounding_within(known->lower, known->upper)
+                                                          : 0),
+                                    origin, ray.direction)
                    : (span){splat(-INFINITY), splat(INFINITY)};
     span cut = within(box, (span){ray.tmin, ray.tmax});
     real speed = root(dot(ray.direction, ray.direction));
@@ -114,7 +118,8 @@ INLINE mask is_marching(const course *c, const progress *p, march_plan plan) {
 }
 
 // A composition's long strides cost twice as much, and most rays are done in this many plain steps. Rays that
-// are marched together have all taken the same number.
+// are marched together have all taken the same number. The last quarter of the budget is plain steps too, so
+// that a ray which gains nothing from long strides still gets well past half of the plain march's budget.
 #define PLAIN_FIRST 6.0F
 
 // How many times its last stride it looks ahead.
@@ -169,7 +174,8 @@ INLINE void leap(const rg_shape *shape, const course *c, progress *p, real dista
 INLINE void step(const rg_shape *shape, const course *c, progress *p, mask marching, march_plan plan) {
     p->distance = choose(marching, p->distance + p->stride, p->distance);
     if (plan.style == LONG_STRIDES &&
-        (!IS_COMPOSITION || any(marching & at_most(splat(PLAIN_FIRST), p->steps)))) {
+        (!IS_COMPOSITION || any(marching & at_most(splat(PLAIN_FIRST), p->steps) &
+                                below(p->steps, splat(0.75F * plan.max_steps))))) {
         leap(shape, c, p, p->distance, marching, plan);
         return;
     }

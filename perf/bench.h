@@ -16,7 +16,9 @@ typedef struct bench_plan {
     double seconds;
     int repetitions;
     int threads;
-    bool only_list; // Report each case with a time of NaN, and run none.
+    const char *kernel_flags; // Or NULL.
+    bool is_rehearsed;        // Plug-ins have got through every case before.
+    bool only_list;           // Report each case with a time of NaN, and run none.
     void (*on_case)(const char *name, double ns_per_ray, double share_done);
 } bench_plan;
 

@@ -72,10 +72,6 @@ void timer_add_case(const char *name, void (*run)(timer *, void *), void *contex
     listed_cases().push_back({name, run, context});
 }
 
-void timer_add_context(const char *key, const char *value) {
-    benchmark::AddCustomContext(key, value);
-}
-
 char *timer_run_all(const timer_settings *settings) {
     for (const listed_case &c : listed_cases()) {
         auto body = [&c](benchmark::State &state) {

@@ -17,7 +17,6 @@ void timer_count_items(timer *t, size_t per_repeat);
 void timer_note(timer *t, const char *counter, double value);
 
 void timer_add_case(const char *name, void (*run)(timer *, void *context), void *context);
-void timer_add_context(const char *key, const char *value);
 
 typedef struct timer_settings {
     double seconds; // For each repetition of each case.

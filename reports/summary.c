@@ -20,7 +20,11 @@ static void put_plain(FILE *file, const char *before, const char *text) {
 }
 
 static void put_accuracy(FILE *file, const collection *results) {
-    fputs(json_object_size(results->verifications) > 0 ? "\n| Kernel, method | On | Verdict | Faults | Rays | Worst error (limit 16) |\n|---|---|---|--:|--:|--:|\n" : "", file);
+    fputs(
+        json_object_size(results->verifications) > 0
+            ? "\n| Kernel, method | On | Verdict | Faults | Rays | Worst error (limit 16) |\n|---|---|---|--:|--:|--:|\n"
+            : "",
+        file);
     const char *key = NULL;
     json_t *run = NULL;
     json_object_foreach(results->verifications, key, run) {
@@ -30,7 +34,11 @@ static void put_accuracy(FILE *file, const collection *results) {
         size_t exceptions = json_array_size(json_object_get(run, "exceptions"));
         put_plain(file, "| ", label);
         put_plain(file, " | ", *scene ? scene : "catalogue");
-        fprintf(file, !json_is_true(json_object_get(run, "passed")) ? " | **FAIL**" : exceptions > 0 ? " | pass, %zu exceptions" : " | pass", exceptions);
+        fprintf(file,
+                !json_is_true(json_object_get(run, "passed")) ? " | **FAIL**"
+                : exceptions > 0                              ? " | pass, %zu recorded exceptions"
+                                                              : " | pass",
+                exceptions);
         fprintf(file, " | %.0f | %.0f | %.3g |\n", all.faults, all.rays, all.worst);
         free(label);
     }
@@ -60,7 +68,8 @@ static void put_comparison(FILE *file, const json_t *comparison) {
             heading = "";
             put_plain(file, "\n| ", text_member(c, "name"));
             put_plain(file, " | ", text_member(c, "verdict"));
-            fprintf(file, isfinite(figure_member(c, "ratio")) ? " | %.3f (%.3f to %.3f)" : " |", figure_member(c, "ratio"), figure_member(c, "low"), figure_member(c, "high"));
+            fprintf(file, isfinite(figure_member(c, "ratio")) ? " | %.3f (%.3f to %.3f)" : " |",
+                    figure_member(c, "ratio"), figure_member(c, "low"), figure_member(c, "high"));
             put_plain(file, " | ", text_member(c, "remark"));
             fputs(" |", file);
         }

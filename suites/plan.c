@@ -22,6 +22,10 @@ static bool is_selected(unsigned selection, unsigned bit) {
 
 bool plan_has_shape(const verify_plan *plan, rg_kind kind) {
     const query *q = &plan->exam.query;
+    // Judging a march on a mesh takes fifty times as long as on other shapes, so that waits to be asked for.
+    if (kind == RG_MESH && is_marched(q->method, kind) && !plan->scene && plan->shapes == 0) {
+        return false;
+    }
     return (plan->scene ? plan->scene->kind == kind : kind != RG_COMPOSITION || is_sampled(q, kind)) &&
            is_selected(plan->shapes, kind) && find_routine(q->subject, q->method, kind);
 }

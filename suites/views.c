@@ -49,7 +49,7 @@ rg_view view_of(family f, const specimen *s, uint64_t seed, uint64_t number) {
     v3 side = number == 0 ? v3_unit((v3){0.55, 0.4, 1}) : on_sphere(&d);
     v3 up = number == 0 ? v3_axis(1) : on_sphere(&d);
     bool outside = f == FAMILY_CAMERA || f == FAMILY_PANORAMA;
-    v3 eye = outside ? v3_along(s->centre, side, v3_length(s->half) * (is_camera ? 2.5 : 1.1))
+    v3 eye = outside ? v3_along(s->centre, side, v3_length(s->half) * (is_camera ? 2.7 : 1.1))
                      : somewhere_inside(s, &d);
     rg_aim_view(&view, v3_rounded(eye), v3_rounded(v3_along(eye, side, -s->size)), v3_rounded(up));
     return view;

@@ -137,7 +137,7 @@ static int32_t add_solid(builder *b, const rg_shape *leaf, const placement *at, 
 
 static void emit_leaf(builder *b, instruction *in, const rg_node *node, const context *c) {
     in->op = OP_LEAF;
-    b->has_solid |= !rg_is_sheet(node);
+
     if (rg_is_sheet(node)) {
         const char *problem =
             c->needs_inside
@@ -247,6 +247,7 @@ static void emit_operation(builder *b, instruction *in, const rg_node *node, con
         emit_operands(b, in, node, inner);
     }
     b->primitives += node->operation < RG_UNION;
+    b->has_solid |= node->operation < RG_UNION && !rg_is_sheet(node);
 }
 
 static bool is_marched(const rg_node *node, const context *c) {

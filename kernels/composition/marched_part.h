@@ -26,7 +26,8 @@ INLINE part_march begin_part(const traversal *v, uint32_t at) {
     if (in->is_bounded) {
         rg_vec3 lower = {in->reach.lower[0], in->reach.lower[1], in->reach.lower[2]};
         rg_vec3 upper = {in->reach.upper[0], in->reach.upper[1], in->reach.upper[2]};
-        box = unless_empty(grown_box_span(lower, upper, tolerance, v->ray.origin, v->ray.direction));
+        box = unless_empty(grown_box_span(lower, upper, tolerance + rounding_within(lower, upper),
+                                          v->ray.origin, v->ray.direction));
     }
     return (part_march){v->tape->code,
                         at,

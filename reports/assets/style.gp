@@ -9,6 +9,7 @@ terminal(width, columns) = sized(width, 350 + 20 * ((series + columns - 1) / col
 set encoding utf8
 set datafile missing '?'
 set key below Left reverse samplen 2 autotitle columnheader noenhanced
+set xlabel offset 0, 0.7
 set grid linecolor rgb '#cccccc'
 set border 3
 set tics nomirror
@@ -29,6 +30,6 @@ log_axes = "set logscale xy; set format xy '%g'"
 bound = "set arrow from graph 0, first 1 to graph 1, first 1 nohead dashtype 2 linewidth 1.5 front; \
     set label 'bound' at graph 1, first 1 right offset 0, 0.6 front"
 decades = "set yrange [10**floor(log10(bottom) - 0.01):10**ceil(log10(top) + 0.01)]"
-lines = "plot for [i = 1:series - laws] data using 1:i+1 with linespoints linetype style(i), \
-    for [i = series - laws + 1:series] data using 1:i+1 with lines dashtype 2 linewidth 2 linecolor rgb '#333333'"
+lines = "plot for [i = 1:series - laws] data using 1:i+1 with linespoints linetype style(i)".(laws == 0 ? "" : \
+    ", data using 1:series+1 with lines dashtype 2 linewidth 2 linecolor rgb '#333333'")
 level = "set arrow from graph 0, first 1 to graph 1, first 1 nohead dashtype 2 linewidth 1.5 front"

@@ -72,19 +72,16 @@ static bool compile(const char *source, bool is_c, const char *flags, const char
 
 // The object is kept open and its folder removed at once, so nothing is left behind however the run ends.
 static bool build_from_source(plugin *p, const char *source, bool is_c, const char *flags, problem *why) {
-    const char *base = getenv("TMPDIR");
-    char *folder = formatted("%s/raygauge-XXXXXX", base && *base ? base : P_tmpdir);
-    bool built = mkdtemp(folder) || FAIL(why, "cannot make %s: %s", folder, strerror(errno));
+    char *folder = make_scratch_folder(why);
+    if (!folder) {
+        return false;
+    }
     char *headers = formatted("%s/raygauge", folder);
     char *header = formatted("%s/%s", headers, HEADERS[0].name);
     char *object = formatted("%s/kernel.so", folder);
-    if (built) {
-        built = make_folders(headers, why) && write_text_file(header, HEADERS[0].text, why) &&
-                compile(source, is_c, flags, folder, object, why) && open_object(p, object, why);
-        problem unused;
-        run_program((const char *[]){"rm", "-rf", "--", folder, NULL}, NULL, &unused);
-    }
-    free(folder);
+    bool built = make_folders(headers, why) && write_text_file(header, HEADERS[0].text, why) &&
+                 compile(source, is_c, flags, folder, object, why) && open_object(p, object, why);
+    remove_scratch_folder(folder);
     free(headers);
     free(header);
     free(object);

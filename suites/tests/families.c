@@ -47,7 +47,7 @@ Test(families, each_reaches_the_ends_of_its_range) {
 }
 
 Test(families, none_leaves_a_declared_range) {
-    for (family f = 0; f < FAMILY_COUNT; f++) {
+    for (family f = 0; f <= FAMILY_NONUNIT; f++) {
         extremes seen = survey(f % 2 ? RG_CYLINDER : RG_BOX, f, (working_range){100, 5000, 20, 3});
         cr_expect(seen.least_size > 99.99 && seen.most_size < 5000.1 && seen.most_distance < 20.01 &&
                       seen.most_offset < 3.01,

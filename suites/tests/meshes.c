@@ -1,6 +1,8 @@
 // Meshes: their queries, the verdict on those, their files, and plug-ins for them.
 #include "support.h"
 
+#include "suites/made_meshes.h"
+
 #include <stdlib.h>
 
 static const rg_vec3 CUBE_VERTICES[] = {{-1, -1, -1}, {1, -1, -1}, {1, 1, -1}, {-1, 1, -1},
@@ -100,6 +102,16 @@ Test(mesh, every_family_passes_and_no_walk_is_lost) {
     cell total = verify_total(&plan, &passed);
     cr_expect(passed && total.counts[FORMS_DIFFER] == 0 &&
               total.counts[FORCED_HITS] > total.counts[RAYS] / 2);
+}
+
+Test(mesh, marches_pass_far_from_the_worlds_origin_too) {
+    verify_plan plan = quick_plan("builtin", 64);
+    rg_shape mesh = make_mesh(SLIVERED_CUBE, 300, 2, (v3){2e4, -3e4, 1e4});
+    plan.scene = &mesh;
+    plan.exam.query.method = METHOD_MARCH;
+    bool passed = false;
+    cr_expect(verify_total(&plan, &passed).counts[FORCED_HITS] > 300 && passed);
+    rg_free_shape(&mesh);
 }
 
 Test(mesh, sizes_in_a_geometric_series_do_not_overflow_the_stack) {

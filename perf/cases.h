@@ -1,0 +1,56 @@
+// The cases that a plan selects, and getting one ready to be timed.
+#ifndef PERF_CASES_H
+#define PERF_CASES_H
+
+#include "bench.h"
+#include "workload.h"
+
+#include <fenv.h>
+#include <regex.h>
+
+typedef struct session session;
+
+typedef struct bench_case {
+    session *session;
+    char *name;
+    const char *shape_name;
+    workload_key rays;
+    const subject *subject; // NULL for the loop that only reads the rays.
+    method method;
+    rg_march_options march;
+    bool sweeps_tolerance;
+    entry_point *timed;
+    entry_point *counted; // A march's full form, run once for its steps; or NULL.
+    bool rehearsed, unsafe;
+    json_t *signals;
+} bench_case;
+
+enum { MOST_EXAMPLES = 8 };
+
+struct session {
+    const bench_plan *plan;
+    regex_t filter;
+    bench_case *cases;
+    size_t case_count, cases_done;
+    rg_shape examples[MOST_EXAMPLES];
+    workload workload;
+    json_t *accuracies;     // By shape, method and kernel.
+    const char *shape_name; // Of the cases being added.
+    bool is_example, had_incident;
+};
+
+// It must be closed either way.
+bool open_session(session *s, const bench_plan *plan, problem *why);
+void close_session(session *s);
+
+// Draws the rays and makes a first call. Returns false if the kernel crashes or hangs on them, which is
+// reported. Otherwise the floating-point mode is now the kernel's.
+bool begin_case(bench_case *c, call *arguments);
+
+// Rays, or a build's triangles.
+size_t items_of(const bench_case *c);
+
+// The case's figures that do not depend on the clock, by name. The case keeps them.
+json_t *signals_of(bench_case *c, const call *arguments);
+
+#endif
