@@ -40,6 +40,10 @@ static inline double axis_of(wide3 v, int axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
 }
 
+static inline rg_vec3 unit_along(int axis) {
+    return (rg_vec3){axis == 0 ? 1.0F : 0.0F, axis == 1 ? 1.0F : 0.0F, axis == 2 ? 1.0F : 0.0F};
+}
+
 static inline wide3 moved(wide3 p, wide3 direction, double by) {
     return (wide3){p.x + direction.x * by, p.y + direction.y * by, p.z + direction.z * by};
 }

@@ -86,6 +86,17 @@ static bool is_on_surface(const survey *s, double t) {
     return found;
 }
 
+// `due` is the t by which the march must have stopped.
+static fault fault_in(const survey *s, const rg_hit *hit, double due, uint32_t budget) {
+    if (hit->status == RG_HIT && !is_on_surface(s, hit->t)) {
+        return FAULT_OFF_SURFACE;
+    }
+    if (hit->t > due) {
+        return hit->status == RG_MISS ? FAULT_MISSED : FAULT_SKIPPED;
+    }
+    return hit->status == RG_UNRESOLVED && hit->steps < budget ? FAULT_GAVE_UP : FAULT_NONE;
+}
+
 verdict judge_by_sampling(const rg_march_options *march, const rg_shape *shape, const rg_ray *ray,
                           const answer *given, char *proof, size_t size) {
     double scale = march->scale > 0               ? march->scale
@@ -129,11 +140,7 @@ verdict judge_by_sampling(const rg_march_options *march, const rg_shape *shape, 
         }
     }
     v.forced_hit = isfinite(due);
-    bool gave_up = hit->status == RG_UNRESOLVED && hit->steps < march->max_steps;
-    v.fault = hit->status == RG_HIT && !is_on_surface(&s, hit->t) ? FAULT_OFF_SURFACE
-              : hit->t > due ? (hit->status == RG_MISS ? FAULT_MISSED : FAULT_SKIPPED)
-              : gave_up      ? FAULT_GAVE_UP
-                             : FAULT_NONE;
+    v.fault = fault_in(&s, hit, due, march->max_steps);
     v.error = v.fault == FAULT_NONE ? 0 : INFINITY;
     return v;
 }

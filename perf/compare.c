@@ -125,8 +125,10 @@ static int summarise(const tally *sum, const compare_plan *plan, char *const mac
     }
     append_text(text, size, ", at a threshold of %g%%; %zu with new faults", 100 * plan->threshold,
                 sum->new_faults);
-    append_text(text, size, sum->missing > 0 ? "; %zu missing from the head" : "", sum->missing);
-    if (strcmp(machines[0], machines[1]) != 0) {
+    if (sum->missing > 0) {
+        append_text(text, size, "; %zu missing from the head", sum->missing);
+    }
+    if (plan->seconds > 0 && strcmp(machines[0], machines[1]) != 0) {
         append_text(text, size, "; the machines differ: %s, and %s", machines[0], machines[1]);
     } else if (decided == 0 && sum->verdicts[INCONCLUSIVE] > 0) {
         append_text(text, size, "; more time, or more repetitions in a file, may decide them");

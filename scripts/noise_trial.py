@@ -66,7 +66,7 @@ def trial(title: str, sides: tuple[str, str], cases: str, count: int) -> None:
     longest = 0.0
     for _ in range(count):
         begun = time.monotonic()
-        verdicts = [case["verdict"] for case in run("compare", *sides, "--filter", cases)["cases"]]
+        verdicts = [case["verdict"] for case in run("compare", *sides, "--filter", cases, "--budget", "15")["cases"]]
         longest = max(longest, time.monotonic() - begun)
         plain = [head / base > 1.03 for base, head in zip(medians(sides[0], cases), medians(sides[1], cases))]
         case_count += len(verdicts)

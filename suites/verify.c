@@ -91,24 +91,24 @@ static family family_to_walk(const verify_plan *plan, uint64_t first) {
 
 static fault examine_chunk(const verify_plan *plan, examiner *x, task t, uint64_t first) {
     fault trouble = FAULT_NONE;
-    size_t count = 0;
+    size_t used = 0;
     for (uint64_t end = first + CHUNK_RAYS; first < end && first < plan->rays && trouble == FAULT_NONE;
          first += BLOCK_RAYS) {
-        size_t rays = plan->rays - first < BLOCK_RAYS ? plan->rays - first : BLOCK_RAYS;
+        size_t count = plan->rays - first < BLOCK_RAYS ? plan->rays - first : BLOCK_RAYS;
         if (t.source == SOURCE_MESHES) {
-            trouble = examine_mesh(x, plan->seed, &plan->range, first, rays);
+            trouble = examine_mesh(x, plan->seed, &plan->range, first, count);
             continue;
         }
         ray_source source = source_for(
             plan, t.kind, t.source == SOURCE_WALK ? family_to_walk(plan, first) : (family)t.source);
-        draw_block(x, count, &source, first, rays);
+        draw_block(x, used, &source, first, count);
         if (t.source == SOURCE_WALK) {
-            begin_walks(x, count);
+            begin_walks(x, used);
         }
-        count += t.source != SOURCE_WALK || x->from[count].specimen.has_inside;
+        used += t.source != SOURCE_WALK || x->from[used].specimen.has_inside;
     }
-    if (count > 0) {
-        examine_blocks(x, count, &trouble);
+    if (used > 0) {
+        examine_blocks(x, used, &trouble);
     }
     return trouble;
 }

@@ -154,7 +154,7 @@ static void emit_leaf(builder *b, instruction *in, const rg_node *node, const co
     rg_bounding_box(&in->shape, &lower, &upper);
     in->box = placed_box(&c->at, widened(lower), widened(upper));
     place(in, &c->at, in->shape.prepared.anchor);
-    double size = c->at.scale * fmax(in->shape.prepared.unit, in->shape.prepared.diagonal);
+    double size = c->at.scale * fmaxf(in->shape.prepared.unit, in->shape.prepared.diagonal);
     if (!(rg_norm(rg_place_point(&c->at, widened(in->shape.prepared.anchor))) + size <= RG_MAX_LENGTH) ||
         (size > 0 && size < RG_MIN_LENGTH / 2) || !isnormal(in->amount * in->per_scale)) {
         b->problem =

@@ -129,7 +129,7 @@ static vec3 marched_normal(traversal *v, uint32_t at, real t, mask live, mask *e
     vec3 p = along(v->ray.origin, v->ray.direction, t);
     real rise[3];
     for (int axis = 0; axis < 3; axis++) {
-        vec3 reach = splat3((rg_vec3){axis == 0, axis == 1, axis == 2});
+        vec3 reach = splat3(unit_along(axis));
         rise[axis] = own_value(&m, along(p, reach, splat(m.tolerance)), live) -
                      own_value(&m, along(p, reach, splat(-m.tolerance)), live);
     }

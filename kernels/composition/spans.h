@@ -164,8 +164,7 @@ static vec3 solid_normal(const solid *s, const ray_lanes *given, mask entering) 
         normal = chord_end(solid_ball(s, &ray), ray.direction, entering);
     } else if (s->form == BOX) {
         for (int axis = 0; axis < 3; axis++) {
-            vec3 face =
-                face_normal(splat3((rg_vec3){axis == 0, axis == 1, axis == 2}), ray.direction, entering);
+            vec3 face = face_normal(splat3(unit_along(axis)), ray.direction, entering);
             normal = choose3(is_end_of(inside, box_slab(s, &ray, axis), entering), face, normal);
         }
     } else if (s->form == TUBE || s->form == CAPPED_TUBE) {

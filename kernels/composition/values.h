@@ -126,9 +126,10 @@ INLINE real noise_value(const instruction *in, vec3 point) {
     vec3 p = times(own_point(in, point), splat(in->vector.x));
     real sum = splat(0);
     float amplitude = in->vector.y * in->amount;
-    for (int octave = 0; octave < (int)in->vector.z; octave++, amplitude *= 0.5F) {
+    for (int octave = 0; octave < (int)in->vector.z; octave++) {
         sum = fused(perlin(p), splat(amplitude), sum);
         p = times(p, splat(2));
+        amplitude *= 0.5F;
     }
     return sum;
 }

@@ -245,8 +245,10 @@ INLINE void draw_ball(const canvas *c, const source *from, const listed *one) {
 static void draw_band(const job *j, size_t band, float *depths, uint32_t *ids) {
     size_t first_y = band * BAND_ROWS;
     size_t end_y = first_y + BAND_ROWS < j->chart.view.height ? first_y + BAND_ROWS : j->chart.view.height;
-    const canvas c = {j,       depths, ids,
-                      first_y, end_y,  j->cell_starts ? j->cell_starts[first_y * j->chart.view.width] : 0};
+    canvas c = {j,       NULL,  NULL,
+                first_y, end_y, j->cell_starts ? j->cell_starts[first_y * j->chart.view.width] : 0};
+    c.depths = depths;
+    c.ids = ids;
     for (const listed *at = j->lists + j->list_starts[band], *end = j->lists + j->list_starts[band + 1];
          at < end;) {
         const source *from = rg_source_of(j, at->id);

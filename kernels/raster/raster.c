@@ -178,7 +178,7 @@ static bool run_band(const job *j, size_t band) {
         memcpy(depths + i, FAR, sizeof FAR);
     }
     routines()->draw_band(j, band, depths, ids);
-    for (size_t i = first; j->cell_starts && i < first + count; i++) {
+    for (size_t i = first; ids && j->cell_starts && i < first + count; i++) {
         store_pixel(j, j->order[i],
                     &(rg_ray){j->chart.view.eye, {j->x[i], j->y[i], j->z[i]}, j->tmin[i], j->tmax[i]},
                     depths[i - first], ids[i - first]);

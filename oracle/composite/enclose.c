@@ -181,8 +181,8 @@ static num noise_range(const inquiry *q, const part *p, const place *at, int pus
 
 // A rough lower bound of a part's value from its ball: at the segment's nearest point, or at its farther end.
 static double ball_floor(const inquiry *q, const part *p, const place *at, ends wanted) {
-    double from[3];
-    double step[3];
+    double from[3] = {0};
+    double step[3] = {0};
     double along = 0;
     double length2 = 0;
     double size = p->floor.radius;
