@@ -5,21 +5,35 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+
+static void *or_give_up(void *memory) {
+    if (!memory) {
+        fputs("raygauge: out of memory\n", stderr);
+        _Exit(2);
+    }
+    return memory;
+}
 
 void *grown_to(void *array, size_t *room, size_t count, size_t size) {
     if (count > *room || !array) {
         *room = count + *room + 1;
         array = reallocarray(array, *room, size);
     }
-    if (!array) {
-        fputs("raygauge: out of memory\n", stderr);
-        _Exit(2);
-    }
-    return array;
+    return or_give_up(array);
 }
 
 static void *new_array(size_t count, size_t size) {
     return grown_to(NULL, &(size_t){0}, count, size);
+}
+
+// Rays fall all over a large mesh, and small pages would cost a miss of their own each time.
+static void *on_large_pages(size_t bytes) {
+    const size_t page = bytes > 1 << 19 ? 2 << 20 : 64;
+    bytes = (bytes + page - 1) / page * page;
+    void *memory = or_give_up(aligned_alloc(page, bytes));
+    madvise(memory, page > 64 ? bytes : 0, MADV_HUGEPAGE);
+    return memory;
 }
 
 static float coordinate(rg_vec3 v, int axis) {
@@ -91,7 +105,7 @@ static void widen(boxes *level, size_t box, int axis, float lower, float upper) 
 
 static boxes *empty_level(size_t count) {
     size_t groups = count / FAN + 1;
-    boxes *level = new_array(groups, sizeof *level);
+    boxes *level = on_large_pages(groups * sizeof *level);
     for (size_t i = 0; i < groups * 6 * FAN; i++) {
         level[i / FAN / 6].rows[i / FAN % 6][i % FAN] = i / FAN % 6 < 3 ? FLT_MAX : -FLT_MAX;
     }
@@ -176,7 +190,7 @@ static mesh_index *make_index(const rg_mesh *mesh) {
     mesh_index *index = new_array(1, sizeof *index);
     rg_vec3 low = given->vertices[given->corners[0]];
     rg_vec3 high = low;
-    *index = (mesh_index){mesh->serial, .facets = new_array(given->triangle_count, sizeof(facet))};
+    *index = (mesh_index){mesh->serial, .facets = on_large_pages(given->triangle_count * sizeof(facet))};
     for (size_t i = 0; i < given->triangle_count; i++) {
         facet f = {.face = given->faces ? given->faces[i] : (uint32_t)i};
         for (size_t k = 0; k < 3; k++) {

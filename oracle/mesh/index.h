@@ -7,7 +7,7 @@
 
 // A triangle with three different corners. Edge i runs from corner i to the next.
 typedef struct facet {
-    rg_vec3 corners[3];
+    _Alignas(64) rg_vec3 corners[3];
     uint32_t face;
     uint32_t around[3]; // The next edge in the ring of those with the same ends, as 3 * facet + edge.
     uint8_t open;       // Bit i: an odd number of facets have edge i.

@@ -101,6 +101,12 @@ WIDEST_VECTORS static size_t descend(const mesh_index *index, const stretch *alo
                 next += missed[i] >= 0;
             }
         }
+        for (size_t i = end; i < next && level > 0; i++) {
+            const boxes *below = &index->levels[level - 1][found[i]];
+            __builtin_prefetch(below->rows[0]);
+            __builtin_prefetch(below->rows[2]);
+            __builtin_prefetch(below->rows[4]);
+        }
         end = next;
     }
     size_t count = 0;
