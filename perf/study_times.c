@@ -90,7 +90,7 @@ void add_timed_exhibits(json_t *document) {
         single[0], single[2]);
     set_finding(
         crossover,
-        "Below the line, rasterising wins. On a million triangles it takes %.2g times the tree's time for 1024 × 1024 rays, and %.2g times for 64 × 64.",
+        "Below the line, rasterising wins. On a million triangles it takes %.2f times the tree's time for 1024 × 1024 rays, and %.0f times for 64 × 64.",
         fine, coarse);
 }
 #else

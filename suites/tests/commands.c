@@ -84,11 +84,10 @@ Test(commands, the_report_has_every_plot_and_keeps_names_as_text) {
                                         "steps-gap.svg", "time-gap.svg"};
     for (size_t i = 0; i < COUNT_OF(PLOTS); i++) {
         expect_in(run->out, PLOTS[i]);
-        
     }
     cr_expect_null(strstr(shell("cat site/*.html")->out, "<b>`"));
-expect_in(shell("cat site/*steps-gap.svg")->out, "law of the plain march");
-expect_in(shell("cat site/*time-shape.svg")->out, "&lt;b>`touch x`");
+    expect_in(shell("cat site/*steps-gap.svg")->out, "law of the plain march");
+    expect_in(shell("cat site/*time-shape.svg")->out, "&lt;b>`touch x`");
 }
 
 Test(commands, a_report_that_fails_leaves_no_page) {
@@ -99,4 +98,13 @@ Test(commands, a_report_that_fails_leaves_no_page) {
     cr_expect_neq(shell("ls site/index.html*")->status, 0);
     put_file("v.json", "{\"format\": \"raygauge-verify\", \"format_version\": 99}");
     expect_in(shell("raygauge report v.json --out site")->err, "newer raygauge");
+}
+
+// Every command in the manual's shell blocks, except those that build and test.
+Test(commands, the_manual_works_as_written) {
+    const outcome *run = shell(
+        "ln -s $SOURCE/examples . && sed -n '/^```sh/,/^```$/p' $SOURCE/README.md $SOURCE/docs/*.md | grep -v -e '^```' -e ^scripts/ | sed -e 's,^build/,,' -e '/--input/!s/raygauge verify /&--rays 1000 /' -e 's/raygauge bench /&--min-time 0.001 --repetitions 1 /' -e 's/raygauge compare /&--threshold 1000 /' >manual.sh &&"
+        "sh -ex manual.sh >log && wc -l <manual.sh");
+    cr_expect_eq(run->status, 0, "%s", run->err);
+    cr_expect(strtol(run->out, NULL, 10) >= 15);
 }
