@@ -50,9 +50,9 @@ static bool grow_body(body *b, rg_kind kind, num by) {
     } else if (kind == RG_BOX) {
         b->anchor = minus(b->anchor, (vec){by, by, by});
         b->corner = plus(b->corner, times((vec){by, by, by}, exact(2)));
-    } else {
+    } else if (kind != RG_MESH) { // A mesh that is offset is marched, and never comes here.
         b->radius = add(b->radius, by);
-        return is_positive(b->radius) || kind == RG_MESH;
+        return is_positive(b->radius);
     }
     return true;
 }
