@@ -16,10 +16,11 @@ static int run(options *o, problem *why) {
     return EXIT_PASSED;
 }
 
-const command REPORT_COMMAND = {"report",
-                                "FILE_OR_DIR... --out DIR",
-                                "Make a site of plots, and a Markdown summary, from results, histories and pictures.",
-                                1,
-                                INT_MAX,
-                                "out format",
-                                run};
+const command REPORT_COMMAND = {
+    "report",
+    "FILE_OR_DIR... --out DIR",
+    "Make a site of plots, and a Markdown summary, from results, histories and pictures.",
+    1,
+    INT_MAX,
+    "out format",
+    run};

@@ -79,14 +79,18 @@ bool check_document(const json_t *document, const char *format, const char *path
 
 json_t *read_result(const char *path, result_kind *kind, problem *why) {
     json_t *document = read_json(path, 0, NULL, why);
-    *kind = has_text(document, "format", "raygauge-verify")         ? VERIFY_RESULT
-            : has_text(document, "format", "raygauge-compare")      ? COMPARE_RESULT
-            : has_text(document, "format", "raygauge-study")        ? STUDY_RESULT
+    *kind = has_text(document, "format", "raygauge-verify")          ? VERIFY_RESULT
+            : has_text(document, "format", "raygauge-compare")       ? COMPARE_RESULT
+            : has_text(document, "format", "raygauge-study")         ? STUDY_RESULT
             : json_is_array(json_object_get(document, "benchmarks")) ? BENCH_RESULT
-                                                                    : NOT_A_RESULT;
-    double version = *kind == BENCH_RESULT ? figure_member(json_object_get(document, "context"), "raygauge_format_version") : figure_member(document, "format_version");
-    bool whole = *kind != VERIFY_RESULT || (json_is_array(json_object_get(document, "cells")) && figure_member(document, "limit") > 0);
-    if (!check_version(version, path, why) || !(whole || FAIL(why, "%s: the file is damaged: it has no \"cells\" or no \"limit\"", path))) {
+                                                                     : NOT_A_RESULT;
+    double version = *kind == BENCH_RESULT
+                         ? figure_member(json_object_get(document, "context"), "raygauge_format_version")
+                         : figure_member(document, "format_version");
+    bool whole = *kind != VERIFY_RESULT ||
+                 (json_is_array(json_object_get(document, "cells")) && figure_member(document, "limit") > 0);
+    if (!check_version(version, path, why) ||
+        !(whole || FAIL(why, "%s: the file is damaged: it has no \"cells\" or no \"limit\"", path))) {
         json_decref(document);
         *kind = NOT_A_RESULT;
         return NULL;

@@ -8,7 +8,13 @@
 
 enum { RESULT_FORMAT_VERSION = 1 };
 
-typedef enum result_kind { NOT_A_RESULT, VERIFY_RESULT, BENCH_RESULT, COMPARE_RESULT, STUDY_RESULT } result_kind;
+typedef enum result_kind {
+    NOT_A_RESULT,
+    VERIFY_RESULT,
+    BENCH_RESULT,
+    COMPARE_RESULT,
+    STUDY_RESULT
+} result_kind;
 
 // If `text` is not NULL, it receives the file's text, for the caller to free.
 json_t *read_json(const char *path, size_t flags, char **text, problem *why);

@@ -9,7 +9,10 @@
 const char *const SIGNALS[] = {"steps", "nodes", "worst_error", NULL};
 
 static double nanoseconds_in(const json_t *row) {
-    double unit = has_text(row, "time_unit", "s") ? 1e9 : has_text(row, "time_unit", "ms") ? 1e6 : has_text(row, "time_unit", "us") ? 1e3 : 1;
+    double unit = has_text(row, "time_unit", "s")    ? 1e9
+                  : has_text(row, "time_unit", "ms") ? 1e6
+                  : has_text(row, "time_unit", "us") ? 1e3
+                                                     : 1;
     double rate = figure_member(row, "items_per_second");
     return rate > 0 ? 1e9 / rate : figure_member(row, "real_time") * unit;
 }
@@ -62,15 +65,18 @@ json_t *timings_in(const json_t *document) {
 char *machine_of(const json_t *context) {
     if (json_object_get(context, "cpu_model")) {
         bool threaded = figure_member(context, "batch_threads") > 1;
-        return formatted(threaded ? "%s, %s, %.0f threads" : "%s, %s", text_member(context, "cpu_model"), text_member(context, "isa"), figure_member(context, "batch_threads"));
+        return formatted(threaded ? "%s, %s, %.0f threads" : "%s, %s", text_member(context, "cpu_model"),
+                         text_member(context, "isa"), figure_member(context, "batch_threads"));
     }
     char caches[128] = "";
     size_t i = 0;
     json_t *cache = NULL;
     json_array_foreach(json_object_get(context, "caches"), i, cache) {
-        append_text(caches, sizeof caches, "%s%.0f", i ? "/" : ", caches of ", figure_member(cache, "size") / 1024);
+        append_text(caches, sizeof caches, "%s%.0f", i ? "/" : ", caches of ",
+                    figure_member(cache, "size") / 1024);
     }
-    return formatted("%.0f cores at %.1f GHz%s%s", figure_member(context, "num_cpus"), figure_member(context, "mhz_per_cpu") / 1000, caches, *caches ? " KiB" : "");
+    return formatted("%.0f cores at %.1f GHz%s%s", figure_member(context, "num_cpus"),
+                     figure_member(context, "mhz_per_cpu") / 1000, caches, *caches ? " KiB" : "");
 }
 
 double run_time(const json_t *context) {

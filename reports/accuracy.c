@@ -7,7 +7,8 @@
 
 // On 65,536 aimed rays, or NaN.
 static double time_of(const collection *results, const char *shape, const json_t *run, const char *call) {
-    char *name = formatted("%s/%s/aimed/%s/%s/65536", shape, text_member(run, "method"), text_member(run, "kernel"), call);
+    char *name = formatted("%s/%s/aimed/%s/%s/65536", shape, text_member(run, "method"),
+                           text_member(run, "kernel"), call);
     const json_t *timing = json_object_get(results->timings, name);
     free(name);
     return timing ? figure_member(timing, "ns") : NAN;
@@ -21,7 +22,8 @@ static void add_bins(chart *c, const char *label, const json_t *bins, const json
     size_t i = 0;
     json_t *bin = NULL;
     json_array_foreach(bins, i, bin) {
-        add_point(c, label, figure_value(json_array_get(bin, 0)), shown_share(figure_value(json_array_get(bin, 1)), verification));
+        add_point(c, label, figure_value(json_array_get(bin, 0)),
+                  shown_share(figure_value(json_array_get(bin, 1)), verification));
     }
 }
 
@@ -45,7 +47,10 @@ static void add_run(page *p, const char *shape, const json_t *verification, cons
     if (s.rays > 0) {
         fputs("<tr>", p->html);
         add_text_cell(p, label);
-        fputs(!s.passed ? "<td class=\"fail\">FAIL</td>" : s.faults > 0 ? "<td class=\"pass\">excused</td>" : "<td class=\"pass\">pass</td>", p->html);
+        fputs(!s.passed      ? "<td class=\"fail\">FAIL</td>"
+              : s.faults > 0 ? "<td class=\"pass\">excused</td>"
+                             : "<td class=\"pass\">pass</td>",
+              p->html);
         add_number_cell(p, s.worst, s.faults > 0);
         add_number_cell(p, s.worst_aimed, false);
         add_number_cell(p, 1e6 * s.faults / s.rays, false);
@@ -79,8 +84,11 @@ static void add_remarks(page *p, const json_t *verification, const char *shape, 
             free(label);
             opened = true;
         }
-        char *text = json_object_get(item, "words") ? formatted("%s (%.0f rays)", text_member(item, "words"), figure_member(item, "rays"))
-                                                    : formatted("%s: up to %.0f faults and an error of %.3g", text_member(item, "family"), figure_member(item, "faults"), figure_member(item, "worst_error"));
+        char *text =
+            json_object_get(item, "words")
+                ? formatted("%s (%.0f rays)", text_member(item, "words"), figure_member(item, "rays"))
+                : formatted("%s: up to %.0f faults and an error of %.3g", text_member(item, "family"),
+                            figure_member(item, "faults"), figure_member(item, "worst_error"));
         put_text(p, "<li>", text, "</li>\n");
         free(text);
     }
@@ -98,8 +106,12 @@ void add_accuracy(page *p, const char *shape) {
         return;
     }
     accuracy_charts charts = {json_object(), json_object(), json_object()};
-    fputs("<h2>Accuracy</h2>\n<p>Errors are in units of u&thinsp;L, against a limit of 16. Times are for 65,536 aimed rays.</p>\n", p->html);
-    begin_table(p, "<kernel, method|verdict|worst error|on aimed rays|faults a million|single, ns|batch, ns|<computes in|<conventions");
+    fputs(
+        "<h2>Accuracy</h2>\n<p>Errors are in units of u&thinsp;L, against a limit of 16. Times are for 65,536 aimed rays.</p>\n",
+        p->html);
+    begin_table(
+        p,
+        "<kernel, method|verdict|worst error|on aimed rays|faults a million|single, ns|batch, ns|<computes in|<conventions");
     json_object_foreach(p->results->verifications, key, verification) {
         add_run(p, shape, verification, &charts);
     }
@@ -108,7 +120,9 @@ void add_accuracy(page *p, const char *shape) {
         add_remarks(p, verification, shape, "exceptions");
         add_remarks(p, verification, shape, "failures");
     }
-    fputs("<p>Above the dashed line is a fault. Values beyond a plot's range are drawn at its edge.</p>\n<div class=\"plots\">\n", p->html);
+    fputs(
+        "<p>Above the dashed line is a fault. Values beyond a plot's range are drawn at its edge.</p>\n<div class=\"plots\">\n",
+        p->html);
     add_figure(p, charts.by_gap, "error-gap", "Error against grazing gap");
     add_figure(p, charts.by_distance, "error-distance", "Error against distance");
     add_figure(p, charts.by_time, "error-time", "Error against time, from batch to single call");

@@ -34,9 +34,9 @@ json_t *add_series(chart *c, const char *series) {
 
 void add_bar(chart *c, const char *series, const char *category, double y) {
     if (!isfinite(y)) {
-return;
-}
-json_t *points = add_series(c, series);
+        return;
+    }
+    json_t *points = add_series(c, series);
     json_t *before = json_object_get(points, category);
     json_object_set_new(points, category, json_real(before ? fmax(json_real_value(before), y) : y));
 }
@@ -106,8 +106,8 @@ static char *preamble(chart *c, const char *name) {
     int style = 0;
     int laws = 0;
     double top = 0;
-double bottom = 1e300;
-json_t *rows = json_object();
+    double bottom = 1e300;
+    json_t *rows = json_object();
     const char *series = NULL;
     json_t *points = NULL;
     void *next = NULL;
@@ -117,9 +117,9 @@ json_t *rows = json_object();
         json_t *y = NULL;
         json_object_foreach(points, x, y) {
             top = fmax(top, json_real_value(y));
-bottom = json_real_value(y) > 0 ? fmin(bottom, json_real_value(y)) : bottom;
-}
-json_object_update(rows, points);
+            bottom = json_real_value(y) > 0 ? fmin(bottom, json_real_value(y)) : bottom;
+        }
+        json_object_update(rows, points);
         if (json_object_size(points) == 0) {
             json_object_del(c, series);
         } else {
@@ -129,7 +129,9 @@ json_object_update(rows, points);
     }
     size_t row_count = json_object_size(rows);
     json_decref(rows);
-    return formatted("name = '%s'\nseries = %zu\nrows = %zu\nlaws = %d\nstyles = '%s'\nbottom = %e\ntop = %e\n", name, json_object_size(c), row_count, laws, styles, bottom, top);
+    return formatted(
+        "name = '%s'\nseries = %zu\nrows = %zu\nlaws = %d\nstyles = '%s'\nbottom = %e\ntop = %e\n", name,
+        json_object_size(c), row_count, laws, styles, bottom, top);
 }
 
 bool is_empty_chart(chart *c) {
@@ -142,8 +144,9 @@ bool is_empty_chart(chart *c) {
     return count == 0;
 }
 
-bool draw_chart(chart *c, const char *script, const char *folder, const char *name, unsigned formats, problem *why) {
- char *data_path = formatted("%s/%s.dat", folder, name);
+bool draw_chart(chart *c, const char *script, const char *folder, const char *name, unsigned formats,
+                problem *why) {
+    char *data_path = formatted("%s/%s.dat", folder, name);
     char *script_path = formatted("%s/%s.gp", folder, name);
     char *script_name = formatted("%s.gp", script);
     char *variables = preamble(c, name);
@@ -157,7 +160,9 @@ bool draw_chart(chart *c, const char *script, const char *folder, const char *na
     }
     for (int format = 0; format < PLOT_FORMAT_COUNT && drawn; format++) {
         char *choice = formatted("format='%s'", PLOT_FORMATS[format]);
-        drawn = !(formats >> format & 1) || run_program((const char *[]){"gnuplot", "-d", "-e", choice, basename(script_path), NULL}, folder, why);
+        drawn = !(formats >> format & 1) ||
+                run_program((const char *[]){"gnuplot", "-d", "-e", choice, basename(script_path), NULL},
+                            folder, why);
         free(choice);
     }
     free(data_path);

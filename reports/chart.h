@@ -24,7 +24,8 @@ extern const char *const PLOT_FORMATS[PLOT_FORMAT_COUNT];
 
 // Writes NAME.dat, NAME.gp and a picture for each bit of `formats` in the folder. The script is
 // reports/assets/SCRIPT.gp.
-bool draw_chart(chart *c, const char *script, const char *folder, const char *name, unsigned formats, problem *why);
+bool draw_chart(chart *c, const char *script, const char *folder, const char *name, unsigned formats,
+                problem *why);
 
 // The text of a file in reports/assets.
 const char *asset(const char *name);

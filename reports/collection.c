@@ -12,8 +12,9 @@ char *kernel_label(const json_t *verification) {
     const json_t *run = json_object_get(verification, "run");
     bool formula = strcmp(text_member(run, "bound"), "formula") == 0;
     const json_t *shard = json_object_get(verification, "shard");
-    return formatted(json_is_array(shard) ? "%s, %s%s, shard %.0f" : "%s, %s%s", text_member(run, "kernel"), text_member(run, "method"),
-                     formula ? ", formula bound" : "", figure_value(json_array_get(shard, 0)));
+    return formatted(json_is_array(shard) ? "%s, %s%s, shard %.0f" : "%s, %s%s", text_member(run, "kernel"),
+                     text_member(run, "method"), formula ? ", formula bound" : "",
+                     figure_value(json_array_get(shard, 0)));
 }
 
 const char *shape_in(const json_t *verification, const json_t *item) {
@@ -118,7 +119,8 @@ static bool add_result(collection *all, const char *path, bool named, problem *w
     }
     json_decref(document);
     // Other JSON files may lie in a folder, but one that is named must be a result.
-    return document && (kind != NOT_A_RESULT || !named || FAIL(why, "%s: not a result of raygauge's --json, nor Google Benchmark's", path));
+    return document && (kind != NOT_A_RESULT || !named ||
+                        FAIL(why, "%s: not a result of raygauge's --json, nor Google Benchmark's", path));
 }
 
 // The plots of an earlier report are no pictures.
@@ -157,7 +159,8 @@ static bool add_path(collection *all, const char *path, problem *why) {
 }
 
 bool collect_results(const char *const *paths, size_t count, collection *all, problem *why) {
-    *all = (collection){json_object(), json_object(), json_object(), json_object(), json_array(), json_array(), json_array(), json_array(), new_history()};
+    *all = (collection){json_object(), json_object(), json_object(), json_object(), json_array(),
+                        json_array(),  json_array(),  json_array(),  new_history()};
     for (size_t i = 0; i < count; i++) {
         if (!add_path(all, paths[i], why)) {
             return false;
@@ -177,12 +180,16 @@ bool collect_results(const char *const *paths, size_t count, collection *all, pr
             json_object_set_new(all->shapes, text_member(timing, "shape"), json_true());
         }
     }
-    return json_object_size(all->verifications) + json_object_size(all->timings) + json_array_size(all->comparisons) + json_array_size(all->studies) + json_array_size(all->pictures) > 0 ||
+    return json_object_size(all->verifications) + json_object_size(all->timings) +
+                   json_array_size(all->comparisons) + json_array_size(all->studies) +
+                   json_array_size(all->pictures) >
+               0 ||
            FAIL(why, "%s: found no results", paths[0]);
 }
 
 void free_collection(collection *all) {
-    json_t *held[] = {all->verifications, all->timings, all->machines, all->shapes, all->comparisons, all->studies, all->pictures, all->damaged};
+    json_t *held[] = {all->verifications, all->timings, all->machines, all->shapes,
+                      all->comparisons,   all->studies, all->pictures, all->damaged};
     for (size_t i = 0; i < COUNT_OF(held); i++) {
         json_decref(held[i]);
     }

@@ -11,7 +11,8 @@ typedef struct collection {
     json_t *timings;       // By case name: its parts, its counters and its median "ns" a ray.
     json_t *machines;      // Its keys say where the timings were taken.
     json_t *shapes;        // Its keys are the names of every shape and scene.
-    json_t *comparisons, *studies, *pictures, *damaged; // Arrays of two kinds of result, of paths and of messages.
+    json_t *comparisons, *studies, *pictures,
+        *damaged; // Arrays of two kinds of result, of paths and of messages.
     history *history;
 } collection;
 

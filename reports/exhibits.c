@@ -25,7 +25,11 @@ void add_pictures(page *p, const char *shape) {
         char *stem = file_stem(json_string_value(path));
         const char *owner = shape_of_picture(p->results, stem);
         if (!p->site->failed && (shape ? owner && strcmp(owner, shape) == 0 : !owner)) {
-            fputs(opened ? "" : "<h2>Pictures</h2>\n<p>Depth runs from light, near, to dark. Steps and error run from dark blue, none, to yellow: 128 steps, or the bound. A fault is red, and a leak magenta.</p>\n<div class=\"pictures\">\n", p->html);
+            fputs(
+                opened
+                    ? ""
+                    : "<h2>Pictures</h2>\n<p>Depth runs from light, near, to dark. Steps and error run from dark blue, none, to yellow: 128 steps, or the bound. A fault is red, and a leak magenta.</p>\n<div class=\"pictures\">\n",
+                p->html);
             opened = true;
             char *copy = formatted("%s/picture-%zu.png", p->site->folder, i + 1);
             p->site->failed = !copy_file(json_string_value(path), copy, p->site->why);
@@ -49,7 +53,8 @@ static void add_study_figure(page *p, const json_t *exhibit) {
     json_object_foreach(*asset(file) ? json_object_get(exhibit, "series") : NULL, name, points) {
         for (size_t i = 0; i < json_array_size(points); i++) {
             const json_t *point = json_array_get(points, i);
-            add_point(c, name, figure_value(json_array_get(point, 0)), figure_value(json_array_get(point, 1)));
+            add_point(c, name, figure_value(json_array_get(point, 0)),
+                      figure_value(json_array_get(point, 1)));
         }
     }
     fputs("<div>", p->html);

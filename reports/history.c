@@ -15,7 +15,8 @@ char *step_place(const series *s, const step_change *step) {
 void add_steps(page *p, size_t most) {
     const series *all = p->results->history->all;
     if (p->site->trend_count == 0 || all[0].step_count == 0) {
-        fputs(p->site->trend_count > 0 ? "<h2>Steps in the history</h2>\n<p>None was found.</p>\n" : "", p->html);
+        fputs(p->site->trend_count > 0 ? "<h2>Steps in the history</h2>\n<p>None was found.</p>\n" : "",
+              p->html);
         return;
     }
     fputs("<h2>Steps in the history</h2>\n", p->html);
@@ -43,7 +44,8 @@ void add_steps(page *p, size_t most) {
 static void add_trend_figure(page *p, const series *s) {
     chart *c = json_object();
     for (size_t i = 0; i < s->count; i++) {
-        add_point(c, s->figure, (double)i + 1, fmin(s->readings[i].value, 1e6 * (strcmp(s->figure, "ns") == 0 ? INFINITY : 1)));
+        add_point(c, s->figure, (double)i + 1,
+                  fmin(s->readings[i].value, 1e6 * (strcmp(s->figure, "ns") == 0 ? INFINITY : 1)));
     }
     const char *level = LAW_PREFIX "level, with its steps";
     for (size_t i = 0; i < s->step_count && strcmp(s->figure, "ns") == 0; i++) {
@@ -64,7 +66,10 @@ void add_trends(page *p) {
     const series *all = p->results->history->all;
     size_t count = p->site->trend_count;
     add_steps(p, count);
-    fprintf(p->html, "<h2>Series</h2>\n<p>Those with the latest steps come first. The first %d are plotted.</p>\n<div class=\"plots\">\n", MOST_PLOTS);
+    fprintf(
+        p->html,
+        "<h2>Series</h2>\n<p>Those with the latest steps come first. The first %d are plotted.</p>\n<div class=\"plots\">\n",
+        MOST_PLOTS);
     for (const series *s = all; s < all + count && s < all + MOST_PLOTS; s++) {
         add_trend_figure(p, s);
     }

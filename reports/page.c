@@ -14,8 +14,11 @@ bool open_page(page *p, site *s, char *stem, const char *title) {
         return false;
     }
     p->html = p->out.file;
-    put_text(p, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>", title,
-             "</title>\n<link rel=\"icon\" href=\"data:,\">\n<link rel=\"stylesheet\" href=\"style.css\">\n</head>\n<body>\n<nav><a href=\"index.html\">verdict</a>");
+    put_text(
+        p,
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>",
+        title,
+        "</title>\n<link rel=\"icon\" href=\"data:,\">\n<link rel=\"stylesheet\" href=\"style.css\">\n</head>\n<body>\n<nav><a href=\"index.html\">verdict</a>");
     const char *shape = NULL;
     json_t *unused = NULL;
     json_object_foreach(s->results->shapes, shape, unused) {
@@ -43,7 +46,8 @@ void close_page(page *p) {
 char *stem_for_shape(const char *name) {
     size_t safe = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-");
     return safe <= 40 && name[safe] == '\0' ? formatted("shape-%s", name)
-                                            : formatted("scene-%.*s%08x", safe < 40 ? (int)safe : 40, name, (unsigned)hash_of_bytes(0, name, strlen(name)));
+                                            : formatted("scene-%.*s%08x", safe < 40 ? (int)safe : 40, name,
+                                                        (unsigned)hash_of_bytes(0, name, strlen(name)));
 }
 
 void put_text(page *p, const char *before, const char *text, const char *after) {
@@ -87,10 +91,14 @@ void add_figure(page *p, chart *c, const char *script, const char *caption) {
         put_text(p, "<figure><figcaption>", caption, "");
         for (int format = 0; format < PLOT_FORMAT_COUNT; format++) {
             if (s->formats >> format & 1) {
-                fprintf(p->html, " <a href=\"%s.%s\">%s</a>", name, PLOT_FORMATS[format], PLOT_FORMATS[format]);
+                fprintf(p->html, " <a href=\"%s.%s\">%s</a>", name, PLOT_FORMATS[format],
+                        PLOT_FORMATS[format]);
             }
         }
-        fprintf(p->html, " <a href=\"%s.dat\">data</a> <a href=\"%s.gp\">script</a></figcaption><div class=\"wide\"><img class=\"plot\" src=\"%s.svg\"", name, name, name);
+        fprintf(
+            p->html,
+            " <a href=\"%s.dat\">data</a> <a href=\"%s.gp\">script</a></figcaption><div class=\"wide\"><img class=\"plot\" src=\"%s.svg\"",
+            name, name, name);
         put_text(p, " alt=\"", caption, "\"></div></figure>\n");
         free(name);
     }

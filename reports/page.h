@@ -65,8 +65,8 @@ void add_pictures(page *p, const char *shape);
 void add_trends(page *p);
 void add_studies(page *p);
 
-// The distinct failures of the runs that failed, as objects with "run", "shape", "words" and "rays". Those of the
-// commonest kinds come first.
+// The distinct failures of the runs that failed, as objects with "run", "shape", "words" and "rays". Those of
+// the commonest kinds come first.
 json_t *worst_findings(const collection *results, size_t most);
 
 // The commit after which a step came, or else the run's number. The caller frees it.

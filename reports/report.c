@@ -64,10 +64,12 @@ static bool write_site(site *s) {
     return !s->failed;
 }
 
-bool write_report(const char *const *paths, size_t count, const char *folder, unsigned formats, problem *why) {
+bool write_report(const char *const *paths, size_t count, const char *folder, unsigned formats,
+                  problem *why) {
     collection results;
     bool written = collect_results(paths, count, &results, why) && make_folders(folder, why) &&
-                   write_site(&(site){folder, formats | 1U << PLOT_SVG, &results, analyse_history(results.history), .why = why});
+                   write_site(&(site){folder, formats | 1U << PLOT_SVG, &results,
+                                      analyse_history(results.history), .why = why});
     free_collection(&results);
     return written;
 }

@@ -6,8 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-// A step in time must be this many standard errors high, which noise reaches in about one series in 20,000; and it
-// must matter, and have lasted.
+// A step in time must be this many standard errors high, which noise reaches in about one series in 20,000;
+// and it must matter, and have lasted.
 static const double SIGNIFICANT = 5.5;
 static const double LEAST_STEP = 0.03;
 enum { LEAST_RUNS = 3, FEWEST_FOR_NOISE = 8 };
@@ -44,7 +44,8 @@ void note_in_history(history *h, const char *name, const char *figure, const jso
     }
     series *s = &h->all[json_integer_value(place)];
     s->readings = with_room(s->readings, s->count, sizeof *s->readings);
-    s->readings[s->count] = (reading){run_time(context), value, s->count, json_incref(json_object_get(context, "commit"))};
+    s->readings[s->count] =
+        (reading){run_time(context), value, s->count, json_incref(json_object_get(context, "commit"))};
     s->count++;
     free(key);
     free(machine);
@@ -58,8 +59,8 @@ static double median_between(const double *values, size_t from, size_t to) {
     return middle;
 }
 
-// From the differences between neighbours, which a few steps hardly touch. The mean of those that are not far out is
-// steadier than their median alone.
+// From the differences between neighbours, which a few steps hardly touch. The mean of those that are not far
+// out is steadier than their median alone.
 static double noise_of(const double *logs, size_t count) {
     double *jumps = zeroed(count, sizeof *jumps);
     for (size_t i = 1; i < count; i++) {
@@ -92,7 +93,8 @@ static split best_split(const double *sums, size_t from, size_t to) {
     return best;
 }
 
-// Windows of several lengths find a slow spell that was later mended, which cancels out over the whole stretch.
+// Windows of several lengths find a slow spell that was later mended, which cancels out over the whole
+// stretch.
 static void split_at_steps(series *s, const double *sums, double noise, size_t from, size_t to) {
     split best = {0};
     for (size_t length = to - from; length >= 2 * (size_t)LEAST_RUNS; length /= 2) {
@@ -159,11 +161,14 @@ void find_steps(series *s) {
 static int by_time(const void *a, const void *b) {
     const reading *first = a;
     const reading *second = b;
-    return first->time != second->time ? by_value(&first->time, &second->time) : (first->order > second->order) - (first->order < second->order);
+    return first->time != second->time ? by_value(&first->time, &second->time)
+                                       : (first->order > second->order) - (first->order < second->order);
 }
 
 static double interest_of(const series *s) {
-    return s->step_count > 0 ? 2 + fmax(s->readings[s->steps[s->step_count - 1].at].time, 0) : s->count < 2 ? -1 : strcmp(s->figure, "ns") == 0;
+    return s->step_count > 0 ? 2 + fmax(s->readings[s->steps[s->step_count - 1].at].time, 0)
+           : s->count < 2    ? -1
+                             : strcmp(s->figure, "ns") == 0;
 }
 
 static int by_interest(const void *a, const void *b) {

@@ -39,8 +39,8 @@ void free_history(history *h);
 // The figure's name must outlive the history.
 void note_in_history(history *h, const char *name, const char *figure, const json_t *context, double value);
 
-// Puts each series in order of time, finds its steps, and puts the series with the latest steps first. Those of one
-// reading come last, and are not counted in what is returned.
+// Puts each series in order of time, finds its steps, and puts the series with the latest steps first. Those
+// of one reading come last, and are not counted in what is returned.
 size_t analyse_history(history *h);
 
 void find_steps(series *s);

@@ -5,8 +5,9 @@
 static const char FORMAT[] = "raygauge-baseline";
 
 // What may change while the baseline still holds: the kernel itself, and which of the rays are run.
-static const char *const FREE_SETTINGS[] = {
-    "kernel", "fingerprint", "flushes_subnormals", "isa", "oracle", "shapes", "families", "walk", "scene_name", NULL};
+static const char *const FREE_SETTINGS[] = {"kernel",     "fingerprint", "flushes_subnormals", "isa",
+                                            "oracle",     "shapes",      "families",           "walk",
+                                            "scene_name", NULL};
 
 bool record_baseline(results *r, const char *path, problem *why) {
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {

@@ -8,9 +8,9 @@ typedef struct verify_plan {
     exam exam;
     const rg_shape *scene; // NULL: the catalogue.
     const char *scene_name;
-unsigned shapes;       // Bit k selects kind k. None: all that the kernel has.
-    unsigned families;     // Likewise, with SOURCE_MESHES among them. None: all that fit.
-    uint64_t rays;         // For each shape and family.
+    unsigned shapes;   // Bit k selects kind k. None: all that the kernel has.
+    unsigned families; // Likewise, with SOURCE_MESHES among them. None: all that fit.
+    uint64_t rays;     // For each shape and family.
     uint64_t seed;
     working_range range;
     const char *input;   // Rays from this file in place of the families.

@@ -29,7 +29,7 @@ static bool is_beyond(const trial *c, double t) {
 
 num missed_stretch_error(const trial *c, const sample *end) {
     double step = high(fixed_step(c));
-    
+
     double to = low(end->t);
     if (!exceeds(in_units(c, absolute(c->start.value), c->start.t), ERROR_LIMIT)) {
         return exact(0);
@@ -42,16 +42,17 @@ num missed_stretch_error(const trial *c, const sample *end) {
         }
         double first = estimate(found.t);
         double last = first;
-// Far along the ray, a share of a step would be lost in the rounding of t.
-double spacing = fmax(step / SAMPLES_PER_STEP, 0x1p-48 * fabs(first));
+        // Far along the ray, a share of a step would be lost in the rounding of t.
+        double spacing = fmax(step / SAMPLES_PER_STEP, 0x1p-48 * fabs(first));
         // The witness may lie past earlier stretches, so each of those is measured first.
         while (first - spacing > from) {
             dip earlier = deepest_between(c, exact(from), exact(first - spacing), c->side, SURELY_BEYOND);
             if (!exceeds(earlier.depth, ERROR_LIMIT) || last - first > step) {
                 break;
             }
-            bool adjoins = is_beyond(c, first - spacing); first = adjoins ? first - spacing : estimate(earlier.t);
-spacing = fmax(step / SAMPLES_PER_STEP, 0x1p-48 * fabs(first));
+            bool adjoins = is_beyond(c, first - spacing);
+            first = adjoins ? first - spacing : estimate(earlier.t);
+            spacing = fmax(step / SAMPLES_PER_STEP, 0x1p-48 * fabs(first));
             last = adjoins ? last : first;
         }
         while (last - first <= step && last + spacing < to && last + spacing > last &&
