@@ -3,6 +3,7 @@ project(raygauge VERSION 0.1.0 LANGUAGES C)
 
 option(RAYGAUGE_HARNESS "Build the raygauge command, not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(RAYGAUGE_RASTER "Include spherical ray tracing, whose author reserves its commercial use" ON)
+option(RAYGAUGE_OPENCL "Run kernels on OpenCL devices, if the headers are there" ON)
 option(RAYGAUGE_TESTS "Build the Criterion tests" OFF)
 option(RAYGAUGE_STRICT "Treat warnings as errors" OFF)
 option(RAYGAUGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -25,6 +26,7 @@ if(RAYGAUGE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+include(cmake/embed.cmake)
 add_subdirectory(kernels)
 include(cmake/raygauge-test.cmake)
 if(NOT RAYGAUGE_HARNESS)
@@ -35,7 +37,6 @@ enable_language(CXX)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 find_package(PkgConfig REQUIRED)
-include(cmake/embed.cmake)
 
 # The harness sees the kernels' public headers only. The oracle does not link their code.
 add_library(harness_settings INTERFACE)

@@ -8,13 +8,13 @@
 
 static FILE *lines;
 
-static void print_case(const char *name, double ns_per_ray, double share_done) {
+static void print_case(const char *name, double ns_per_ray, const char *remark, double share_done) {
     end_progress();
     if (isnan(ns_per_ray)) {
         fprintf(lines, "%s\n", name);
         return;
     }
-    fprintf(lines, "%-64s %9.3f ns a ray\n", name, ns_per_ray);
+    fprintf(lines, "%-64s %9.3f ns a ray%s\n", name, ns_per_ray, remark);
     fflush(lines);
     show_progress(share_done);
 }
@@ -23,7 +23,7 @@ static void print_case(const char *name, double ns_per_ray, double share_done) {
 static bool open_kernels(const options *o, subject **kernels, problem *why) {
     const char *const *names = o->kernel_count ? o->kernels : kernel_names();
     for (int i = 0; i < MAX_KERNELS && names[i]; i++) {
-        kernels[i] = open_kernel(o, names[i], why);
+        kernels[i] = open_kernel(names[i], o->cflags, o->conventions, why);
         if (!kernels[i]) {
             return false;
         }
@@ -80,8 +80,8 @@ static int run(options *o, problem *why) {
 const command BENCH_COMMAND = {
     "bench",
     "[SCENE]",
-    "Time queries.\nCases are named shape/method/family/kernel/call/rays. --kernel may be repeated; without it, every\nkernel that needs no file is timed.",
+    "Time queries.\nCases are named shape/method/family/kernel/call/rays. --kernel may be repeated; without it, every\nkernel that needs no file or device is timed.",
     0,
     1,
-    "kernel cflags conventions method isa tolerance scale max-steps step seed jobs filter list min-time repetitions json history serve serve-again",
+    "kernel cflags device conventions method isa tolerance scale max-steps step seed jobs filter list min-time repetitions json history serve serve-again",
     run};

@@ -49,5 +49,5 @@ const command COMPARE_COMMAND = {
     "Tell whether HEAD is slower or less accurate than BASE.\nEach is a kernel, a build folder of raygauge, or a JSON file from bench or from Google Benchmark.\nWith --git REV, give only HEAD: the base is its version at that commit.",
     1,
     2,
-    "git scene cflags conventions method isa tolerance scale max-steps step seed jobs filter threshold budget json",
+    "git scene cflags device conventions method isa tolerance scale max-steps step seed jobs filter threshold budget json",
     run};

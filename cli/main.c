@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const command *const COMMANDS[] = {&VERIFY_COMMAND, &TRACE_COMMAND,   &RAYS_COMMAND,
-                                          &BENCH_COMMAND,  &COMPARE_COMMAND, &MERGE_COMMAND,
-                                          &REPORT_COMMAND, &RENDER_COMMAND,  &STUDY_COMMAND};
+static const command *const COMMANDS[] = {&VERIFY_COMMAND,  &TRACE_COMMAND,  &RAYS_COMMAND,   &BENCH_COMMAND,
+                                          &COMPARE_COMMAND, &MERGE_COMMAND,  &REPORT_COMMAND, &RENDER_COMMAND,
+                                          &STUDY_COMMAND,   &DEVICES_COMMAND};
 
 static void print_usage(FILE *file) {
     fputs("usage: raygauge COMMAND [arguments] [options]\n\n", file);

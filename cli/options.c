@@ -2,6 +2,7 @@
 
 #include "formats/scene.h"
 #include "reports/chart.h"
+#include "subjects/device/device.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -97,6 +98,9 @@ TEXT_SETTER(set_corpus, plan.corpus)
 TEXT_SETTER(set_baseline, baseline)
 TEXT_SETTER(set_record, record)
 TEXT_SETTER(set_history, history)
+TEXT_SETTER(set_rival, rival)
+TEXT_SETTER(set_rival_conventions, rival_conventions)
+TEXT_SETTER(set_listing, listing)
 TEXT_SETTER(set_revision, revision)
 TEXT_SETTER(set_compared_scene, compared_scene)
 SWITCH_SETTER(set_serves, serves)
@@ -130,6 +134,12 @@ SETTER(set_isa) {
     int choice = 0;
     return read_choice(value, names, RG_ISA_COUNT, &choice, why) &&
            (rg_set_isa((rg_isa)choice) || FAIL(why, "this processor lacks it"));
+}
+
+// The processes that run kernels inherit it.
+SETTER(set_device) {
+    (void)o;
+    return (*value && setenv(DEVICE_VARIABLE, value, 1) == 0) || FAIL(why, "expected a number or a name");
 }
 
 SETTER(set_bound) {
@@ -173,6 +183,12 @@ SETTER(add_format) {
 
 SETTER(set_formats) {
     return read_list(o, value, add_format, why);
+}
+
+SETTER(set_rival_cflags) {
+    (void)why;
+    o->rival_cflags = value;
+    return true;
 }
 
 SETTER(set_cflags) {
@@ -320,9 +336,13 @@ SETTER(set_fov) {
 }
 
 static const option_row OPTIONS[] = {
-    {"kernel", "NAME", "builtin (the default), textbook, a peer such as embree, or a .c, .cpp or .so file",
+    {"kernel", "NAME",
+     "builtin (the default), textbook, opencl, a peer such as embree, or a .c, .cpp, .cl or .so file",
      set_kernel},
-    {"cflags", "FLAGS", "for compiling the kernel with $CC or $CXX (default -O2)", set_cflags},
+    {"cflags", "FLAGS", "for compiling the kernel with $CC or $CXX (default -O2), or with OpenCL",
+     set_cflags},
+    {"device", "WHICH", "the OpenCL device, by number or part of its name (default: the first GPU)",
+     set_device},
     {"conventions", "WORDS", "any of inside-miss, inside-zero, cull-back-faces, any-direction, no-tmin",
      set_conventions},
     {"method", "METHOD", "exact (the default; marches what has no exact form), march, march-plain or raster",
@@ -344,6 +364,10 @@ static const option_row OPTIONS[] = {
     {"oracle", "MODE", "filtered (the default: doubles first), or mpfr alone", set_oracle},
     {"input", "RAYS", "judge the rays in this CSV file in place of the families", set_input},
     {"answers", "FILE", "judge these answers to --input in place of a kernel", set_answers},
+    {"against", "KERNEL", "run this rival on the same rays, and sort out where the two disagree", set_rival},
+    {"rival-cflags", "FLAGS", "as --cflags, for the rival", set_rival_cflags},
+    {"rival-conventions", "WORDS", "as --conventions, for the rival", set_rival_conventions},
+    {"disputes", "FILE", "list every ray on which they disagree, as CSV", set_listing},
     {"walk", NULL, "also follow rays from hit to hit through closed solids", set_walk},
     {"search", "SECONDS", "then climb to worse rays, and save each distinct failure in the corpus",
      set_search},
@@ -469,10 +493,10 @@ bool open_scene(options *o, problem *why) {
     return load_scene(o->files[0], &o->scene, why);
 }
 
-subject *open_kernel(const options *o, const char *name, problem *why) {
-    subject *s = open_subject(name, o->cflags, why);
+subject *open_kernel(const char *name, const char *flags, const char *declared, problem *why) {
+    subject *s = open_subject(name, flags, why);
     problem cause;
-    if (s && o->conventions && !declare_for(s, o->conventions, &cause)) {
+    if (s && declared && !declare_for(s, declared, &cause)) {
         describe_problem(why, "--conventions: %s", cause.text);
         close_subject(s);
         return NULL;
@@ -485,5 +509,5 @@ subject *open_chosen_kernel(const options *o, problem *why) {
         describe_problem(why, "--kernel is given %d times; this command takes one", o->kernel_count);
         return NULL;
     }
-    return open_kernel(o, o->kernel_count ? o->kernels[0] : "builtin", why);
+    return open_kernel(o->kernel_count ? o->kernels[0] : "builtin", o->cflags, o->conventions, why);
 }

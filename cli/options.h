@@ -32,6 +32,7 @@ typedef struct options {
     bool jobs_given, rays_given;
     bool verbose, hex, list;
     const char *json, *junit, *out, *filter, *cflags, *conventions, *baseline, *record;
+    const char *rival, *rival_cflags, *rival_conventions, *listing;
     const char *history, *revision, *compared_scene;
     double threshold, budget;
     bool serves, serves_again;
@@ -49,7 +50,7 @@ typedef struct command {
 } command;
 
 extern const command VERIFY_COMMAND, TRACE_COMMAND, RAYS_COMMAND, BENCH_COMMAND, MERGE_COMMAND,
-    REPORT_COMMAND, RENDER_COMMAND, STUDY_COMMAND, COMPARE_COMMAND;
+    REPORT_COMMAND, RENDER_COMMAND, STUDY_COMMAND, COMPARE_COMMAND, DEVICES_COMMAND;
 
 typedef enum parse_result { PARSED, HELP_WANTED, PARSE_FAILED } parse_result;
 
@@ -60,8 +61,8 @@ void print_help(const command *c);
 // Loads the first file as the scene.
 bool open_scene(options *o, problem *why);
 
-// With the options' flags and conventions.
-subject *open_kernel(const options *o, const char *name, problem *why);
+// The flags and the conventions may be NULL.
+subject *open_kernel(const char *name, const char *flags, const char *declared, problem *why);
 
 // The one kernel that was asked for, or the built-in one.
 subject *open_chosen_kernel(const options *o, problem *why);

@@ -89,7 +89,8 @@ static bool store(const options *o, const results *r, problem *why) {
 }
 
 int publish(const options *o, const verify_plan *plan, const results *r, problem *why) {
-    FILE *file = is_standard_stream(o->json) || is_standard_stream(o->junit) || is_standard_stream(o->record)
+    FILE *file = is_standard_stream(o->json) || is_standard_stream(o->junit) ||
+                         is_standard_stream(o->record) || is_standard_stream(o->listing)
                      ? stderr
                      : stdout;
     bool written = store(o, r, why);
@@ -102,6 +103,7 @@ int publish(const options *o, const verify_plan *plan, const results *r, problem
             suggest_ranges(file, plan, r);
         }
     }
+    write_disputes(file, r);
     write_verdict(file, r);
     return !written ? EXIT_BAD_INPUT : results_pass(r) ? EXIT_PASSED : EXIT_FAULT;
 }

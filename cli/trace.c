@@ -82,5 +82,5 @@ const command TRACE_COMMAND = {
     "Print one answer for each ray, as CSV.\nWith --kernel oracle they are the true answers.",
     2,
     2,
-    "kernel cflags conventions method isa tolerance scale max-steps step",
+    "kernel cflags device conventions method isa tolerance scale max-steps step",
     run};

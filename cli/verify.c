@@ -1,5 +1,6 @@
 #include "formats/files.h"
 #include "publish.h"
+#include "suites/against.h"
 #include "suites/baseline.h"
 #include "suites/views.h"
 
@@ -20,6 +21,11 @@ static bool check_usage(const options *o, problem *why) {
     if (o->record && (o->baseline || plan->shards > 0)) {
         return FAIL(why, "--record takes a whole run, with no --baseline or --shard");
     }
+    if (o->rival ? plan->answers || plan->search_seconds > 0 || o->baseline || o->record
+                 : o->rival_cflags || o->rival_conventions || o->listing) {
+        return FAIL(why, o->rival ? "--against takes no --answers, --search, --baseline or --record"
+                                  : "--rival-cflags, --rival-conventions and --disputes need --against");
+    }
     if (is_standard_stream(plan->input) + is_standard_stream(plan->answers) +
             (o->file_count > 0 && is_standard_stream(o->files[0])) >
         1) {
@@ -29,10 +35,29 @@ static bool check_usage(const options *o, problem *why) {
            (!o->history || make_folders(o->history, why));
 }
 
+static results *verify_and_list(const options *o, verify_plan plan, problem *why) {
+    output listing = {0};
+    if (o->listing && !open_output(&listing, o->listing, why)) {
+        return NULL;
+    }
+    plan.exam.listing = listing.file;
+    if (o->listing) {
+        write_listing_header(listing.file);
+    }
+    results *r = verify(&plan, why);
+    if (r && o->listing && !finish_output(&listing, why)) {
+        free_results(r);
+        return NULL;
+    }
+    abandon_output(&listing);
+    return r;
+}
+
 static int run_plan(const options *o, const verify_plan *plan, problem *why) {
     // The baseline is read first, so that a wrong one does not waste the run.
     results *recorded = new_results(describe_run(plan));
-    results *r = !o->baseline || apply_baseline(recorded, o->baseline, why) ? verify(plan, why) : NULL;
+    results *r =
+        !o->baseline || apply_baseline(recorded, o->baseline, why) ? verify_and_list(o, *plan, why) : NULL;
     end_progress();
     if (r) {
         memcpy(r->exceptions, recorded->exceptions, sizeof r->exceptions);
@@ -49,15 +74,19 @@ static int run(options *o, problem *why) {
         return EXIT_BAD_INPUT;
     }
     subject *kernel = open_chosen_kernel(o, why);
+    subject *rival =
+        kernel && o->rival ? open_kernel(o->rival, o->rival_cflags, o->rival_conventions, why) : NULL;
     verify_plan plan = o->plan;
+    plan.exam.rival = rival;
     plan.scene = o->file_count > 0 ? &o->scene : NULL;
     plan.scene_name = o->scene_name;
     plan.exam.query.subject = kernel;
     plan.corpus = plan.corpus ? plan.corpus : USUAL_CORPUS;
     plan.progress = show_progress;
     plan.rays = plan.exam.query.method == METHOD_RASTER && !o->rays_given ? VIEW_RAYS : plan.rays;
-    int status = kernel ? run_plan(o, &plan, why) : EXIT_BAD_INPUT;
+    int status = kernel && (rival || !o->rival) ? run_plan(o, &plan, why) : EXIT_BAD_INPUT;
     close_subject(kernel);
+    close_subject(rival);
     return status;
 }
 
@@ -67,6 +96,6 @@ const command VERIFY_COMMAND = {
     "Judge a kernel against the oracle.\nWithout a scene, the shapes are drawn at random: thin, flat, long and tilted ones too.",
     0,
     1,
-    "kernel cflags conventions method isa tolerance scale max-steps step shape family rays seed sizes max-distance "
-    "max-offset bound oracle input answers walk search corpus record baseline shard jobs verbose json junit history",
+    "kernel cflags device conventions method isa tolerance scale max-steps step shape family rays seed sizes max-distance "
+    "max-offset bound oracle input answers against rival-cflags rival-conventions disputes walk search corpus record baseline shard jobs verbose json junit history",
     run};

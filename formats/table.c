@@ -298,3 +298,7 @@ bool cell_number(table *t, int column, float *number, problem *why) {
     return parse_number(t->cells[t->position[column]], t->separator, number) ||
            cell_problem(t, column, "is not a binary32 number", why);
 }
+
+void write_quoted_cell(FILE *file, const char *text) {
+    csv_fwrite(file, text, strlen(text));
+}

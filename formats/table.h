@@ -5,6 +5,8 @@
 
 #include "problem.h"
 
+#include <stdio.h>
+
 enum { MAX_COLUMNS = 12 };
 
 typedef struct table_layout {
@@ -29,5 +31,7 @@ bool cell_number(table *t, int column, float *number, problem *why);
 
 // Describes a problem with a cell of the current row, with its file and line, and returns false.
 bool cell_problem(const table *t, int column, const char *complaint, problem *why);
+
+void write_quoted_cell(FILE *file, const char *text);
 
 #endif

@@ -64,9 +64,13 @@ json_t *timings_in(const json_t *document) {
 // Google Benchmark records no processor model. Its caches and its count of cores stand in for that.
 char *machine_of(const json_t *context) {
     if (json_object_get(context, "cpu_model")) {
-        bool threaded = figure_member(context, "batch_threads") > 1;
-        return formatted(threaded ? "%s, %s, %.0f threads" : "%s, %s", text_member(context, "cpu_model"),
-                         text_member(context, "isa"), figure_member(context, "batch_threads"));
+        char threads[32] = "";
+        append_text(threads, sizeof threads,
+                    figure_member(context, "batch_threads") > 1 ? ", %.0f threads" : "",
+                    figure_member(context, "batch_threads"));
+        const char *device = text_member(context, "device");
+        return formatted("%s, %s%s%s%s", text_member(context, "cpu_model"), text_member(context, "isa"),
+                         threads, *device ? ", with " : "", device);
     }
     char caches[128] = "";
     size_t i = 0;

@@ -6,9 +6,9 @@ target_include_directories(kernel_settings INTERFACE . include)
 target_compile_options(kernel_settings INTERFACE
   -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fvisibility=hidden -fPIC)
 
-add_library(raygauge dispatch.c next_hit.c prepare.c shape.c view.c bvh/boxes.c bvh/halves.c bvh/wide.c
+add_library(raygauge dispatch.c march_plan.c next_hit.c prepare.c shape.c view.c bvh/boxes.c bvh/halves.c bvh/wide.c
   composition/boxes.c composition/build.c composition/nodes.c composition/sheets.c composition/solids.c
-  mesh/build.c mesh/inside.c)
+  device/pack.c device/source.c mesh/build.c mesh/inside.c)
 add_library(raygauge::raygauge ALIAS raygauge)
 target_include_directories(raygauge PUBLIC include)
 target_link_libraries(raygauge PRIVATE kernel_settings PUBLIC m)
@@ -16,6 +16,16 @@ find_package(OpenMP COMPONENTS C)
 if(OpenMP_C_FOUND)
   target_link_libraries(raygauge PRIVATE OpenMP::OpenMP_C)
 endif()
+
+# The text that a device compiles: see device/source.c.
+file(GLOB device_text CONFIGURE_DEPENDS device/text/*)
+foreach(name axial.h bvh/bvh.h composition/clear_run.h composition/instruction.h composition/nearest.h composition/noise.h
+    composition/operands.h composition/values.h crossing.h device/image.h include/raygauge/march.h include/raygauge/ray.h
+    include/raygauge/shape.h lanes/lanes.h march_plan.h march_steps.h shear.h)
+  list(APPEND device_text ${CMAKE_CURRENT_SOURCE_DIR}/${name})
+endforeach()
+embed_files(${CMAKE_CURRENT_BINARY_DIR}/device_text.inc ${device_text} ${shape_sources})
+target_include_directories(raygauge PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 if(RAYGAUGE_RASTER)
   target_sources(raygauge PRIVATE raster/chart.c raster/raster.c raster/scattered.c raster/sources.c)

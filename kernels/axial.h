@@ -11,15 +11,17 @@ typedef struct axial_ray {
     real t_factor;  // From this ray's t to the given ray's.
 } axial_ray;
 
+INLINE vec3 frame_axis(const rg_shape *shape, int which) {
+    return splat3(shape->prepared.frame[which]);
+}
+
 INLINE vec3 into_frame(const rg_shape *shape, vec3 v) {
-    const rg_vec3 *frame = shape->prepared.frame;
-    return (vec3){dot(v, splat3(frame[0])), dot(v, splat3(frame[1])), dot(v, splat3(frame[2]))};
+    return (vec3){dot(v, frame_axis(shape, 0)), dot(v, frame_axis(shape, 1)), dot(v, frame_axis(shape, 2))};
 }
 
 INLINE vec3 normal_from_frame(const rg_shape *shape, vec3 v) {
-    const rg_vec3 *frame = shape->prepared.frame;
     return normalised(
-        along(along(times(splat3(frame[0]), v.x), splat3(frame[1]), v.y), splat3(frame[2]), v.z));
+        along(along(times(frame_axis(shape, 0), v.x), frame_axis(shape, 1), v.y), frame_axis(shape, 2), v.z));
 }
 
 INLINE axial_ray to_axial(const rg_shape *shape, ray_lanes ray) {

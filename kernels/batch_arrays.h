@@ -27,7 +27,7 @@ INLINE void store_floats(float *array, size_t at, size_t count, real x) {
 
 INLINE void store_counts(uint32_t *array, size_t at, size_t count, real x) {
     if (array) {
-        real_bits whole = __builtin_convertvector(x, real_bits);
+        real_bits whole = whole_of(x);
         memcpy(array + at, &whole, count * sizeof *array);
     }
 }
@@ -35,7 +35,7 @@ INLINE void store_counts(uint32_t *array, size_t at, size_t count, real x) {
 INLINE void store_bytes(uint8_t *array, size_t at, size_t count, real x) {
     typedef uint8_t bytes __attribute__((vector_size(LANES)));
     if (array) {
-        bytes narrow = __builtin_convertvector(__builtin_convertvector(x, real_bits), bytes);
+        bytes narrow = __builtin_convertvector(whole_of(x), bytes);
         memcpy(array + at, &narrow, count);
     }
 }

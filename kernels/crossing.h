@@ -3,6 +3,7 @@
 #define RG_CROSSING_H
 
 #include "lanes/lanes.h"
+#include "march_plan.h"
 #include "prepare.h"
 #include "routines.h"
 
@@ -30,20 +31,12 @@ typedef struct span {
     real enter, leave;
 } span;
 
-// The single calls fill every lane with one ray.
-#ifdef EXPORT_BATCH
-#define DISTINCT_LANES LANES
-#else
-#define DISTINCT_LANES 1
-#endif
-
-INLINE real with_lane(real x, int lane, float to) {
-    x[lane] = to;
-    return DISTINCT_LANES == 1 ? splat(to) : x;
+INLINE real spread(real x, int lane) {
+    return splat(in_lane(x, lane));
 }
 
 INLINE vec3 from_lane(vec3 v, int lane) {
-    return (vec3){splat(v.x[lane]), splat(v.y[lane]), splat(v.z[lane])};
+    return (vec3){spread(v.x, lane), spread(v.y, lane), spread(v.z, lane)};
 }
 
 INLINE unsigned distinct_lanes(mask m) {
@@ -70,6 +63,16 @@ INLINE crossing first_end(span inside, ray_lanes ray) {
     real t = choose(entering, inside.enter, inside.leave);
     return (crossing){
         .hit = at_most(inside.enter, inside.leave) & in_interval(t, ray), .entering = entering, .t = t};
+}
+
+INLINE outcome outcome_of(crossing found, mask supported) {
+    mask hit = found.hit & supported;
+    return (outcome){.status =
+                         choose(hit, splat(RG_HIT), choose(supported, splat(RG_MISS), splat(RG_INVALID))),
+                     .t = choose(hit, found.t, choose(supported, splat(INFINITY), splat(NAN))),
+                     .entering = hit & found.entering,
+                     .exact = hit,
+                     .normal = choose3(hit, found.normal, splat3((rg_vec3){0}))};
 }
 
 INLINE span stretched(span inside, real factor) {
@@ -136,7 +139,7 @@ INLINE float rounding_within(rg_vec3 lower, rg_vec3 upper) {
     vec3 size = {greater(magnitude(splat(lower.x)), magnitude(splat(upper.x))),
                  greater(magnitude(splat(lower.y)), magnitude(splat(upper.y))),
                  greater(magnitude(splat(lower.z)), magnitude(splat(upper.z)))};
-    return 0x1p-22F * greater(size.x, greater(size.y, size.z))[0];
+    return 0x1p-22F * in_lane(greater(size.x, greater(size.y, size.z)), 0);
 }
 
 INLINE real ball_value(vec3 point, real radius) {
@@ -160,11 +163,5 @@ INLINE vec3 direction_of_rise(vec3 rise) {
     real steepest = greater(greater(magnitude(rise.x), magnitude(rise.y)), magnitude(rise.z));
     return normalised(times(rise, 1.0F / greater(steepest, splat(0x1p-126F))));
 }
-
-// What a composition needs of a simple shape. See export_shape.h.
-typedef struct leaf_routines {
-    real (*value)(const rg_shape *, real x, real y, real z, mask live);
-    real (*convex_reach)(const rg_shape *, real x, real y, real z);
-} leaf_routines;
 
 #endif

@@ -1,5 +1,4 @@
 // The public queries: each goes to its shape's routine for the chosen instruction set.
-#include "composition/tape.h"
 #include "openmp.h"
 #include "routines.h"
 
@@ -46,33 +45,6 @@ rg_march_options rg_default_march_options(void) {
     return options;
 }
 
-static bool plan_march(const rg_shape *shape, rg_march_options options, march_plan *plan) {
-    bool composed = shape->kind == RG_COMPOSITION;
-    float diagonal = shape->prepared.diagonal;
-    float scale = options.scale != 0 ? options.scale : diagonal > 0 ? diagonal : 1;
-    float tolerance = options.tolerance * scale;
-    // Over a shorter length than this, the normal's differences would be all rounding.
-    float thinnest = 0x1p-23F * diagonal;
-    march_style style = composed && shape->as.composition->quality == RG_NOT_A_DISTANCE ? FIXED_STEPS
-                        : options.method == RG_MARCH_PLAIN                              ? PLAIN_STEPS
-                                                                                        : LONG_STRIDES;
-    *plan = (march_plan){
-        style,
-        tolerance > thinnest ? tolerance : thinnest,
-        options.step * scale,
-        (float)options.max_steps,
-        composed && options.method != RG_MARCH_PLAIN ? shape->as.composition->tape->code->per_slope : 0,
-        options.tolerance,
-        options.step,
-        options.scale};
-    bool has_inside =
-        shape->kind == RG_MESH ? shape->as.mesh->has_inside : !composed || !shape->as.composition->sheets;
-    return (has_inside || options.method == RG_EXACT) && options.tolerance > 0 && tolerance > 0 &&
-           tolerance <= RG_MAX_LENGTH && options.step > 0 && plan->step <= RG_MAX_LENGTH &&
-           options.max_steps >= 1 && options.max_steps <= RG_MAX_STEPS &&
-           (unsigned)options.method <= RG_EXACT;
-}
-
 static rg_hit march_one(const rg_shape *shape, const rg_ray *ray, const rg_march_options *given,
                         bool in_full) {
     rg_march_options options = given ? *given : rg_default_march_options();
@@ -80,7 +52,7 @@ static rg_hit march_one(const rg_shape *shape, const rg_ray *ray, const rg_march
     bool exactly = options.method == RG_EXACT && batch[shape->kind].exact;
     planned_routine *routine = exactly ? routines->trace : routines->march;
     march_plan plan;
-    if (!plan_march(shape, options, &plan) || (!routine && !exactly)) {
+    if (!rg_plan_march(shape, options, &plan) || (!routine && !exactly)) {
         return INVALID_HIT;
     }
     return routine ? routine(shape, ray, plan, in_full) : routines->first_hit(shape, ray);
@@ -136,7 +108,7 @@ void rg_march_batch(const rg_shape *shape, const rg_rays *rays, const rg_march_o
     const batch_routines *routines = &batch[shape->kind];
     batch_routine *routine = chosen.method == RG_EXACT && routines->exact ? routines->exact : routines->march;
     march_plan plan;
-    if (routine && plan_march(shape, chosen, &plan)) {
+    if (routine && rg_plan_march(shape, chosen, &plan)) {
         run_batch(routine, shape, rays, plan, hits);
     } else {
         // A march with no steps answers RG_INVALID for every ray.

@@ -9,6 +9,8 @@
 // its own exact queries. The build sets VARIANT, LANES, and one of EXPORT_SINGLE and EXPORT_BATCH; and once
 // EXPORT_PREPARE.
 
+#include "leaf_routines.h"
+
 #ifndef IS_CONCAVE
 #define IS_CONCAVE 0
 #endif
@@ -30,15 +32,7 @@ const char *EXPORTED(SHAPE, prepare, VARIANT)(rg_shape *shape) {
 INLINE outcome trace(const rg_shape *shape, const ray_lanes *ray, march_plan unused, bool in_full) {
     (void)unused;
     (void)in_full;
-    mask supported = is_supported(*ray);
-    crossing found = cross(shape, *ray);
-    mask hit = found.hit & supported;
-    return (outcome){.status =
-                         choose(hit, splat(RG_HIT), choose(supported, splat(RG_MISS), splat(RG_INVALID))),
-                     .t = choose(hit, found.t, choose(supported, splat(INFINITY), splat(NAN))),
-                     .entering = hit & found.entering,
-                     .exact = hit,
-                     .normal = choose3(hit, found.normal, splat3((rg_vec3){0}))};
+    return outcome_of(cross(shape, *ray), is_supported(*ray));
 }
 #endif
 

@@ -55,7 +55,7 @@ INLINE real value_rounding(const rg_shape *shape, const course *c, real distance
 INLINE real simple_stride(const rg_shape *shape, const course *c, real distance, real clearance, mask live,
                           march_plan plan) {
 #if IS_COMPOSITION
-    const rg_tape *tape = shape->as.composition->tape;
+    const rg_tape *tape = tape_of(shape);
     if (plan.style == LONG_STRIDES && tape->is_ball_cloud) {
         real level = fused(splat(AIM), splat(plan.tolerance), value_rounding(shape, c, distance));
         live &= at_most(splat(plan.tolerance), clearance) & opposite(sign_set(c->side));
@@ -252,6 +252,17 @@ INLINE outcome conclude(const rg_shape *shape, const departure *d, const course 
         result.normal = choose3(hit, normal, result.normal);
     }
     return result;
+}
+
+// The whole march of one ray.
+INLINE outcome march_alone(const rg_shape *shape, ray_lanes ray, bool with_normal, march_plan plan) {
+    course c;
+    progress p;
+    departure d = depart(shape, ray, plan, &c, &p);
+    while (any(is_marching(&c, &p, plan))) {
+        step(shape, &c, &p, sign_set(splat(-1)), plan);
+    }
+    return conclude(shape, &d, &c, p, plan, with_normal);
 }
 
 // Calls function(arguments..., plan) with the plan's style as a constant, so that each style gets its own

@@ -2,18 +2,9 @@
 #ifndef RG_ROUTINES_H
 #define RG_ROUTINES_H
 
+#include "march_plan.h"
+
 #include <raygauge/raygauge.h>
-
-typedef enum march_style { PLAIN_STEPS, LONG_STRIDES, FIXED_STEPS } march_style;
-
-// March options, checked.
-typedef struct march_plan {
-    march_style style;
-    float tolerance, step; // In world units.
-    float max_steps;
-    float per_slope;                                // A fixed step grows to the value times this.
-    float relative_tolerance, relative_step, scale; // As given, for parts that have scales of their own.
-} march_plan;
 
 typedef rg_hit planned_routine(const rg_shape *, const rg_ray *, march_plan, bool in_full);
 

@@ -50,13 +50,7 @@ static rg_status single_any_hit(const rg_shape *shape, const rg_ray *ray) {
 
 #if HAS_VALUE
 INLINE rg_hit march_in_style(const rg_shape *shape, const rg_ray *ray, bool with_normal, march_plan plan) {
-    course c;
-    progress p;
-    departure d = depart(shape, one_ray(ray), plan, &c, &p);
-    while (any(is_marching(&c, &p, plan))) {
-        step(shape, &c, &p, sign_set(splat(-1)), plan);
-    }
-    return first_lane(conclude(shape, &d, &c, p, plan, with_normal));
+    return first_lane(march_alone(shape, one_ray(ray), with_normal, plan));
 }
 
 static rg_hit single_march(const rg_shape *shape, const rg_ray *ray, march_plan plan, bool with_normal) {

@@ -3,6 +3,7 @@
 #include "history.h"
 #include "timer.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static void run_case(timer *t, void *context) {
@@ -17,6 +18,13 @@ static void run_case(timer *t, void *context) {
     }
     fesetenv(FE_DFL_ENV);
     timer_count_items(t, items_of(c));
+    if (c->subject && *c->subject->device) {
+        c->on_device = c->on_device.bandwidth > 0 ? c->on_device : time_on_device(c->timed, &arguments);
+        timer_note(t, "device_ns", c->on_device.kernel_ns);
+        timer_note(t, "device_with_transfers_ns", c->on_device.with_transfers_ns);
+        timer_note(t, "device_bytes_per_second", c->on_device.bandwidth);
+        timer_note(t, "bandwidth_share", c->on_device.bandwidth_share);
+    }
     const char *name = NULL;
     json_t *figure = NULL;
     json_t *signals = signals_of(c, &arguments);
@@ -27,7 +35,16 @@ static void run_case(timer *t, void *context) {
 
 static void case_done(const char *name, double ns_per_ray, void *context) {
     session *s = context;
-    s->plan->on_case(name, ns_per_ray, (double)++s->cases_done / (double)s->case_count);
+    char remark[160] = "";
+    for (size_t i = 0; i < s->case_count; i++) {
+        const device_timing *d = &s->cases[i].on_device;
+        if (d->bandwidth > 0 && strcmp(s->cases[i].name, name) == 0) {
+            snprintf(remark, sizeof remark,
+                     "; on the device %.4g, or %.4g with transfers; %.0f%% of %.4g GB/s", d->kernel_ns,
+                     d->with_transfers_ns, 100 * d->bandwidth_share, d->bandwidth / 1e9);
+        }
+    }
+    s->plan->on_case(name, ns_per_ray, remark, (double)++s->cases_done / (double)s->case_count);
 }
 
 static json_t *run_cases(session *s, problem *why) {
@@ -44,6 +61,11 @@ static json_t *run_cases(session *s, problem *why) {
     }
     json_object_update_new(json_object_get(document, "context"),
                            describe_setting(s->plan->threads, s->plan->kernel_flags));
+    for (const subject *const *kernel = s->plan->subjects; *kernel; kernel++) {
+        if (*(*kernel)->device) {
+            json_object_set_new(json_object_get(document, "context"), "device", json_text((*kernel)->device));
+        }
+    }
     return document;
 }
 
@@ -53,7 +75,7 @@ json_t *bench(const bench_plan *plan, bool *had_incident, problem *why) {
                        : plan->only_list            ? json_object()
                                                     : run_cases(&s, why);
     for (size_t i = 0; i < s.case_count && plan->only_list; i++) {
-        plan->on_case(s.cases[i].name, NAN, 0);
+        plan->on_case(s.cases[i].name, NAN, "", 0);
     }
     *had_incident = s.had_incident;
     close_session(&s);

@@ -19,7 +19,7 @@ typedef struct bench_plan {
     const char *kernel_flags; // Or NULL.
     bool is_rehearsed;        // Plug-ins have got through every case before.
     bool only_list;           // Report each case with a time of NaN, and run none.
-    void (*on_case)(const char *name, double ns_per_ray, double share_done);
+    void (*on_case)(const char *name, double ns_per_ray, const char *remark, double share_done);
 } bench_plan;
 
 // Returns Google Benchmark's JSON, or NULL if no case matches.

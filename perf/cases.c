@@ -58,6 +58,9 @@ static void add_kernel_cases(session *s, bench_case c, method how) {
         add_case(s, c, how, c.subject->name, "single");
         return;
     }
+    if (c.subject->refusal_of && c.subject->refusal_of(&c.rays.shape, &c.march)) {
+        return;
+    }
     c.rays.taken = (conventions){.any_direction = r->conventions.any_direction || !is_view(c.rays.family),
                                  .no_tmin = r->conventions.no_tmin};
     c.counted = is_marched(how, RG_MESH) && (r->has & HAS_STEPS)

@@ -3,6 +3,7 @@
 #define PERF_CASES_H
 
 #include "bench.h"
+#include "subjects/device/device.h"
 #include "workload.h"
 
 #include <fenv.h>
@@ -23,6 +24,7 @@ typedef struct bench_case {
     entry_point *counted; // A march's full form, run once for its steps; or NULL.
     bool rehearsed, unsafe;
     json_t *signals;
+    device_timing on_device; // Zeros if it does not run on one.
 } bench_case;
 
 enum { MOST_EXAMPLES = 8 };

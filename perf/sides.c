@@ -116,7 +116,7 @@ static bool check_out(side *s, const char *name, const char *revision, problem *
 // The compiled object has no name, so it is copied where the workers can load it.
 static bool compile_once(side *s, const char *flags, problem *why) {
     s->compiled = open_subject(s->kernel, flags, why);
-    if (!s->compiled || !s->compiled->plugin || !strchr(s->kernel, '.')) {
+    if (!s->compiled || !s->compiled->plugin || !strchr(s->kernel, '.') || *s->compiled->device) {
         return s->compiled != NULL;
     }
     s->scratch = s->scratch ? s->scratch : make_scratch_folder(why);
@@ -176,8 +176,14 @@ bool open_side(side *s, const char *name, const char *revision, const side_optio
                            "--filter",
                            given->filter ? given->filter : "/(exact|march)/aimed/[^/]*/[a-z]*/65536$"};
     memcpy(s->arguments, first, sizeof first);
-    for (size_t i = 0; given->passed_on[i] && COUNT_OF(first) + i + 2 < MOST_WORKER_ARGUMENTS; i++) {
-        s->arguments[COUNT_OF(first) + i] = given->passed_on[i];
+    size_t count = COUNT_OF(first);
+    // A device's code is compiled by each worker.
+    if (s->compiled && *s->compiled->device && given->cflags) {
+        s->arguments[count++] = "--cflags";
+        s->arguments[count++] = given->cflags;
+    }
+    for (size_t i = 0; given->passed_on[i] && count + 2 < MOST_WORKER_ARGUMENTS; i++) {
+        s->arguments[count++] = given->passed_on[i];
     }
     return list_cases(s, why);
 }

@@ -12,9 +12,10 @@ char *kernel_label(const json_t *verification) {
     const json_t *run = json_object_get(verification, "run");
     bool formula = strcmp(text_member(run, "bound"), "formula") == 0;
     const json_t *shard = json_object_get(verification, "shard");
-    return formatted(json_is_array(shard) ? "%s, %s%s, shard %.0f" : "%s, %s%s", text_member(run, "kernel"),
-                     text_member(run, "method"), formula ? ", formula bound" : "",
-                     figure_value(json_array_get(shard, 0)));
+    const char *rival = text_member(run, "against");
+    return formatted(json_is_array(shard) ? "%s%s%s, %s%s, shard %.0f" : "%s%s%s, %s%s",
+                     text_member(run, "kernel"), *rival ? " against " : "", rival, text_member(run, "method"),
+                     formula ? ", formula bound" : "", figure_value(json_array_get(shard, 0)));
 }
 
 const char *shape_in(const json_t *verification, const json_t *item) {

@@ -56,6 +56,7 @@ void add_steps(page *p, size_t most);
 
 // For a shape's page.
 void add_accuracy(page *p, const char *shape);
+void add_disputes(page *p, const char *shape);
 void add_speed(page *p, const char *shape);
 void add_sweeps(page *p, const char *shape);
 

@@ -10,6 +10,7 @@ static void write_shape_page(site *s, const char *shape) {
     if (open_page(&p, s, stem_for_shape(shape), shape)) {
         add_pictures(&p, shape);
         add_accuracy(&p, shape);
+        add_disputes(&p, shape);
         add_speed(&p, shape);
         add_sweeps(&p, shape);
         close_page(&p);

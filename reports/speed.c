@@ -64,7 +64,8 @@ static void add_time_figure(page *p, const char *shape) {
 
 // With "", the cases that are about no shape.
 static void add_cases(page *p, const char *shape) {
-    begin_table(p, "<case|ns|speed over textbook|steps|unresolved, %|nodes");
+    begin_table(
+        p, "<case|ns|speed over textbook|steps|unresolved, %|nodes|on the device, ns|of its bandwidth, %");
     const char *name = NULL;
     json_t *timing = NULL;
     json_object_foreach(p->results->timings, name, timing) {
@@ -85,6 +86,8 @@ static void add_cases(page *p, const char *shape) {
         add_number_cell(p, figure_or_nan(timing, "steps"), false);
         add_number_cell(p, 100 * figure_or_nan(timing, "unresolved"), false);
         add_number_cell(p, figure_or_nan(timing, "nodes"), false);
+        add_number_cell(p, figure_or_nan(timing, "device_ns"), false);
+        add_number_cell(p, 100 * figure_or_nan(timing, "bandwidth_share"), false);
         fputs("</tr>\n", p->html);
         free(baseline);
     }

@@ -11,15 +11,21 @@ static bool is_hit_form(form f) {
 
 bool check_routine(const query *q, rg_kind kind, problem *why) {
     return (find_routine(q->subject, q->method, kind) && !is_sampled(q, kind)) ||
-           FAIL(why, "the kernel %s has no %s method for the shape %s", q->subject->name,
-                METHOD_NAMES[q->method], shape_name(kind));
+           FAIL(why, "the kernel %s has no %s method for the shape %s%s", q->subject->name,
+                METHOD_NAMES[q->method], shape_name(kind),
+                find_routine(q->subject, METHOD_MARCH, kind) && !is_sampled(q, kind)
+                    ? "; it has --method march"
+                    : "");
 }
 
 bool check_scene(const query *q, const rg_shape *scene, problem *why) {
     problem cause;
+    rg_march_options march = with_method(q->march, q->method);
+    const char *refusal = q->subject->refusal_of ? q->subject->refusal_of(scene, &march) : NULL;
     return check_routine(q, scene->kind, why) &&
            (!is_marched(q->method, RG_MESH) || check_inside(scene, &cause) ||
-            FAIL(why, "the scene cannot be marched: %s", cause.text));
+            FAIL(why, "the scene cannot be marched: %s", cause.text)) &&
+           (!refusal || FAIL(why, "the kernel %s cannot take this scene: %s", q->subject->name, refusal));
 }
 
 bool is_sampled(const query *q, rg_kind kind) {

@@ -1,5 +1,6 @@
 #include "subject.h"
 
+#include "device/device.h"
 #include "formats/files.h"
 #include "plugins/host.h"
 
@@ -107,7 +108,7 @@ static bool open_plugin(subject *s, const char *path, const char *flags, problem
 }
 
 static bool is_kernel_file(const char *name) {
-    static const char *const EXTENSIONS[] = {".c", ".cpp", ".cc", ".cxx", ".so"};
+    static const char *const EXTENSIONS[] = {".c", ".cpp", ".cc", ".cxx", ".cl", ".so"};
     const char *extension = strrchr(name, '.');
     bool found = false;
     for (size_t i = 0; extension && i < COUNT_OF(EXTENSIONS); i++) {
@@ -134,13 +135,21 @@ static bool open_named(subject *s, const char *name, problem *why) {
         free(path);
         return opened;
     }
-    return FAIL(why, "unknown kernel \"%s\"; the kernels are %sor a .c, .cpp or .so file", name, known);
+    return FAIL(why, "unknown kernel \"%s\"; the kernels are %sopencl, or a .c, .cpp, .cl or .so file", name,
+                known);
 }
 
 subject *open_subject(const char *name, const char *flags, problem *why) {
     subject *s = zeroed(1, sizeof *s);
     s->name = file_stem(name);
-    if (!(is_kernel_file(name) ? open_plugin(s, name, flags, why) : open_named(s, name, why))) {
+    bool opened =
+        flags && strlen(flags) >= sizeof s->device_options &&
+                (has_extension(name, ".cl") || strcmp(name, "opencl") == 0)
+            ? FAIL(why, "OpenCL options may be at most %zu characters long", sizeof s->device_options - 1)
+        : is_kernel_file(name)        ? open_plugin(s, name, flags, why)
+        : strcmp(name, "opencl") == 0 ? define_opencl(s, flags, why)
+                                      : open_named(s, name, why);
+    if (!opened) {
         close_subject(s);
         return NULL;
     }

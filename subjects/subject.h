@@ -43,7 +43,10 @@ struct subject {
     void *(*build_mesh)(const subject *, const rg_mesh_arrays *, int threads); // For timing that; or NULL.
     void (*free_mesh)(const subject *, void *);
     rg_shape own_shape; // A plug-in's value function, or RG_NO_SHAPE.
-    plugin *plugin;     // If set, the entry points work only through a runner, or after load_plugin().
+    const char *(*refusal_of)(const rg_shape *scene,
+                              const rg_march_options *); // Why it cannot take this one; or NULL.
+    char device[256], device_options[1024];              // The OpenCL device that it runs on, or "".
+    plugin *plugin; // If set, the entry points work only through a runner, or after load_plugin().
 };
 
 typedef enum method { METHOD_EXACT, METHOD_MARCH, METHOD_MARCH_PLAIN, METHOD_RASTER, METHOD_COUNT } method;
@@ -59,10 +62,10 @@ bool is_marched(method how, rg_kind kind);
 // NULL if the kernel does not answer this shape by this method.
 const routine *find_routine(const subject *s, method how, rg_kind kind);
 
-// The kernels that need no file. The list ends with NULL.
+// The kernels that need no file and no device. The list ends with NULL.
 const char *const *kernel_names(void);
 
-// By name, or from a .c, .cpp or .so file. The compiler flags may be NULL.
+// By name, or from a .c, .cpp, .cl or .so file. The compiler flags may be NULL.
 subject *open_subject(const char *name, const char *flags, problem *why);
 void close_subject(subject *s);
 

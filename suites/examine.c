@@ -1,5 +1,6 @@
 #include "examine.h"
 
+#include "against.h"
 #include "views.h"
 
 #include <stdio.h>
@@ -16,6 +17,11 @@ examiner *open_examiner(const exam *e) {
     x->runner = open_runner(&e->query);
     x->blocks = runner_blocks(x->runner);
     x->results = new_results(NULL);
+    if (e->rival) {
+        x->rival_exam = (exam){e->query, e->bound, e->mpfr_only};
+        x->rival_exam.query.subject = e->rival;
+        x->rival = open_examiner(&x->rival_exam);
+    }
     return x;
 }
 
@@ -23,6 +29,9 @@ void close_examiner(examiner *x, results *total) {
     if (total) {
 #pragma omp critical(adding)
         add_results(total, x->results);
+    }
+    if (x->rival) {
+        close_examiner(x->rival, NULL);
     }
     close_runner(x->runner);
     free_results(x->results);
@@ -44,9 +53,9 @@ void draw_block(examiner *x, size_t which, const ray_source *source, uint64_t fi
     if (is_view(source->family)) {
         b->view = view_holding(source, &from->specimen, first, &b->first_pixel);
     }
-    const conventions *declared = conventions_for(x->exam, source->kind);
-    for (size_t i = 0; i < count && (declared->no_tmin || is_view(source->family)); i++) {
-        adapt_ray(declared, &b->rays[i]);
+    conventions taken = rays_taken(x->exam, source->kind);
+    for (size_t i = 0; i < count && (taken.no_tmin || is_view(source->family)); i++) {
+        adapt_ray(&taken, &b->rays[i]);
     }
 }
 
@@ -106,12 +115,8 @@ static uint64_t hash_of_answer(uint64_t seed, const answer *given) {
     return mixed_in(hash, bits_of(hit->normal.z));
 }
 
-// Bins by the exponent of x, or of its square root if `root` is 2.
 static void note_error(double *bins, double x, int root, int first_power, double error) {
-    uint64_t bits = 0;
-    memcpy(&bits, &x, sizeof bits);
-    int bin = ((int)(bits >> 52) - 1023 - root * first_power) / root;
-    bin = bin < 0 ? 0 : bin >= BINS ? BINS - 1 : bin;
+    int bin = bin_of(x, root, first_power);
     bins[bin] = error > bins[bin] ? error : bins[bin];
 }
 
@@ -155,7 +160,7 @@ void count_block(examiner *x, size_t which) {
     }
 }
 
-static finding finding_of_incident(examiner *x, size_t which, const incident *what) {
+finding finding_of_incident(examiner *x, size_t which, const incident *what) {
     judged_block *judged = &x->judged[which];
     judged->answers[what->ray] = (answer){.hit = {.status = RG_INVALID, .t = NAN}};
     judged->verdicts[what->ray] = (verdict){INFINITY, .fault = what->fault};
@@ -182,6 +187,9 @@ size_t examine_blocks(examiner *x, size_t count, fault *trouble) {
     for (size_t i = 0; i < answered; i++) {
         judge_block(x->exam, &x->blocks[i], &x->judged[i]);
         count_block(x, i);
+    }
+    if (x->rival && answered > 0 && !x->blocks[0].walking) {
+        contest_blocks(x, answered, trouble);
     }
     return answered;
 }

@@ -23,6 +23,8 @@ typedef struct examiner {
     provenance from[RUNNER_BLOCKS];
     judged_block judged[RUNNER_BLOCKS];
     results *results;
+    struct examiner *rival; // Or NULL.
+    exam rival_exam;
 } examiner;
 
 examiner *open_examiner(const exam *e);
@@ -46,6 +48,7 @@ size_t examine_blocks(examiner *x, size_t count, fault *trouble);
 void count_block(examiner *x, size_t which);
 
 finding finding_at(const examiner *x, size_t which, size_t ray);
+finding finding_of_incident(examiner *x, size_t which, const incident *what);
 
 // Asks the kernel about the finding's shape and ray, and fills in the rest of it. Nothing is counted.
 void examine_again(examiner *x, finding *f);

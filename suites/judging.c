@@ -5,6 +5,16 @@ const conventions *conventions_for(const exam *e, rg_kind kind) {
     return is_marched(e->query.method, kind) ? &s->marched[kind].conventions : &s->exact[kind].conventions;
 }
 
+conventions rays_taken(const exam *e, rg_kind kind) {
+    conventions taken = *conventions_for(e, kind);
+    const routine *other = e->rival ? find_routine(e->rival, e->query.method, kind) : NULL;
+    if (other) {
+        taken.any_direction &= other->conventions.any_direction;
+        taken.no_tmin |= other->conventions.no_tmin;
+    }
+    return taken;
+}
+
 rules rules_for(const exam *e, rg_kind kind) {
     const conventions *declared = conventions_for(e, kind);
     return (rules){.bound = e->bound,

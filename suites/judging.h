@@ -5,14 +5,22 @@
 #include "finding.h"
 #include "subjects/block.h"
 
+#include <stdio.h>
+
 // A kernel with the rules that it is held to.
 typedef struct exam {
     query query;
     bound bound;
     bool mpfr_only;
+    const subject *rival; // A second kernel for the same rays, or NULL.
+    FILE *listing;        // Where their disagreements go, or NULL.
 } exam;
 
 const conventions *conventions_for(const exam *e, rg_kind kind);
+
+// What both the kernel and its rival need of a ray.
+conventions rays_taken(const exam *e, rg_kind kind);
+
 rules rules_for(const exam *e, rg_kind kind);
 
 // For each ray, the worst of the answers that the kernel's forms gave.

@@ -32,8 +32,10 @@ bool write_junit(const char *path, const results *r, problem *why) {
     if (!open_output(&out, path, why)) {
         return false;
     }
-    int tests = 0;
-    int failures = 0;
+    bool has_rival = json_object_get(r->run, "against") != NULL;
+    uint64_t rival_wrong = count_disputes(r, RIVAL_WRONG);
+    int tests = has_rival;
+    int failures = rival_wrong > 0;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
             tests += r->cells[kind][source].counts[RAYS] > 0;
@@ -49,6 +51,12 @@ bool write_junit(const char *path, const results *r, problem *why) {
                 write_test_case(out.file, r, kind, source);
             }
         }
+    }
+    if (has_rival) {
+        fputs("  <testcase classname=\"raygauge\" name=\"rival\">", out.file);
+        fprintf(out.file, rival_wrong > 0 ? "<failure message=\"wrong on %" PRIu64 " rays\"/>" : "",
+                rival_wrong);
+        fputs("</testcase>\n", out.file);
     }
     fputs(" </testsuite>\n</testsuites>\n", out.file);
     return finish_output(&out, why);

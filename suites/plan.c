@@ -27,7 +27,8 @@ bool plan_has_shape(const verify_plan *plan, rg_kind kind) {
         return false;
     }
     return (plan->scene ? plan->scene->kind == kind : kind != RG_COMPOSITION || is_sampled(q, kind)) &&
-           is_selected(plan->shapes, kind) && find_routine(q->subject, q->method, kind);
+           is_selected(plan->shapes, kind) && find_routine(q->subject, q->method, kind) &&
+           (!plan->exam.rival || (find_routine(plan->exam.rival, q->method, kind) && !is_sampled(q, kind)));
 }
 
 ray_source source_for(const verify_plan *plan, rg_kind kind, family f) {
@@ -42,7 +43,7 @@ const char *source_unfit(const verify_plan *plan, rg_kind kind, int source) {
         return kind == RG_TRIANGLE && !plan->scene ? NULL
                                                    : "it makes meshes of its own, for a triangle kernel";
     }
-    if (source == FAMILY_NONUNIT && !conventions_for(&plan->exam, kind)->any_direction) {
+    if (source == FAMILY_NONUNIT && !rays_taken(&plan->exam, kind).any_direction) {
         return "the kernel takes only unit directions";
     }
     ray_source rays = source_for(plan, kind, (family)source);
@@ -85,6 +86,10 @@ static json_t *describe_shapes(const verify_plan *plan) {
     return shapes;
 }
 
+static json_t *fingerprint_of(const subject *s) {
+    return s->plugin ? json_sprintf("%016" PRIx64, s->plugin->fingerprint) : json_null();
+}
+
 json_t *describe_run(const verify_plan *plan) {
     const query *q = &plan->exam.query;
     const working_range *range = &plan->range;
@@ -100,7 +105,16 @@ json_t *describe_run(const verify_plan *plan) {
         METHOD_NAMES[q->method], "bound", plan->exam.bound == BOUND_FORMULA ? "formula" : "surface", "oracle",
         plan->exam.mpfr_only ? "mpfr" : "filtered");
     json_object_set_new(run, "isa", json_string(rg_isa_name(rg_get_isa())));
-    json_object_set_new(run, "fingerprint", p ? json_sprintf("%016" PRIx64, p->fingerprint) : json_null());
+    const subject *rival = plan->exam.rival;
+    if (rival) {
+        json_object_set_new(run, "against", json_text(rival->name));
+        json_object_set_new(run, "rival_fingerprint", fingerprint_of(rival));
+    }
+    if (*q->subject->device) {
+        json_object_set_new(run, "device", json_text(q->subject->device));
+        json_object_set_new(run, "device_options", json_text(q->subject->device_options));
+    }
+    json_object_set_new(run, "fingerprint", fingerprint_of(q->subject));
     json_object_set_new(run, "flushes_subnormals", json_boolean(p && p->inventory.flushes_subnormals));
     json_object_set_new(run, "sampled", json_boolean(!plan->scene && plan_has_shape(plan, RG_COMPOSITION)));
     json_object_set_new(run, "seed", json_integer((json_int_t)plan->seed));

@@ -23,7 +23,8 @@ static read_status read_pair(reading *in, rg_ray *ray, answer *given) {
     const verify_plan *plan = in->plan;
     read_status status = read_ray(in->rays, ray, in->why);
     if (status == READ_ROW && !in->answers) {
-        adapt_ray(conventions_for(&plan->exam, in->specimen.shape.kind), ray);
+        conventions taken = rays_taken(&plan->exam, in->specimen.shape.kind);
+        adapt_ray(&taken, ray);
     }
     read_status answered =
         in->answers && status != READ_FAILED ? read_answer(in->answers, given, in->why) : status;

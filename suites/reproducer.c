@@ -173,7 +173,11 @@ static bool write_part(const char *stem, const char *extension,
     return opened && finish_output(&out, why);
 }
 
-char *write_reproducer(const exam *e, const finding *f, const char *folder, problem *why) {
+char *write_reproducer(const exam *e, const finding *given, const char *folder, problem *why) {
+    // On a device, a batch is calls of the single function.
+    finding single = *given;
+    single.form = given->form == BATCH_T ? SINGLE_T : given->form;
+    const finding *f = *e->query.subject->device ? &single : given;
     // Named for its numbers, a case that is found again replaces only itself.
     uint32_t words[RG_MAX_NUMBERS + 8];
     memcpy(words, f->shape.as.numbers, sizeof f->shape.as.numbers);

@@ -48,8 +48,21 @@ static void add_cell(cell *total, const cell *part) {
     }
 }
 
+static void add_contest(contest *total, const contest *part) {
+    for (int kind = 0; kind < DISPUTE_KINDS; kind++) {
+        total->counts[kind] += part->counts[kind];
+        for (int bin = 0; bin < BINS; bin++) {
+            total->by_gap[bin][kind] += part->by_gap[bin][kind];
+        }
+        if (is_earlier(&part->examples[kind].first, &total->examples[kind].first)) {
+            total->examples[kind] = part->examples[kind];
+        }
+    }
+}
+
 void add_results(results *total, const results *part) {
     for (int kind = 0; kind < RG_KIND_COUNT; kind++) {
+        add_contest(&total->contests[kind], &part->contests[kind]);
         for (int source = 0; source < SOURCE_COUNT; source++) {
             add_cell(&total->cells[kind][source], &part->cells[kind][source]);
         }
@@ -125,8 +138,18 @@ bool shape_passes(const results *r, rg_kind kind) {
     return passed;
 }
 
+uint64_t count_disputes(const results *r, dispute first) {
+    uint64_t count = 0;
+    for (int shape = 0; shape < RG_KIND_COUNT; shape++) {
+        for (dispute kind = first; kind < DISPUTE_KINDS; kind++) {
+            count += r->contests[shape].counts[kind];
+        }
+    }
+    return count;
+}
+
 bool results_pass(const results *r) {
-    bool passed = true;
+    bool passed = count_disputes(r, RIVAL_WRONG) == 0;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         passed &= shape_passes(r, kind);
     }

@@ -2,6 +2,7 @@
 #ifndef SUITES_RESULTS_H
 #define SUITES_RESULTS_H
 
+#include "formats/disputes.h"
 #include "formats/json.h"
 #include "groups.h"
 
@@ -38,6 +39,24 @@ typedef struct exception {
     unsigned kinds; // One bit for each kind of fault.
 } exception;
 
+// The bin of x by its exponent, or by that of its square root if `root` is 2.
+static inline int bin_of(double x, int root, int first_power) {
+    uint64_t bits = 0;
+    memcpy(&bits, &x, sizeof bits);
+    int bin = ((int)(bits >> 52) - 1023 - root * first_power) / root;
+    return bin < 0 ? 0 : bin >= BINS ? BINS - 1 : bin;
+}
+
+typedef struct quarrel {
+    finding first, rival;
+} quarrel;
+
+// The two kernels on one shape.
+typedef struct contest {
+    uint64_t counts[DISPUTE_KINDS], by_gap[BINS][DISPUTE_KINDS];
+    quarrel examples[DISPUTE_KINDS]; // The earliest of each kind.
+} contest;
+
 enum { MOST_SHARDS = 100000 };
 
 typedef struct results {
@@ -46,6 +65,7 @@ typedef struct results {
     cell cells[RG_KIND_COUNT][SOURCE_COUNT];
     exception exceptions[RG_KIND_COUNT][SOURCE_COUNT];
     group_table groups;
+    contest contests[RG_KIND_COUNT];
 } results;
 
 // Takes over the reference to `run`, which may be NULL.
@@ -64,6 +84,9 @@ exception exception_for(const cell *c);
 
 // Whether the cell has faults, and they are no worse than recorded.
 bool is_excused(const results *r, rg_kind kind, int source);
+
+// Over all shapes, of those from `first` on.
+uint64_t count_disputes(const results *r, dispute first);
 
 bool cell_passes(const results *r, rg_kind kind, int source);
 bool shape_passes(const results *r, rg_kind kind);

@@ -239,6 +239,56 @@ static void group_from_json(const json_t *object, results *r, source_file *in) {
     add_group(&r->groups, &g);
 }
 
+static json_t *dispute_counts_to_json(const uint64_t counts[DISPUTE_KINDS]) {
+    json_t *object = json_object();
+    for (dispute kind = 0; kind < DISPUTE_KINDS; kind++) {
+        json_object_set_new(object, DISPUTE_KEYS[kind], json_integer((json_int_t)counts[kind]));
+    }
+    return object;
+}
+
+static json_t *contest_to_json(const contest *c, rg_kind shape) {
+    json_t *bins = json_array();
+    for (int bin = 0; bin < BINS; bin++) {
+        json_t *counts = dispute_counts_to_json(c->by_gap[bin]);
+        json_object_set_new(counts, "gap", json_real(ldexp(1, FIRST_GAP_POWER + bin)));
+        json_array_append_new(bins, counts);
+    }
+    json_t *examples = json_object();
+    for (dispute kind = EXCUSED_VALUES; kind < DISPUTE_KINDS; kind++) {
+        json_object_set_new(examples, DISPUTE_KEYS[kind],
+                            json_pack("[oo]", finding_to_json(&c->examples[kind].first),
+                                      finding_to_json(&c->examples[kind].rival)));
+    }
+    return json_pack("{ss so so so}", "shape", shape_name(shape), "counts", dispute_counts_to_json(c->counts),
+                     "by_gap", bins, "examples", examples);
+}
+
+static void contest_from_json(const json_t *object, results *r, source_file *in) {
+    contest *c = &r->contests[read_name(object, "shape", shape_namer, RG_KIND_COUNT, in)];
+    for (dispute kind = 0; kind < DISPUTE_KINDS; kind++) {
+        c->counts[kind] = read_count(json_object_get(object, "counts"), DISPUTE_KEYS[kind], in);
+        for (size_t bin = 0; bin < BINS; bin++) {
+            c->by_gap[bin][kind] =
+                read_count(json_array_get(json_object_get(object, "by_gap"), bin), DISPUTE_KEYS[kind], in);
+        }
+        const json_t *pair = json_object_get(json_object_get(object, "examples"), DISPUTE_KEYS[kind]);
+        c->examples[kind] = (quarrel){finding_from_json(json_array_get(pair, 0), in),
+                                      finding_from_json(json_array_get(pair, 1), in)};
+    }
+}
+
+// NULL for a run with no rival.
+static json_t *contests_to_json(const results *r) {
+    json_t *list = json_object_get(r->run, "against") ? json_array() : NULL;
+    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT && list; kind++) {
+        if (total_of(r, kind).counts[RAYS] > 0) {
+            json_array_append_new(list, contest_to_json(&r->contests[kind], kind));
+        }
+    }
+    return list;
+}
+
 // The distinct failures in words, for readers of the file. Merging works from the groups.
 static json_t *failures_to_json(const results *r) {
     json_t *list = json_array();
@@ -318,11 +368,12 @@ json_t *results_to_json(const results *r) {
         }
     }
     json_t *document = new_document("raygauge-verify");
-    json_object_update_new(document, json_pack("{sb sf sO so? so so so so}", "passed", results_pass(r),
-                                               "limit", ERROR_LIMIT, "run", r->run, "shard",
-                                               r->shards > 0 ? json_pack("[ii]", r->shard, r->shards) : NULL,
-                                               "exceptions", exceptions_to_json(r), "failures",
-                                               failures_to_json(r), "cells", cells, "groups", groups));
+    json_object_update_new(document,
+                           json_pack("{sb sf sO so? so so so so so*}", "passed", results_pass(r), "limit",
+                                     ERROR_LIMIT, "run", r->run, "shard",
+                                     r->shards > 0 ? json_pack("[ii]", r->shard, r->shards) : NULL,
+                                     "exceptions", exceptions_to_json(r), "failures", failures_to_json(r),
+                                     "cells", cells, "groups", groups, "contests", contests_to_json(r)));
     return document;
 }
 
@@ -340,6 +391,10 @@ results *results_from_json(const json_t *document, const char *path, problem *wh
     }
     for (size_t i = 0; i < json_array_size(groups); i++) {
         group_from_json(json_array_get(groups, i), r, &in);
+    }
+    const json_t *contests = json_object_get(r->run, "against") ? needed(document, "contests", &in) : NULL;
+    for (size_t i = 0; i < json_array_size(contests); i++) {
+        contest_from_json(json_array_get(contests, i), r, &in);
     }
     if (!check_whole(&in, path, why) ||
         !exceptions_from_json(r, json_object_get(document, "exceptions"), path, why)) {

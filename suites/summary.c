@@ -62,6 +62,10 @@ static void write_settings(FILE *file, const results *r) {
     if (strcmp(text_member(run, "kernel"), "builtin") == 0) {
         fprintf(file, ", %s", text_member(run, "isa"));
     }
+    if (*text_member(run, "device")) {
+        fprintf(file, ", on %s with options \"%s\"", text_member(run, "device"),
+                text_member(run, "device_options"));
+    }
     if (r->shards > 0) {
         fprintf(file, ", shard %d/%d", r->shard, r->shards);
     }
@@ -213,6 +217,52 @@ void write_worst(FILE *file, const results *r) {
     }
 }
 
+static void write_quarrel(FILE *file, const results *r, dispute kind, const quarrel *q) {
+    const finding *f = &q->first;
+    char *words = dispute_words(kind, text_member(r->run, "kernel"), text_member(r->run, "against"));
+    fprintf(file, "\n%s, %s ray number %" PRIu64 ": %s\n", shape_name(f->shape.kind), source_name(f->source),
+            f->index, words);
+    free(words);
+    if (f->shape.kind <= RG_LAST_SIMPLE) {
+        write_scene(file, "scene", &f->shape);
+    }
+    fputs("  ray    ", file);
+    write_ray(file, &f->ray, true);
+    write_hit(file, "first", &f->given);
+    write_hit(file, "rival", &q->rival.given);
+    if (q->rival.verdict.fault != FAULT_NONE) {
+        fprintf(file, "  The rival %s%s%s.\n", fault_words(q->rival.verdict.fault),
+                *q->rival.detail ? ": " : "", q->rival.detail);
+    }
+}
+
+void write_disputes(FILE *file, const results *r) {
+    if (!json_object_get(r->run, "against")) {
+        return;
+    }
+    fprintf(file, "\nAgainst the rival, %s:\n%30s %27s\n%-18s %11s %13s %13s %12s %12s %11s\n",
+            text_member(r->run, "against"), "", "excused by rounding", "shape", "the same", "t or normal",
+            "hit or miss", "first wrong", "rival wrong", "both wrong");
+    for (rg_kind shape = RG_SPHERE; shape < RG_KIND_COUNT; shape++) {
+        const uint64_t *n = r->contests[shape].counts;
+        if (total_of(r, shape).counts[RAYS] > 0) {
+            fprintf(file,
+                    "%-18s %11" PRIu64 " %13" PRIu64 " %13" PRIu64 " %12" PRIu64 " %12" PRIu64 " %11" PRIu64
+                    "\n",
+                    shape_name(shape), n[0], n[1], n[2], n[3], n[4], n[5]);
+        }
+    }
+    // One example of each kind.
+    for (dispute kind = EXCUSED_VALUES; kind < DISPUTE_KINDS; kind++) {
+        for (rg_kind shape = RG_SPHERE; shape < RG_KIND_COUNT; shape++) {
+            if (is_finding(&r->contests[shape].examples[kind].first)) {
+                write_quarrel(file, r, kind, &r->contests[shape].examples[kind]);
+                break;
+            }
+        }
+    }
+}
+
 static int write_exceptions(FILE *file, const results *r) {
     int count = 0;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
@@ -271,6 +321,11 @@ void write_verdict(FILE *file, const results *r) {
     if (exceptions > 0) {
         fprintf(file, " with %d recorded exception%s", exceptions, exceptions == 1 ? "" : "s");
     }
-    fprintf(file, ": %" PRIu64 " faults in %" PRIu64 " rays; the worst error is %.3g and the limit %g\n",
+    fprintf(file, ": %" PRIu64 " faults in %" PRIu64 " rays; the worst error is %.3g and the limit %g",
             all.counts[FAULTY], all.counts[RAYS], all.worst.verdict.error, ERROR_LIMIT);
+    if (json_object_get(r->run, "against")) {
+        fprintf(file, "; the rival disagrees on %" PRIu64 " and is wrong on %" PRIu64 " of those",
+                count_disputes(r, EXCUSED_VALUES), count_disputes(r, RIVAL_WRONG));
+    }
+    fputc('\n', file);
 }

@@ -22,6 +22,9 @@ void write_failure(FILE *file, const group *failures, size_t which);
 void write_worst(FILE *file, const results *r);
 void write_cell_trouble(FILE *file, const results *r, rg_kind kind, int source);
 
+// The table of disagreements with the rival, if there is one, and an example of each kind.
+void write_disputes(FILE *file, const results *r);
+
 // The recorded exceptions, and the last line.
 void write_verdict(FILE *file, const results *r);
 

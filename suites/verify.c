@@ -28,8 +28,8 @@ typedef struct schedule {
 } schedule;
 
 // Something that was asked for by name and cannot be run must not pass in silence.
-static bool check_shapes(const verify_plan *plan, problem *why) {
-    const query *q = &plan->exam.query;
+static bool check_shapes(const verify_plan *plan, const subject *kernel, problem *why) {
+    const query *q = &(query){kernel, plan->exam.query.method, plan->exam.query.march};
     bool any = false;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         bool in_scene = plan->scene && plan->scene->kind == kind;
@@ -43,7 +43,10 @@ static bool check_shapes(const verify_plan *plan, problem *why) {
         }
         any |= plan_has_shape(plan, kind);
     }
-    return any || FAIL(why, "the kernel %s has no %s method", q->subject->name, METHOD_NAMES[q->method]);
+    return any ||
+           (plan->exam.rival
+                ? FAIL(why, "the two kernels share no shape by the %s method", METHOD_NAMES[q->method])
+                : FAIL(why, "the kernel %s has no %s method", q->subject->name, METHOD_NAMES[q->method]));
 }
 
 static bool list_walks(schedule *s, problem *why) {
@@ -169,8 +172,9 @@ results *verify(const verify_plan *plan, problem *why) {
     r->shard = plan->shard;
     r->shards = plan->shards;
     bool replays = plan->corpus && !plan->answers && plan->shard <= 1;
-    if (!check_shapes(plan, why) || !list_tasks(&s, why) || (replays && !examine_corpus(plan, r, why)) ||
-        (plan->input && !examine_input(plan, r, why))) {
+    if (!check_shapes(plan, plan->exam.query.subject, why) ||
+        (plan->exam.rival && !check_shapes(plan, plan->exam.rival, why)) || !list_tasks(&s, why) ||
+        (replays && !examine_corpus(plan, r, why)) || (plan->input && !examine_input(plan, r, why))) {
         free_results(r);
         return NULL;
     }

@@ -2,9 +2,7 @@
 #ifndef RG_BVH_H
 #define RG_BVH_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <raygauge/shape.h>
 
 typedef struct rg_box {
     float lower[3], upper[3];
@@ -44,10 +42,10 @@ typedef struct rg_bvh_node {
 } rg_bvh_node;
 
 typedef struct rg_bvh {
-    rg_bvh_node *nodes; // The root is the first.
+    RG_MEMORY rg_bvh_node *nodes; // The root is the first.
     uint32_t node_count;
     rg_box box;
-    uint32_t *loose; // Ids that have no box.
+    RG_MEMORY uint32_t *loose; // Ids that have no box.
     uint32_t loose_count;
 } rg_bvh;
 

@@ -4,16 +4,14 @@
 
 #include "lanes/lanes.h"
 
-typedef uint32_t real_words __attribute__((vector_size(4 * LANES)));
-
 // One of the twelve directions to a cube's edges, times the offset from the lattice point.
 INLINE real corner_ramp(real_words key, vec3 offset) {
     real_words hash = (key ^ key >> 15) * 0x2c1b3c6dU;
     real_words flat_axis = (hash >> 16) * 3 >> 16;
-    real first = choose(sign_set((real)(flat_axis - 1)), offset.y, offset.x);
-    real second = choose(sign_set((real)(flat_axis - 2)), offset.z, offset.y);
-    return (real)((real_words)first ^ (hash << 16 & 0x80000000U)) +
-           (real)((real_words)second ^ (hash << 17 & 0x80000000U));
+    real first = choose(sign_set(real_of(flat_axis - 1)), offset.y, offset.x);
+    real second = choose(sign_set(real_of(flat_axis - 2)), offset.z, offset.y);
+    return real_of(words_of(first) ^ (hash << 16 & 0x80000000U)) +
+           real_of(words_of(second) ^ (hash << 17 & 0x80000000U));
 }
 
 INLINE real faded(real x) {
@@ -27,9 +25,9 @@ INLINE real between(real a, real b, real share) {
 // Past 2^30 cells a point has no fraction left, and the noise is zero wherever it is.
 INLINE real lattice_fraction(real x, uint32_t multiplier, real_words *key) {
     x = clamp(x, splat(-0x1p30F), splat(0x1p30F));
-    real whole = __builtin_convertvector(__builtin_convertvector(x, real_bits), real);
+    real whole = from_whole(whole_of(x));
     whole = choose(below(x, whole), whole - 1.0F, whole);
-    *key += (real_words) __builtin_convertvector(whole, real_bits) * multiplier;
+    *key += (real_words)whole_of(whole) * multiplier;
     return x - whole;
 }
 

@@ -16,8 +16,8 @@ wide3 rg_place_point(const placement *at, wide3 own) {
     return moved((wide3){at->origin[0], at->origin[1], at->origin[2]}, place_direction(at, own), at->scale);
 }
 
-turn rg_turn_of(const placement *at) {
-    turn t = {false};
+rotation rg_turn_of(const placement *at) {
+    rotation t = {false};
     for (int i = 0; i < 3; i++) {
         t.rows[i] = narrowed((wide3){at->columns[i][0], at->columns[i][1], at->columns[i][2]});
         t.needed |=
@@ -166,7 +166,7 @@ void rg_make_solid(solid *into, const rg_shape *leaf, const placement *at, doubl
         *into =
             tube(first, leaf->kind == RG_CYLINDER ? second : first, axis, radius, leaf->kind == RG_CYLINDER);
     }
-    into->turn = in_world ? (turn){false} : rg_turn_of(at);
+    into->turn = in_world ? (rotation){false} : rg_turn_of(at);
 }
 
 static bool is_tilted(const solid *s) {
@@ -234,7 +234,7 @@ static int by_axis_then_size(const void *a, const void *b) {
     return order ? order : (first > second) - (first < second);
 }
 
-static bool same_turn(const turn *a, const turn *b) {
+static bool same_turn(const rotation *a, const rotation *b) {
     bool same = a->needed == b->needed;
     for (int i = 0; i < 3 && a->needed; i++) {
         same &= rg_norm(rg_difference(a->rows[i], b->rows[i])) == 0;

@@ -3,6 +3,7 @@
 #define RG_SPANS_H
 
 #include "axial.h"
+#include "tape.h"
 #include "values.h"
 
 INLINE span nowhere(void) {

@@ -2,6 +2,7 @@
 // ends of one slab never change order, so a flat box is not lost.
 #include "crossing.h"
 
+#ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
     rg_vec3 corners[] = {shape->as.box.min, shape->as.box.max};
     wide3 extent = rg_difference(corners[1], corners[0]);
@@ -13,6 +14,7 @@ INLINE const char *prepare(rg_shape *shape) {
     const char *problem = rg_check_points(corners, 2);
     return problem ? problem : rg_check_size(rg_norm(extent));
 }
+#endif
 
 INLINE mask ends_at(span planes, crossing found) {
     real end = choose(found.entering, planes.enter, planes.leave);

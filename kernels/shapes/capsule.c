@@ -2,6 +2,7 @@
 // A ray that rounding lets past a ball on its way in still meets the cylinder's cap at the seam.
 #include "axial.h"
 
+#ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
     wide3 axis = rg_difference(shape->as.capsule.b, shape->as.capsule.a);
     float radius = shape->as.capsule.radius;
@@ -9,6 +10,7 @@ INLINE const char *prepare(rg_shape *shape) {
     const char *problem = rg_check_points(&shape->as.capsule.b, 1);
     return problem ? problem : rg_prepare_round(&shape->prepared, shape->as.capsule.a, axis, radius);
 }
+#endif
 
 typedef struct ball {
     real height; // Of its centre on the axis.

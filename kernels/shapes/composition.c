@@ -1,12 +1,14 @@
 // A composition: its value and its bound ahead for the marches, and its exact query, all from its tape.
+#include "composition/clear_run.h"
 #include "composition/states.h"
+#include "composition/values.h"
 
 INLINE real value_of_lanes(const rg_shape *shape, vec3 point, mask live) {
-    return tape_value(shape->as.composition->tape->code, 0, point.x, point.y, point.z, live);
+    return tape_value(FOLLOW(tape_of(shape)->code), 0, point.x, point.y, point.z, live);
 }
 
 INLINE bounded bound_ahead(const rg_shape *shape, const outlook *view, mask from_below, mask live) {
-    return tape_bound(shape->as.composition->tape->code, 0, view, from_below, live);
+    return tape_bound(FOLLOW(tape_of(shape)->code), 0, view, from_below, live);
 }
 
 #ifdef EXPORT_PREPARE

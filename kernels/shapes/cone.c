@@ -1,6 +1,7 @@
 // The cone from its apex to a flat base. It is only marched.
 #include "axial.h"
 
+#ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
     wide3 axis = rg_difference(shape->as.cone.base, shape->as.cone.apex);
     if (rg_norm(axis) == 0) {
@@ -13,6 +14,7 @@ INLINE const char *prepare(rg_shape *shape) {
     return problem ? problem
                    : rg_prepare_round(&shape->prepared, shape->as.cone.apex, axis, shape->as.cone.radius);
 }
+#endif
 
 // In the half-plane through the axis, the cone is a triangle with two sides that count: the slant and the
 // base.

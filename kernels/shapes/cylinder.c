@@ -2,6 +2,7 @@
 // testing each face's hit against the other, leaves no crack at the rim.
 #include "axial.h"
 
+#ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
     wide3 axis = rg_difference(shape->as.cylinder.b, shape->as.cylinder.a);
     if (rg_norm(axis) == 0) {
@@ -13,6 +14,7 @@ INLINE const char *prepare(rg_shape *shape) {
                ? problem
                : rg_prepare_round(&shape->prepared, shape->as.cylinder.a, axis, shape->as.cylinder.radius);
 }
+#endif
 
 INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
     axial_ray local = to_axial(shape, ray);

@@ -1,6 +1,7 @@
 // The cone that opens from its apex along its axis without end. It is only marched.
 #include "axial.h"
 
+#ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
     wide3 axis = widened(shape->as.infinite_cone.axis);
     double length = rg_norm(axis);
@@ -15,6 +16,7 @@ INLINE const char *prepare(rg_shape *shape) {
     shape->prepared.slant = narrowed((wide3){sin(angle), cos(angle), 0});
     return rg_prepare_round(&shape->prepared, shape->as.infinite_cone.apex, axis, 1);
 }
+#endif
 
 INLINE real value(const rg_shape *shape, vec3 point) {
     // A march may follow it so far that squares would overflow.

@@ -1,6 +1,7 @@
 // The infinite cylinder: a circle in the plane across its axis.
 #include "axial.h"
 
+#ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
     wide3 axis = widened(shape->as.infinite_cylinder.axis);
     double length = rg_norm(axis);
@@ -10,6 +11,7 @@ INLINE const char *prepare(rg_shape *shape) {
     return rg_prepare_round(&shape->prepared, shape->as.infinite_cylinder.point, axis,
                             shape->as.infinite_cylinder.radius);
 }
+#endif
 
 INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
     axial_ray local = to_axial(shape, ray);

@@ -2,6 +2,7 @@
 // which lies in no interval.
 #include "crossing.h"
 
+#ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
     rg_prepared *prepared = &shape->prepared;
     wide3 normal = widened(shape->as.plane.normal);
@@ -16,6 +17,7 @@ INLINE const char *prepare(rg_shape *shape) {
     prepared->anchor = shape->as.plane.point;
     return rg_check_points(&prepared->anchor, 1);
 }
+#endif
 
 INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
     vec3 normal = splat3(shape->prepared.scaled[0]);

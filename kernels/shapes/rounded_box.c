@@ -1,6 +1,7 @@
 // The box with its edges and corners rounded off. It is only marched.
 #include "crossing.h"
 
+#ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
     rg_shape sharp = rg_make_box(shape->as.rounded_box.min, shape->as.rounded_box.max);
     shape->prepared = sharp.prepared;
@@ -10,6 +11,7 @@ INLINE const char *prepare(rg_shape *shape) {
                ? problem
                : "the radius must be at most half of every side";
 }
+#endif
 
 INLINE real value(const rg_shape *shape, vec3 point) {
     real radius = splat(shape->as.rounded_box.radius);

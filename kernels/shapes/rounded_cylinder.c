@@ -1,6 +1,7 @@
 // The capped cylinder with its rims rounded off. It is only marched.
 #include "axial.h"
 
+#ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
     rg_shape sharp = rg_make_cylinder(shape->as.rounded_cylinder.a, shape->as.rounded_cylinder.b,
                                       shape->as.rounded_cylinder.radius);
@@ -18,6 +19,7 @@ INLINE const char *prepare(rg_shape *shape) {
                ? sharp.problem
                : "the rounding must be positive, and no more than the cylinder's half-width or half-length";
 }
+#endif
 
 INLINE real value(const rg_shape *shape, vec3 point) {
     return cylinder_value(shape, point, shape->as.rounded_cylinder.rounding);

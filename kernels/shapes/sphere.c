@@ -1,11 +1,13 @@
 // The sphere, solved from the ray's closest approach to its centre.
 #include "crossing.h"
 
+#ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
     float radius = shape->as.sphere.radius;
     rg_set_box(&shape->prepared, (wide3){0}, (wide3){radius, radius, radius});
     return rg_prepare_round(&shape->prepared, shape->as.sphere.centre, (wide3){0}, radius);
 }
+#endif
 
 INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
     chord through =

@@ -1,6 +1,7 @@
 // The torus about the z axis: the points within the minor radius of a circle. It is only marched.
 #include "crossing.h"
 
+#ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
     float major = shape->as.torus.major;
     float minor = shape->as.torus.minor;
@@ -12,6 +13,7 @@ INLINE const char *prepare(rg_shape *shape) {
     // Past this the tube overlaps itself, and the value inside is no longer a distance.
     return problem || minor <= major ? problem : "minor must not exceed major";
 }
+#endif
 
 INLINE real value(const rg_shape *shape, vec3 point) {
     return hypotenuse(hypotenuse(point.x, point.y) - shape->as.torus.major, point.z) - shape->as.torus.minor;

@@ -1,6 +1,7 @@
 // The triangle, which has two sides and no inside.
 #include "shear.h"
 
+#ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
     rg_vec3 corners[] = {shape->as.triangle.a, shape->as.triangle.b, shape->as.triangle.c};
     double size = 0;
@@ -16,6 +17,7 @@ INLINE const char *prepare(rg_shape *shape) {
     }
     return problem;
 }
+#endif
 
 INLINE vec3 sheared_vertex(const rg_shape *shape, int vertex, vec3 origin, const shear *s) {
     return sheared(s, turned_for(s, from_scaled(shape, vertex, origin)));

@@ -88,11 +88,25 @@ static bool build_from_source(plugin *p, const char *source, bool is_c, const ch
     return built;
 }
 
+static bool take_device_source(plugin *p, const char *path, const char *options, problem *why) {
+    device_source *source = &p->on_device;
+    append_text(source->options, sizeof source->options, "%s", options);
+    return take_fingerprint(p, path, options, why) && open_object(p, path, why) &&
+           ((realpath(path, source->path) && !strpbrk(source->path, "\"\\\n\r")) ||
+            FAIL(
+                why,
+                "%s: an OpenCL compiler cannot include a path that has a double quote, a backslash or a line break",
+                path));
+}
+
 bool build_plugin(plugin *p, const char *path, const char *flags, problem *why) {
     const char *extension = strrchr(path, '.');
     p->file = -1;
     if (strcmp(extension, ".so") == 0) {
         return take_fingerprint(p, path, "", why) && open_object(p, path, why);
+    }
+    if (strcmp(extension, ".cl") == 0) {
+        return take_device_source(p, path, flags ? flags : "", why);
     }
     flags = flags ? flags : "-O2";
     return take_fingerprint(p, path, flags, why) &&

@@ -2,22 +2,13 @@
 #include "calls.h"
 
 #include "formats/scene.h"
+#include "subjects/device/device.h"
 
 #include <dlfcn.h>
 #include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-// Each shape with its arguments, taken from the array n of its numbers.
-#define PLUGIN_SHAPES(X)                                                                                     \
-    X(RG_SPHERE, sphere, n, n[3])                                                                            \
-    X(RG_PLANE, plane, n, n + 3)                                                                             \
-    X(RG_BOX, box, n, n + 3)                                                                                 \
-    X(RG_INFINITE_CYLINDER, infinite_cylinder, n, n + 3, n[6])                                               \
-    X(RG_CYLINDER, cylinder, n, n + 3, n[6])                                                                 \
-    X(RG_CAPSULE, capsule, n, n + 3, n[6])                                                                   \
-    X(RG_TRIANGLE, triangle, n, n + 3, n + 6)
 
 void store_full_hit(const call *c, size_t i, float t, const float normal[3], int entering) {
     t = miss_as_infinity(t, finite_end(c->rays[i].tmax));
@@ -74,11 +65,14 @@ static entry_point *entry_point_for(rg_kind kind, form f) {
 void define_plugin(subject *s, plugin *p) {
     s->plugin = p;
     define_mesh_building(s);
+    snprintf(s->device, sizeof s->device, "%.255s", p->inventory.device);
+    snprintf(s->device_options, sizeof s->device_options, "%s", p->on_device.options);
     for (int kind = 0; kind < RG_KIND_COUNT; kind++) {
         s->exact[kind].has = HAS_NORMAL | HAS_ENTERING;
         for (form f = 0; f < FORM_COUNT; f++) {
-            s->exact[kind].forms[f] =
-                p->inventory.has_form[kind][f] ? entry_point_for((rg_kind)kind, f) : NULL;
+            s->exact[kind].forms[f] = !p->inventory.has_form[kind][f] ? NULL
+                                      : *p->on_device.path            ? device_entry_point((rg_kind)kind, f)
+                                                                      : entry_point_for((rg_kind)kind, f);
         }
     }
 }
@@ -103,12 +97,17 @@ int floating_point_mode(void) {
            rounding << ROUNDING_SHIFT;
 }
 
-static void find_function(void *library, const char *name, void *function) {
+bool find_function(void *library, const char *name, void *function) {
     void *address = dlsym(library, name);
     memcpy(function, &address, sizeof address);
+    return address != NULL;
 }
 
 bool load_plugin(plugin *p, problem *why) {
+    if (*p->on_device.path) {
+        fegetenv(&p->mode);
+        return load_device_plugin(p, why);
+    }
     char path[64];
     snprintf(path, sizeof path, "/proc/self/fd/%d", p->file);
     fenv_t callers;

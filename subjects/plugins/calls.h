@@ -7,6 +7,16 @@
 #include <float.h>
 #include <raygauge/plugin.h>
 
+// Each shape with its arguments, taken from the array n of its numbers.
+#define PLUGIN_SHAPES(X)                                                                                     \
+    X(RG_SPHERE, sphere, n, n[3])                                                                            \
+    X(RG_PLANE, plane, n, n + 3)                                                                             \
+    X(RG_BOX, box, n, n + 3)                                                                                 \
+    X(RG_INFINITE_CYLINDER, infinite_cylinder, n, n + 3, n[6])                                               \
+    X(RG_CYLINDER, cylinder, n, n + 3, n[6])                                                                 \
+    X(RG_CAPSULE, capsule, n, n + 3, n[6])                                                                   \
+    X(RG_TRIANGLE, triangle, n, n + 3, n + 6)
+
 static inline const float *numbers_of(const rg_ray *ray) {
     return (const float *)(const void *)ray;
 }

@@ -28,12 +28,19 @@ enum {
 
 // A block of 64 rays that takes longer than this has hung. Loading gets longer, for large libraries, and so
 // does building a mesh.
-enum { HANG_MILLISECONDS = 3000, LOAD_MILLISECONDS = 20000, TRIANGLES_A_MILLISECOND = 10 };
+enum {
+    HANG_MILLISECONDS = 3000,
+    LOAD_MILLISECONDS = 20000,
+    DEVICE_LOAD_MILLISECONDS = 300000,
+    TRIANGLES_A_MILLISECOND = 10
+};
 
 typedef struct mailbox {
     bool loaded;
     problem why_not;
-    inventory inventory;
+    inventory inventory; // Goes both ways: what is known already need not be found again.
+    device_source on_device;
+    uint64_t fingerprint;
 
     rg_mesh mesh; // Its counts and its serial. A request with no blocks is to build it.
     query query;
@@ -116,6 +123,9 @@ int serve_plugin(void) {
     setvbuf(stdout, NULL, _IONBF, 0);
     static plugin p = {.file = PLUGIN_FILE};
     static subject s;
+    p.inventory = m->inventory;
+    p.on_device = m->on_device;
+    p.fingerprint = m->fingerprint;
     m->loaded = load_plugin(&p, &m->why_not);
     m->inventory = p.inventory;
     define_plugin(&s, &p);
@@ -189,13 +199,20 @@ host *start_host(const plugin *p, inventory *found, problem *why) {
                  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0;
     h->shared = ready ? map_mailbox(memory) : NULL;
     h->socket = sockets[0];
+    if (h->shared) {
+        h->shared->inventory = p->inventory;
+        h->shared->on_device = p->on_device;
+        h->shared->on_device.is_loaded = false;
+        h->shared->fingerprint = p->fingerprint;
+    }
     int error = h->shared ? spawn_host(h, (int[]){sockets[1], memory, p->file, h->mesh_file}) : errno;
     close(sockets[1]);
     close(memory);
     char words[128];
     if (error || !h->shared) {
         describe_problem(why, "cannot start a process for it: %s", strerror(error));
-    } else if (await_reply(h, LOAD_MILLISECONDS, words, sizeof words) != FAULT_NONE) {
+    } else if (await_reply(h, *p->on_device.path ? DEVICE_LOAD_MILLISECONDS : LOAD_MILLISECONDS, words,
+                           sizeof words) != FAULT_NONE) {
         describe_problem(why, "it failed while being loaded: %s", words);
     } else if (!h->shared->loaded) {
         describe_problem(why, "%.1000s", h->shared->why_not.text);

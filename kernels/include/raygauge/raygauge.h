@@ -4,6 +4,7 @@
 #define RAYGAUGE_RAYGAUGE_H
 
 #include <raygauge/compose.h>
+#include <raygauge/device.h>
 #include <raygauge/isa.h>
 #include <raygauge/march.h>
 #include <raygauge/mesh.h>

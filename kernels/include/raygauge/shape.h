@@ -29,6 +29,11 @@ typedef enum rg_kind { RG_NO_SHAPE, RG_SHAPES(RG_ENUMERATOR) RG_COMPOSITION, RG_
 
 enum { RG_MAX_NUMBERS = 9 };
 
+// Where pointers lead when the kernels are compiled for a device.
+#ifndef RG_MEMORY
+#define RG_MEMORY
+#endif
+
 typedef struct rg_composition rg_composition; // See compose.h.
 typedef struct rg_mesh rg_mesh;               // See mesh.h.
 
@@ -76,8 +81,8 @@ typedef union rg_definition {
         rg_vec3 a, b;
         float radius, rounding;
     } rounded_cylinder;
-    const rg_composition *composition;
-    const rg_mesh *mesh;
+    RG_MEMORY const rg_composition *composition;
+    RG_MEMORY const rg_mesh *mesh;
 } rg_definition;
 
 // Private: what the kernels would otherwise work out again for every ray.
@@ -97,7 +102,7 @@ typedef struct rg_shape {
     rg_kind kind; // RG_NO_SHAPE if the definition was refused. Every query on that answers RG_INVALID.
     rg_definition as;
     rg_prepared prepared;
-    const char *problem; // Why the definition was refused, or NULL.
+    RG_MEMORY const char *problem; // Why the definition was refused, or NULL.
 } rg_shape;
 
 RG_API rg_shape rg_make_shape(rg_kind kind, const rg_definition *definition);

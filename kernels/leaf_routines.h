@@ -1,0 +1,12 @@
+// What a composition needs of a simple shape. See export_shape.h.
+#ifndef RG_LEAF_ROUTINES_H
+#define RG_LEAF_ROUTINES_H
+
+#include "crossing.h"
+
+typedef struct leaf_routines {
+    real (*value)(const rg_shape *, real x, real y, real z, mask live);
+    real (*convex_reach)(const rg_shape *, real x, real y, real z);
+} leaf_routines;
+
+#endif
