@@ -1,34 +1,37 @@
-#include "options.h"
+#include "help.h"
 #include "subjects/plugins/host.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-static const command *const COMMANDS[] = {&VERIFY_COMMAND,  &TRACE_COMMAND,  &RAYS_COMMAND,   &BENCH_COMMAND,
-                                          &COMPARE_COMMAND, &MERGE_COMMAND,  &REPORT_COMMAND, &RENDER_COMMAND,
-                                          &STUDY_COMMAND,   &DEVICES_COMMAND};
-
-static void print_usage(FILE *file) {
-    fputs("usage: raygauge COMMAND [arguments] [options]\n\n", file);
-    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        const char *purpose = COMMANDS[i]->purpose;
-        fprintf(file, "  %-8s %.*s\n", COMMANDS[i]->name, (int)strcspn(purpose, "\n"), purpose);
-    }
-    fputs("\n`raygauge COMMAND --help` lists a command's options.\n", file);
-}
+static const command *const COMMANDS[] = {&VERIFY_COMMAND,
+                                          &TRACE_COMMAND,
+                                          &RAYS_COMMAND,
+                                          &BENCH_COMMAND,
+                                          &COMPARE_COMMAND,
+                                          &MERGE_COMMAND,
+                                          &REPORT_COMMAND,
+                                          &RENDER_COMMAND,
+                                          &STUDY_COMMAND,
+                                          &DEVICES_COMMAND,
+                                          NULL};
 
 static int run(int count, char **arguments, problem *why) {
     const char *name = arguments[0];
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
-        print_usage(stdout);
+        print_usage(stdout, COMMANDS);
+        return EXIT_PASSED;
+    }
+    if (strcmp(name, "--man") == 0) {
+        print_man_page(COMMANDS);
         return EXIT_PASSED;
     }
     if (strcmp(name, "--version") == 0) {
         puts("raygauge " RAYGAUGE_VERSION);
         return EXIT_PASSED;
     }
-    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+    for (size_t i = 0; COMMANDS[i]; i++) {
         if (strcmp(name, COMMANDS[i]->name) == 0) {
             options parsed;
             parse_result result = parse_options(COMMANDS[i], count, arguments, &parsed, why);
@@ -50,7 +53,7 @@ static int run(int count, char **arguments, problem *why) {
 
 int main(int count, char **arguments) {
     if (count < 2) {
-        print_usage(stderr);
+        print_usage(stderr, COMMANDS);
         return EXIT_BAD_INPUT;
     }
     if (strcmp(arguments[1], HOST_COMMAND) == 0) {

@@ -1,19 +1,13 @@
+// Each option, and how its value is read.
 #include "options.h"
 
 #include "formats/scene.h"
 #include "reports/chart.h"
 #include "subjects/device/device.h"
 
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
-
-typedef struct option_row {
-    const char *name, *value,
-        *help; // An option with no value is a switch, and one with no help is for raygauge itself.
-    bool (*set)(options *, const char *value, problem *why);
-} option_row;
 
 static bool read_number(const char *text, double least, double most, double *number, problem *why) {
     char *end = NULL;
@@ -335,7 +329,7 @@ SETTER(set_fov) {
     return read_number(value, 0.01, 170, &o->picture.degrees, why);
 }
 
-static const option_row OPTIONS[] = {
+const option_row OPTIONS[] = {
     {"kernel", "NAME",
      "builtin (the default), textbook, opencl, a peer such as embree, or a .c, .cpp, .cl or .so file",
      set_kernel},
@@ -405,109 +399,6 @@ static const option_row OPTIONS[] = {
     {"format", "NAMES", "draw each plot as png or pdf too, separated by commas; it is always svg",
      set_formats},
     {"out", "PATH", "where to write", set_out},
-};
+    {NULL}};
 
-static bool takes(const command *c, const option_row *row) {
-    char *list = formatted(" %s ", c->option_names);
-    char *word = formatted(" %s ", row->name);
-    bool listed = strstr(list, word) != NULL;
-    free(list);
-    free(word);
-    return listed;
-}
-
-void print_help(const command *c) {
-    printf("usage: raygauge %s %s [options]\n\n%s\n\n", c->name, c->arguments, c->purpose);
-    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
-        const option_row *row = &OPTIONS[i];
-        if (takes(c, row) && row->help) {
-            printf("  --%s %-*s %s\n", row->name, 20 - (int)strlen(row->name), row->value ? row->value : "",
-                   row->help);
-        }
-    }
-    puts(
-        "\nA SCENE is a JSON file, a mesh file (OBJ, STL, PLY or glTF), or one of example:csg, drilled, balls,\nblend, noisy, balls-N, mesh-N and random-N.\nExit status: 0 passed, 1 a fault was found, 2 bad usage or input. The file - is standard input or output.");
-}
-
-enum { FIRST_CODE = 256 };
-
-static bool apply_option(const command *c, int code, char **arguments, options *parsed, problem *why) {
-    if (code == ':') {
-        return FAIL(why, "%s needs a value", arguments[optind - 1]);
-    }
-    if (code < FIRST_CODE) {
-        char letter[] = {'-', (char)optopt, '\0'};
-        return FAIL(why, "%s has no option %s; see `raygauge %s --help`", c->name,
-                    optopt > 0 && optopt < FIRST_CODE ? letter : arguments[optind - 1], c->name);
-    }
-    const option_row *row = &OPTIONS[code - FIRST_CODE];
-    static const command SHARED = {.option_names =
-                                       "conventions method isa tolerance scale max-steps step seed jobs"};
-    static char names[MOST_PASSED_ON][32];
-    if (takes(&SHARED, row) && parsed->passed_count < MOST_PASSED_ON) {
-        snprintf(names[parsed->passed_count], sizeof *names, "--%s", row->name);
-        parsed->passed_on[parsed->passed_count] = names[parsed->passed_count];
-        parsed->passed_on[parsed->passed_count + 1] = optarg;
-        parsed->passed_count += 2;
-    }
-    problem cause;
-    return row->set(parsed, optarg, &cause) || FAIL(why, "--%s %s: %s", row->name, optarg, cause.text);
-}
-
-parse_result parse_options(const command *c, int count, char **arguments, options *parsed, problem *why) {
-    *parsed = (options){.plan = default_verify_plan(NULL),
-                        .picture.view = FAMILY_CAMERA,
-                        .threshold = 3,
-                        .budget = 45,
-                        .seconds = 0.03,
-                        .repetitions = 3};
-    struct option known[COUNT_OF(OPTIONS) + 2] = {{"help", no_argument, NULL, 'h'}};
-    size_t used = 1;
-    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
-        if (takes(c, &OPTIONS[i])) {
-            known[used++] =
-                (struct option){OPTIONS[i].name, OPTIONS[i].value ? required_argument : no_argument, NULL,
-                                FIRST_CODE + (int)i};
-        }
-    }
-    for (int code = 0; (code = getopt_long(count, arguments, ":h", known, NULL)) != -1;) {
-        if (code == 'h') {
-            return HELP_WANTED;
-        }
-        if (!apply_option(c, code, arguments, parsed, why)) {
-            return PARSE_FAILED;
-        }
-    }
-    parsed->files = arguments + optind;
-    parsed->file_count = count - optind;
-    if (parsed->file_count < c->least_files || parsed->file_count > c->most_files) {
-        describe_problem(why, "too %s arguments; usage: raygauge %s %s [options]",
-                         parsed->file_count < c->least_files ? "few" : "many", c->name, c->arguments);
-        return PARSE_FAILED;
-    }
-    return PARSED;
-}
-
-bool open_scene(options *o, problem *why) {
-    o->scene_name = scene_name(o->files[0]);
-    return load_scene(o->files[0], &o->scene, why);
-}
-
-subject *open_kernel(const char *name, const char *flags, const char *declared, problem *why) {
-    subject *s = open_subject(name, flags, why);
-    problem cause;
-    if (s && declared && !declare_for(s, declared, &cause)) {
-        describe_problem(why, "--conventions: %s", cause.text);
-        close_subject(s);
-        return NULL;
-    }
-    return s;
-}
-
-subject *open_chosen_kernel(const options *o, problem *why) {
-    if (o->kernel_count > 1) {
-        describe_problem(why, "--kernel is given %d times; this command takes one", o->kernel_count);
-        return NULL;
-    }
-    return open_kernel(o->kernel_count ? o->kernels[0] : "builtin", o->cflags, o->conventions, why);
-}
+_Static_assert(COUNT_OF(OPTIONS) <= MOST_OPTIONS, "the parser has room for them");

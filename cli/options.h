@@ -7,7 +7,7 @@
 #include "suites/verify.h"
 
 enum { EXIT_PASSED = 0, EXIT_FAULT = 1, EXIT_BAD_INPUT = 2 };
-enum { MAX_KERNELS = 16, MOST_PASSED_ON = 32 };
+enum { MAX_KERNELS = 16, MOST_PASSED_ON = 32, MOST_OPTIONS = 80 };
 
 typedef struct picture_options {
     showing shown;
@@ -42,6 +42,16 @@ typedef struct options {
     int repetitions;
 } options;
 
+typedef struct option_row {
+    const char *name;
+    const char *value; // NULL for a switch.
+    const char *help;  // NULL for an option that is for raygauge's own use.
+    bool (*set)(options *, const char *value, problem *why);
+} option_row;
+
+// The last has no name.
+extern const option_row OPTIONS[];
+
 typedef struct command {
     const char *name, *arguments, *purpose;
     int least_files, most_files;
@@ -56,7 +66,8 @@ typedef enum parse_result { PARSED, HELP_WANTED, PARSE_FAILED } parse_result;
 
 // The arguments begin with the command's name.
 parse_result parse_options(const command *c, int count, char **arguments, options *parsed, problem *why);
-void print_help(const command *c);
+
+bool takes(const command *c, const option_row *row);
 
 // Loads the first file as the scene.
 bool open_scene(options *o, problem *why);

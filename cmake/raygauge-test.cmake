@@ -2,7 +2,8 @@
 #
 # Adds a CTest test that runs `raygauge verify` on a kernel: a .c or .cpp file, or a SHARED or MODULE library target.
 # A file is compiled with this project's compiler and CFLAGS, or else its own flags for the build type. The results go
-# to NAME.json and NAME.xml in the build folder. The command is this build's, or $RAYGAUGE_COMMAND, or on the PATH.
+# to NAME.json and NAME.xml in the build folder. The command is this build's, or the one that was installed, or
+# RAYGAUGE_COMMAND if that is set.
 function(raygauge_add_test)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;KERNEL;SCENE" "CFLAGS;OPTIONS")
   if(NOT arg_NAME OR NOT arg_KERNEL OR arg_UNPARSED_ARGUMENTS)
@@ -11,7 +12,8 @@ function(raygauge_add_test)
   if(TARGET raygauge_cli)
     set(command $<TARGET_FILE:raygauge_cli>)
   else()
-    find_program(RAYGAUGE_COMMAND raygauge REQUIRED)
+    find_program(RAYGAUGE_COMMAND raygauge REQUIRED
+      HINTS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../../bin ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../../../bin)
     set(command ${RAYGAUGE_COMMAND})
   endif()
 

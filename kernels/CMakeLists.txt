@@ -3,19 +3,36 @@ file(GLOB shape_sources CONFIGURE_DEPENDS shapes/*.c)
 # Contraction is off and every fused operation is written out, so that all variants give the same bits.
 add_library(kernel_settings INTERFACE)
 target_include_directories(kernel_settings INTERFACE . include)
-target_compile_options(kernel_settings INTERFACE
+# They are optimised even in a project that has chosen no build type.
+target_compile_options(kernel_settings INTERFACE $<$<CONFIG:>:-O2>
   -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fvisibility=hidden -fPIC)
 
-add_library(raygauge dispatch.c march_plan.c next_hit.c prepare.c shape.c view.c bvh/boxes.c bvh/halves.c bvh/wide.c
-  composition/boxes.c composition/build.c composition/nodes.c composition/sheets.c composition/solids.c
-  device/pack.c device/source.c mesh/build.c mesh/inside.c)
-add_library(raygauge::raygauge ALIAS raygauge)
-target_include_directories(raygauge PUBLIC include)
-target_link_libraries(raygauge PRIVATE kernel_settings PUBLIC m)
+add_library(kernels_common OBJECT dispatch.c march_plan.c next_hit.c prepare.c shape.c view.c
+  bvh/boxes.c bvh/halves.c bvh/wide.c device/pack.c device/source.c mesh/build.c mesh/inside.c
+  composition/boxes.c composition/build.c composition/nodes.c composition/sheets.c composition/solids.c)
+target_link_libraries(kernels_common PRIVATE kernel_settings)
+
+# Users link OpenMP's runtime as a plain library, so their own code need not be compiled for it.
 find_package(OpenMP COMPONENTS C)
 if(OpenMP_C_FOUND)
-  target_link_libraries(raygauge PRIVATE OpenMP::OpenMP_C)
+  target_link_libraries(kernels_common PRIVATE OpenMP::OpenMP_C)
+  set(thread_libraries ${OpenMP_C_LIB_NAMES} PARENT_SCOPE)
 endif()
+
+add_library(raygauge STATIC)
+add_library(raygauge_shared SHARED)
+add_library(raygauge::raygauge ALIAS raygauge)
+add_library(raygauge::shared ALIAS raygauge_shared)
+set_target_properties(raygauge_shared PROPERTIES OUTPUT_NAME raygauge EXPORT_NAME shared
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+foreach(library raygauge raygauge_shared)
+  target_sources(${library} PRIVATE $<TARGET_OBJECTS:kernels_common>)
+  target_include_directories(${library} PUBLIC
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_compile_definitions(${library} INTERFACE $<$<BOOL:${RAYGAUGE_RASTER}>:RG_HAS_RASTER>)
+  target_link_libraries(${library} PUBLIC m
+    PRIVATE "$<BUILD_INTERFACE:${OpenMP_C_LIBRARIES}>" "$<INSTALL_INTERFACE:${OpenMP_C_LIB_NAMES}>")
+endforeach()
 
 # The text that a device compiles: see device/source.c.
 file(GLOB device_text CONFIGURE_DEPENDS device/text/*)
@@ -25,11 +42,11 @@ foreach(name axial.h bvh/bvh.h composition/clear_run.h composition/instruction.h
   list(APPEND device_text ${CMAKE_CURRENT_SOURCE_DIR}/${name})
 endforeach()
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/device_text.inc ${device_text} ${shape_sources})
-target_include_directories(raygauge PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(kernels_common PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 if(RAYGAUGE_RASTER)
-  target_sources(raygauge PRIVATE raster/chart.c raster/raster.c raster/scattered.c raster/sources.c)
-  target_compile_definitions(raygauge PUBLIC RG_HAS_RASTER)
+  target_sources(kernels_common PRIVATE raster/chart.c raster/raster.c raster/scattered.c raster/sources.c)
+  target_compile_definitions(kernel_settings INTERFACE RG_HAS_RASTER)
 endif()
 
 function(add_variant name lanes exports flags)
@@ -41,6 +58,7 @@ function(add_variant name lanes exports flags)
   target_compile_definitions(kernels_${name} PRIVATE VARIANT=${name} LANES=${lanes} ${exports})
   target_compile_options(kernels_${name} PRIVATE ${flags})
   target_sources(raygauge PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
+  target_sources(raygauge_shared PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
 endfunction()
 
 add_variant(plain 4 "EXPORT_PREPARE;EXPORT_SINGLE" "")

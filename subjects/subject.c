@@ -46,16 +46,20 @@ const routine *find_routine(const subject *s, method how, rg_kind kind) {
     return NULL;
 }
 
-// Peers lie in a folder beside the program. NULL if this one was not built.
+// Peers lie beside the program in a build folder, or under lib once it is installed. NULL if this one was not
+// built.
 static char *peer_path(const char *name) {
+    static const char *const FOLDERS[] = {"peers", "../lib/raygauge/peers"};
     char *program = realpath("/proc/self/exe", NULL);
-    char *path =
-        program ? formatted("%.*speers/%s.so", (int)(basename(program) - program), program, name) : NULL;
-    free(program);
-    if (path && access(path, F_OK) != 0) {
-        free(path);
-        return NULL;
+    char *path = NULL;
+    for (size_t i = 0; i < COUNT_OF(FOLDERS) && program && !path; i++) {
+        path = formatted("%.*s%s/%s.so", (int)(basename(program) - program), program, FOLDERS[i], name);
+        if (access(path, F_OK) != 0) {
+            free(path);
+            path = NULL;
+        }
     }
+    free(program);
     return path;
 }
 

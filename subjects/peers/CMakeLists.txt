@@ -6,6 +6,9 @@ function(add_peer name source)
   target_include_directories(peer_${name} PRIVATE ${PROJECT_SOURCE_DIR}/kernels/include)
   target_link_libraries(peer_${name} PRIVATE m ${ARGN})
   add_dependencies(subjects peer_${name})
+  if(RAYGAUGE_INSTALL)
+    install(TARGETS peer_${name} DESTINATION lib/raygauge/peers)
+  endif()
 endfunction()
 
 # The sanitizers are for our own code. The peers' reproducers link against these as they are.

@@ -10,5 +10,6 @@ add_dependencies(raygauge_tests raygauge_cli)
 add_test(NAME criterion COMMAND raygauge_tests)
 
 # The tests have raygauge compile these. They are built here too, for the warnings and the linter.
-add_library(sample_kernels OBJECT kernels/flawed.c ${PROJECT_SOURCE_DIR}/examples/sphere.c ${PROJECT_SOURCE_DIR}/examples/mesh.c)
+add_library(sample_kernels OBJECT kernels/flawed.c ${PROJECT_SOURCE_DIR}/examples/sphere.c ${PROJECT_SOURCE_DIR}/examples/mesh.c
+  ${PROJECT_SOURCE_DIR}/examples/library/walk.c programs/bits.c)
 target_link_libraries(sample_kernels PRIVATE harness_settings)

@@ -20,16 +20,16 @@ INLINE outcome answer(global const image_head *image, global const float *rays, 
 #endif
 }
 
-kernel void rg_t(global const void *image, global const float *rays, global float *answers, uint count,
-                 uint stride, uint ends) {
+kernel void rg_t(global const void *restrict image, global const float *restrict rays,
+                 global float *restrict answers, uint count, uint stride, uint ends) {
     size_t i = get_global_id(0);
     if (i < count) {
         answers[i] = answer(image, rays + i, stride, ends, false).t;
     }
 }
 
-kernel void rg_full_hit(global const void *image, global const float *rays, global float *answers, uint count,
-                        uint stride, uint ends) {
+kernel void rg_full_hit(global const void *restrict image, global const float *restrict rays,
+                        global float *restrict answers, uint count, uint stride, uint ends) {
     size_t i = get_global_id(0);
     if (i < count) {
         outcome found = answer(image, rays + i, stride, ends, true);
