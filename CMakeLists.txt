@@ -7,6 +7,7 @@ option(RAYGAUGE_RASTER "Include spherical ray tracing, whose author reserves its
 option(RAYGAUGE_OPENCL "Run kernels on OpenCL devices, if the headers are there" ON)
 option(RAYGAUGE_TESTS "Build the Criterion tests" OFF)
 option(RAYGAUGE_STRICT "Treat warnings as errors" OFF)
+option(RAYGAUGE_FUZZ "Build the libFuzzer target, with Clang" OFF)
 option(RAYGAUGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

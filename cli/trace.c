@@ -2,13 +2,34 @@
 #include "options.h"
 #include "subjects/runner.h"
 
-static int trace_truly(const rg_shape *scene, table *rays, problem *why) {
-    rg_ray ray;
+#include <stdlib.h>
+
+static int trace_truly(const rg_shape *scene, table *file, int jobs, problem *why) {
+    enum { AT_ONCE = 4096 };
+    rg_ray *rays = zeroed(AT_ONCE, sizeof *rays);
+    rg_hit *hits = zeroed(AT_ONCE, sizeof *hits);
     read_status status = READ_ROW;
-    while (!ferror(stdout) && (status = read_ray(rays, &ray, why)) == READ_ROW) {
-        write_answer(stdout, &(answer){true_hit(scene, &ray), HAS_ALL});
+    while (status == READ_ROW && !ferror(stdout)) {
+        size_t count = 0;
+        while (count < AT_ONCE && (status = read_ray(file, &rays[count], why)) == READ_ROW) {
+            count++;
+        }
+#pragma omp parallel num_threads(jobs)
+        {
+#pragma omp for schedule(dynamic, 16)
+            for (size_t i = 0; i < count; i++) {
+                hits[i] = true_hit(scene, &rays[i]);
+            }
+            if (status != READ_ROW) {
+                release_oracle();
+            }
+        }
+        for (size_t i = 0; i < count; i++) {
+            write_answer(stdout, &(answer){hits[i], HAS_ALL});
+        }
     }
-    release_oracle();
+    free(rays);
+    free(hits);
     return status == READ_FAILED ? EXIT_BAD_INPUT : EXIT_PASSED;
 }
 
@@ -69,7 +90,8 @@ static int run(options *o, problem *why) {
     int status = EXIT_BAD_INPUT;
     if (rays) {
         write_answer_header(stdout);
-        status = truly ? trace_truly(&o->scene, rays, why) : trace_with(e, &o->scene, rays, why);
+        status =
+            truly ? trace_truly(&o->scene, rays, o->plan.jobs, why) : trace_with(e, &o->scene, rays, why);
     }
     close_table(rays);
     close_subject(kernel);

@@ -10,6 +10,12 @@ target_include_directories(harness_settings INTERFACE . kernels/include)
 target_compile_definitions(harness_settings INTERFACE _GNU_SOURCE)
 target_compile_options(harness_settings INTERFACE -fno-fast-math -ffp-contract=off)
 
+if(RAYGAUGE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_executable(raygauge_fuzz suites/tests/programs/fuzz.c)
+  target_link_libraries(raygauge_fuzz PRIVATE suites -fsanitize=fuzzer)
+endif()
+
 foreach(folder formats oracle subjects suites perf reports cli)
   add_subdirectory(${folder})
 endforeach()

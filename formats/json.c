@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_JSON_BYTES = 256 << 20 };
+enum { MAX_JSON_BYTES = 256 << 20, MAX_JSON_OBJECTS = 2000000 };
 
 static char *read_text(FILE *file, const char *name, size_t *size, problem *why) {
     char *text = NULL;
@@ -27,12 +27,33 @@ static char *read_text(FILE *file, const char *name, size_t *size, problem *why)
     return text;
 }
 
+// Jansson would report running out of memory as a syntax error, or build half a document.
+static void *allocate(size_t size) {
+    return must_have(malloc(size));
+}
+
+__attribute__((constructor)) static void end_when_out_of_memory(void) {
+    json_set_alloc_funcs(allocate, free);
+}
+
+// Parsed, each takes most of a kilobyte, so they are counted first.
+static bool has_too_many_objects(const char *text) {
+    size_t count = 0;
+    for (; count <= MAX_JSON_OBJECTS && (text = strchr(text, '{')); text++) {
+        count++;
+    }
+    return count > MAX_JSON_OBJECTS;
+}
+
 json_t *read_json(const char *path, size_t flags, char **text, problem *why) {
     FILE *file = open_input(path, why);
     size_t size = 0;
     char *whole = file ? read_text(file, input_name(path), &size, why) : NULL;
     close_input(file);
-    if (!whole) {
+    if (!whole ||
+        (has_too_many_objects(whole) &&
+         !FAIL(why, "%s: a JSON file may hold at most 2,000,000 objects or shapes", input_name(path)))) {
+        free(whole);
         return NULL;
     }
     const char *start = after_byte_order_mark(whole);

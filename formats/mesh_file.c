@@ -10,6 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct gathering {
@@ -170,6 +171,11 @@ bool read_mesh(const char *path, rg_shape *shape, problem *why) {
     FILE *file = open_input(path, why);
     if (!file) {
         return false;
+    }
+    struct stat status;
+    if (fstat(fileno(file), &status) == 0 && status.st_size > INT32_MAX) {
+        close_input(file);
+        return FAIL(why, "%s: a mesh file must be under 2 GiB", path);
     }
     bool is_obj = has_extension(path, ".obj");
     int first = ungetc(getc(file), file);

@@ -1,5 +1,8 @@
 #include "ray_files.h"
 
+#include "decimal.h"
+
+#include <string.h>
 #include <strings.h>
 
 enum { OX, OY, OZ, DX, DY, DZ, TMIN, TMAX };
@@ -101,37 +104,47 @@ void write_ray_header(FILE *file) {
 }
 
 void write_ray(FILE *file, const rg_ray *ray, bool in_hex) {
-    rg_vec3 o = ray->origin;
-    rg_vec3 d = ray->direction;
-    fprintf(file, in_hex ? "%a,%a,%a,%a,%a,%a,%a,%a\n" : "%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g\n", o.x,
-            o.y, o.z, d.x, d.y, d.z, ray->tmin, ray->tmax);
+    float numbers[8];
+    memcpy(numbers, ray, sizeof numbers);
+    char line[COUNT_OF(numbers) * MOST_DECIMAL_BYTES];
+    char *end = line;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        end = in_hex ? end + snprintf(end, MOST_DECIMAL_BYTES, "%a", numbers[i])
+                     : write_decimal(end, numbers[i]);
+        *end++ = i + 1 < COUNT_OF(numbers) ? ',' : '\n';
+    }
+    fwrite(line, 1, (size_t)(end - line), file);
 }
 
 void write_answer_header(FILE *file) {
     fputs("status,t,nx,ny,nz,entering,primitive,exact,steps\n", file);
 }
 
-static void write_count(FILE *file, bool known, uint32_t count) {
-    putc_unlocked(',', file);
-    if (known && count < 10) {
-        putc_unlocked('0' + (int)count, file);
-    } else if (known) {
-        fprintf(file, "%u", count);
-    }
+// After a comma, and empty if it is not known.
+static char *write_cell(char *text, bool known, float number) {
+    *text = ',';
+    // Adding zero turns -0 into 0.
+    return known ? write_decimal(text + 1, number + 0.0F) : text + 1;
+}
+
+static char *write_count(char *text, bool known, uint32_t count) {
+    *text = ',';
+    text[1] = (char)('0' + count % 10);
+    return text + 1 + (!known ? 0 : count < 10 ? 1 : snprintf(text + 1, MOST_DECIMAL_BYTES, "%u", count));
 }
 
 void write_answer(FILE *file, const answer *given) {
     const rg_hit *hit = &given->hit;
-    fprintf(file, "%s,%.9g", status_name(hit->status), isnan(hit->t) ? NAN : hit->t);
-    if ((given->has & HAS_NORMAL) && hit->status == RG_HIT) {
-        // Adding zero turns -0 into 0.
-        fprintf(file, ",%.9g,%.9g,%.9g", hit->normal.x + 0.0, hit->normal.y + 0.0, hit->normal.z + 0.0);
-    } else {
-        fputs(given->has & HAS_NORMAL ? ",0,0,0" : ",,,", file);
-    }
-    write_count(file, given->has & HAS_ENTERING, hit->entering);
-    write_count(file, true, hit->primitive);
-    write_count(file, true, hit->exact);
-    write_count(file, given->has & HAS_STEPS, hit->steps);
-    putc_unlocked('\n', file);
+    rg_vec3 normal = hit->status == RG_HIT ? hit->normal : (rg_vec3){0};
+    char line[10 * MOST_DECIMAL_BYTES];
+    char *end = write_cell(stpcpy(line, status_name(hit->status)), true, isnan(hit->t) ? NAN : hit->t);
+    end = write_cell(end, given->has & HAS_NORMAL, normal.x);
+    end = write_cell(end, given->has & HAS_NORMAL, normal.y);
+    end = write_cell(end, given->has & HAS_NORMAL, normal.z);
+    end = write_count(end, given->has & HAS_ENTERING, hit->entering);
+    end = write_count(end, true, hit->primitive);
+    end = write_count(end, true, hit->exact);
+    end = write_count(end, given->has & HAS_STEPS, hit->steps);
+    *end++ = '\n';
+    fwrite(line, 1, (size_t)(end - line), file);
 }

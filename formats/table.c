@@ -1,5 +1,6 @@
 #include "table.h"
 
+#include "decimal.h"
 #include "files.h"
 
 #include <csv.h>
@@ -106,13 +107,17 @@ static bool parse_number(char *text, char separator, float *number) {
     if (comma) {
         *comma = '.';
     }
-    char *end = NULL;
-    errno = 0;
-    *number = strtof(text, &end);
+    bool read = read_plain_decimal(text, number);
+    if (!read) {
+        char *end = NULL;
+        errno = 0;
+        *number = strtof(text, &end);
+        read = end != text && end[strspn(end, " \t")] == '\0' && !(errno == ERANGE && isinf(*number));
+    }
     if (comma) {
         *comma = ',';
     }
-    return end != text && end[strspn(end, " \t")] == '\0' && !(errno == ERANGE && isinf(*number));
+    return read;
 }
 
 // Returns how many of the required columns the row names, and which column it names twice.

@@ -65,9 +65,9 @@ json_t *timings_in(const json_t *document) {
 char *machine_of(const json_t *context) {
     if (json_object_get(context, "cpu_model")) {
         char threads[32] = "";
-        append_text(threads, sizeof threads,
-                    figure_member(context, "batch_threads") > 1 ? ", %.0f threads" : "",
-                    figure_member(context, "batch_threads"));
+        if (figure_member(context, "batch_threads") > 1) {
+            append_text(threads, sizeof threads, ", %.0f threads", figure_member(context, "batch_threads"));
+        }
         const char *device = text_member(context, "device");
         return formatted("%s, %s%s%s%s", text_member(context, "cpu_model"), text_member(context, "isa"),
                          threads, *device ? ", with " : "", device);

@@ -36,7 +36,7 @@ endforeach()
 
 # The text that a device compiles: see device/source.c.
 file(GLOB device_text CONFIGURE_DEPENDS device/text/*)
-foreach(name axial.h bvh/bvh.h composition/clear_run.h composition/instruction.h composition/nearest.h composition/noise.h
+foreach(name axial.h bvh/bvh.h bvh/slots.h composition/instruction.h composition/nearest.h composition/noise.h
     composition/operands.h composition/values.h crossing.h device/image.h include/raygauge/march.h include/raygauge/ray.h
     include/raygauge/shape.h lanes/lanes.h march_plan.h march_steps.h shear.h)
   list(APPEND device_text ${CMAKE_CURRENT_SOURCE_DIR}/${name})

@@ -6,7 +6,8 @@
 //   convex_reach(shape, point)   if IS_CONCAVE: a length r such that, within r of the point, the value curves
 //                                downward by at most 1 / r along any line. Other values are convex.
 // A composition defines trace(), value_of_lanes() and bound_ahead() instead, and a mesh value_of_lanes() and
-// its own exact queries. The build sets VARIANT, LANES, and one of EXPORT_SINGLE and EXPORT_BATCH; and once
+// its own exact queries. Both define run_above(): how far a ray goes before its value can fall to a level.
+// The build sets VARIANT, LANES, and one of EXPORT_SINGLE and EXPORT_BATCH; and once
 // EXPORT_PREPARE.
 
 #include "leaf_routines.h"

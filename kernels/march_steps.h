@@ -42,9 +42,10 @@ INLINE real fixed_stride(const course *c, real distance, real clearance, march_p
 
 // How far the difference of two values may be off.
 INLINE real value_rounding(const rg_shape *shape, const course *c, real distance) {
-    real size = shape->prepared.diagonal > 0 && !IS_COMPOSITION ? splat(shape->prepared.diagonal)
-                                                                : fused(c->drift, splat(0x1p22F), distance);
-    return size * (IS_COMPOSITION ? 0x1p-21F : 0x1p-22F);
+    real size = shape->prepared.diagonal > 0 && !IS_COMPOSITION && !IS_MESH
+                    ? splat(shape->prepared.diagonal)
+                    : fused(c->drift, splat(0x1p22F), distance);
+    return size * (IS_COMPOSITION || IS_MESH ? 0x1p-21F : 0x1p-22F);
 }
 
 // A long stride ends where the value is sure to be no less than this share of the tolerance. It is above the
@@ -54,12 +55,12 @@ INLINE real value_rounding(const rg_shape *shape, const course *c, real distance
 // The stride from a point of this clearance, where no bound ahead is taken.
 INLINE real simple_stride(const rg_shape *shape, const course *c, real distance, real clearance, mask live,
                           march_plan plan) {
-#if IS_COMPOSITION
-    const rg_tape *tape = tape_of(shape);
-    if (plan.style == LONG_STRIDES && tape->is_ball_cloud) {
+#if IS_COMPOSITION || IS_MESH
+    if (plan.style == LONG_STRIDES) {
         real level = fused(splat(AIM), splat(plan.tolerance), value_rounding(shape, c, distance));
-        live &= at_most(splat(plan.tolerance), clearance) & opposite(sign_set(c->side));
-        return greater(clear_run(tape, along(c->start, c->direction, distance), c->direction, level, live),
+        return greater(run_above(shape, along(c->start, c->direction, distance), c->direction, level,
+                                 opposite(sign_set(c->side)),
+                                 live & at_most(splat(plan.tolerance), clearance)),
                        clearance);
     }
 #else
@@ -130,9 +131,12 @@ INLINE mask is_marching(const course *c, const progress *p, march_plan plan) {
 INLINE void leap(const rg_shape *shape, const course *c, progress *p, real distance, mask marching,
                  march_plan plan) {
     real behind = greater(p->clearance, splat(plan.tolerance));
-    outlook view = {
-        along(c->start, c->direction, distance), c->direction, p->stride * AHEAD, behind, 1.0F / behind,
-        value_rounding(shape, c, distance)};
+    outlook view = {along(c->start, c->direction, distance),
+                    c->direction,
+                    lesser(p->stride * AHEAD, splat(tape_of(shape)->farthest_look)),
+                    behind,
+                    1.0F / behind,
+                    value_rounding(shape, c, distance)};
     bounded found = bound_ahead(shape, &view, opposite(sign_set(c->side)), marching);
     real clearance = found.value * c->side;
     real room = greater(clearance - fused(splat(AIM), splat(plan.tolerance), view.rounding), splat(0));
@@ -140,7 +144,8 @@ INLINE void leap(const rg_shape *shape, const course *c, progress *p, real dista
     real reach =
         choose(at_most(fall, room), view.ahead + (room - greater(fall, splat(0))), view.ahead * room / fall);
     p->clearance = choose(marching, clearance, p->clearance);
-    p->stride = choose(marching, greater(reach, clearance), p->stride);
+    p->stride = choose(marching, greater(reach, simple_stride(shape, c, distance, clearance, marching, plan)),
+                       p->stride);
     p->steps = choose(marching, lesser(p->steps + 2.0F, splat(plan.max_steps)), p->steps);
 }
 #else
@@ -173,7 +178,7 @@ INLINE void leap(const rg_shape *shape, const course *c, progress *p, real dista
 // A lane that has stopped stays as it is.
 INLINE void step(const rg_shape *shape, const course *c, progress *p, mask marching, march_plan plan) {
     p->distance = choose(marching, p->distance + p->stride, p->distance);
-    if (plan.style == LONG_STRIDES &&
+    if (plan.style == LONG_STRIDES && !IS_MESH &&
         (!IS_COMPOSITION || any(marching & at_most(splat(PLAIN_FIRST), p->steps) &
                                 below(p->steps, splat(0.75F * plan.max_steps))))) {
         leap(shape, c, p, p->distance, marching, plan);
@@ -268,7 +273,7 @@ INLINE outcome march_alone(const rg_shape *shape, ray_lanes ray, bool with_norma
 // Calls function(arguments..., plan) with the plan's style as a constant, so that each style gets its own
 // loop.
 #define WITH_CONSTANT_STYLE(plan, function, ...)                                                             \
-    (!IS_MESH && (plan).style == LONG_STRIDES        ? function(__VA_ARGS__, in_style(plan, LONG_STRIDES))   \
+    ((plan).style == LONG_STRIDES                    ? function(__VA_ARGS__, in_style(plan, LONG_STRIDES))   \
      : IS_COMPOSITION && (plan).style == FIXED_STEPS ? function(__VA_ARGS__, in_style(plan, FIXED_STEPS))    \
                                                      : function(__VA_ARGS__, in_style(plan, PLAIN_STEPS)))
 

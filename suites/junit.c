@@ -54,8 +54,9 @@ bool write_junit(const char *path, const results *r, problem *why) {
     }
     if (has_rival) {
         fputs("  <testcase classname=\"raygauge\" name=\"rival\">", out.file);
-        fprintf(out.file, rival_wrong > 0 ? "<failure message=\"wrong on %" PRIu64 " rays\"/>" : "",
-                rival_wrong);
+        if (rival_wrong > 0) {
+            fprintf(out.file, "<failure message=\"wrong on %" PRIu64 " rays\"/>", rival_wrong);
+        }
         fputs("</testcase>\n", out.file);
     }
     fputs(" </testsuite>\n</testsuites>\n", out.file);

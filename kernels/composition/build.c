@@ -298,9 +298,11 @@ static void add_tree(builder *b, instruction *in, uint32_t at, uint32_t count) {
     }
     uint32_t boxed = 0;
     uint32_t balls = 0;
+    double sizes = 0;
     for (uint32_t i = at + 1; i < in->end; i = code[i].end) {
         items[boxed] = item_for(code, i);
         if (rg_box_is_bounded(items[boxed].core)) {
+            sizes += rg_box_diagonal(rg_box_grown(items[boxed].core, items[boxed].radius));
             balls += items[boxed++].is_ball;
         } else {
             tree->loose[tree->loose_count++] = i;
@@ -308,7 +310,11 @@ static void add_tree(builder *b, instruction *in, uint32_t at, uint32_t count) {
     }
     b->problem = boxed == 0 || rg_build_item_bvh(tree, items, boxed) ? b->problem : NO_MEMORY;
     b->tape->has_trees = true;
-    b->tape->is_ball_cloud = at == 0 && balls == count && in->op == OP_LEAST && in->sign > 0 && in->add == 0;
+    b->tape->is_cloud = at == 0 && boxed == count && in->sign > 0 && in->add == 0;
+    b->tape->is_ball_cloud = b->tape->is_cloud && balls == count && in->op == OP_LEAST;
+    if (boxed > 0 && sizes > 0) {
+        b->tape->farthest_look = fminf(b->tape->farthest_look, (float)(sizes / boxed / 2));
+    }
     free(items);
 }
 
@@ -392,6 +398,7 @@ static const char *build(rg_composition *made, const rg_node *root, double writt
         !(b.tape->code = calloc((size_t)written_out, sizeof *b.tape->code))) {
         return NO_MEMORY;
     }
+    b.tape->farthest_look = INFINITY;
     emit(&b, &made->root, WORLD);
     rg_shape sheets = rg_join_sheets(&b.sheets, b.problem);
     made->sheets = sheets.as.mesh;

@@ -61,8 +61,10 @@ typedef struct rg_tape {
     uint32_t length, solid_count;
     float largest_scale; // Of any marched part.
     bool has_trees, has_solid;
-    bool is_ball_cloud; // It is one union of many balls, and nothing else.
-    bool is_all_cached; // It is nothing but unions of leaves that have slots for their spans.
+    float farthest_look; // A bound that looked farther ahead would have to ask too many of a tree's operands.
+    bool is_cloud;       // It is one union or blend of many operands, each in a box,
+    bool is_ball_cloud;  // or one union of many balls.
+    bool is_all_cached;  // It is nothing but unions of leaves that have slots for their spans.
 } rg_tape;
 
 #endif

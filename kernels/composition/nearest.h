@@ -3,10 +3,7 @@
 #ifndef RG_NEAREST_H
 #define RG_NEAREST_H
 
-typedef struct pending {
-    float distance;
-    uint32_t node;
-} pending;
+#include "bvh/slots.h"
 
 // The signed distance to each slot's box, which for a ball is the ball's value to the bit.
 INLINE void slot_distances(const rg_bvh_node *node, vec3 p, float distances[BVH_WIDTH]) {
@@ -17,32 +14,6 @@ INLINE void slot_distances(const rg_bvh_node *node, vec3 p, float distances[BVH_
                     greater(load(&node->lower[2][at]) - p.z, p.z - load(&node->upper[2][at]))};
         store(distances + at, box_value(gap) - load(&node->radius[at]));
     }
-}
-
-INLINE unsigned slots_at_most(const float distances[BVH_WIDTH], float limit) {
-    unsigned slots = 0;
-#pragma GCC unroll 4
-    for (int at = 0; at < BVH_WIDTH; at += LANES) {
-        slots |= lane_bits(at_most(load(distances + at), splat(limit))) << at;
-    }
-    return slots;
-}
-
-INLINE int nearest_slot(const float distances[BVH_WIDTH], unsigned slots) {
-    return __builtin_ctz(lowest_of_sixteen(distances, slots));
-}
-
-// The nearest goes on top: what it finds rules out most of the others. Returns the new depth.
-INLINE int push_nodes(pending *stack, int depth, const rg_bvh_node *node, const float distances[BVH_WIDTH],
-                      unsigned open) {
-    if (open) {
-        int nearest = nearest_slot(distances, open);
-        for (open ^= 1U << nearest; open; open &= open - 1) {
-            stack[depth++] = (pending){distances[__builtin_ctz(open)], node->children[__builtin_ctz(open)]};
-        }
-        stack[depth++] = (pending){distances[nearest], node->children[nearest]};
-    }
-    return depth;
 }
 
 // One ray's search. With a view, it gathers bounds as well as values.

@@ -3,7 +3,7 @@
 #ifndef RG_PIERCED_H
 #define RG_PIERCED_H
 
-#include "clear_run.h"
+#include "bvh/slots.h"
 
 INLINE probe probe_for(const traversal *one, const instruction *in) {
     const rg_box *box = &in->tree->box;

@@ -1,5 +1,4 @@
 // A composition: its value and its bound ahead for the marches, and its exact query, all from its tape.
-#include "composition/clear_run.h"
 #include "composition/states.h"
 #include "composition/values.h"
 
@@ -9,6 +8,17 @@ INLINE real value_of_lanes(const rg_shape *shape, vec3 point, mask live) {
 
 INLINE bounded bound_ahead(const rg_shape *shape, const outlook *view, mask from_below, mask live) {
     return tape_bound(FOLLOW(tape_of(shape)->code), 0, view, from_below, live);
+}
+
+// The value is no less than the distance to the nearest of the boxes, less what a blend adds.
+INLINE real run_above(const rg_shape *shape, vec3 point, vec3 direction, real level, mask outside,
+                      mask live) {
+    const instruction *root_of_tape = FOLLOW(tape_of(shape)->code);
+    return !tape_of(shape)->is_cloud
+               ? splat(0)
+               : clear_run(FOLLOW(FOLLOW(root_of_tape->tree)->nodes), point, direction,
+                           level + (root_of_tape->op == OP_BLEND ? root_of_tape->amount / 4 : 0),
+                           live & outside);
 }
 
 #ifdef EXPORT_PREPARE

@@ -1,4 +1,5 @@
 // A triangle mesh. Rays go their own ways in its tree, so its single calls use the widest vectors too.
+#include "bvh/slots.h"
 #include "mesh/distance.h"
 
 INLINE real value_of_lanes(const rg_shape *shape, vec3 point, mask live) {
@@ -8,6 +9,16 @@ INLINE real value_of_lanes(const rg_shape *shape, vec3 point, mask live) {
         value = with_lane(value, lane, signed_distance(data_of(shape->as.mesh), from_lane(point, lane)));
     }
     return value;
+}
+
+// On either side, the surface is no nearer than the nearest leaf's box.
+INLINE real run_above(const rg_shape *shape, vec3 point, vec3 direction, real level, mask outside,
+                      mask live) {
+    (void)outside;
+    const mesh_data *m = data_of(shape->as.mesh);
+    return clear_run(m->tree.nodes, times(point, splat(m->prepared.per_unit)), direction,
+                     level * m->prepared.per_unit, live) *
+           m->prepared.unit;
 }
 
 // Nothing is known of how its value bends.

@@ -9,7 +9,7 @@ target_link_libraries(raygauge_tests PRIVATE perf reports suites PkgConfig::CRIT
 add_dependencies(raygauge_tests raygauge_cli)
 add_test(NAME criterion COMMAND raygauge_tests)
 
-# The tests have raygauge compile these. They are built here too, for the warnings and the linter.
+# The tests and the scripts compile these. They are built here too, for the warnings and the linter.
 add_library(sample_kernels OBJECT kernels/flawed.c ${PROJECT_SOURCE_DIR}/examples/sphere.c ${PROJECT_SOURCE_DIR}/examples/mesh.c
-  ${PROJECT_SOURCE_DIR}/examples/library/walk.c programs/bits.c)
-target_link_libraries(sample_kernels PRIVATE harness_settings)
+  ${PROJECT_SOURCE_DIR}/examples/library/walk.c programs/bits.c programs/fuzz.c)
+target_link_libraries(sample_kernels PRIVATE suites)

@@ -1,4 +1,5 @@
 // Scenes, rays and answers as people save them, through the command.
+#include "formats/decimal.h"
 #include "support.h"
 
 static void set_up(void) {
@@ -110,4 +111,36 @@ Test(files, rays_and_answers_read_back_to_the_same_bits) {
         "raygauge verify ball.json --input a.csv --answers a.out");
     cr_expect_eq(run->status, 0, "%s", run->err);
     expect_in(run->out, "0 faults in 3000 rays");
+}
+
+// Every 40,009th bit pattern, and the ties between neighbours, as several programs print them.
+Test(decimals, are_written_as_printf_does_and_read_as_strtof_does) {
+    size_t quick = 0;
+    for (uint64_t bits = 0; bits <= UINT32_MAX; bits += 40009) {
+        float x = 0;
+        memcpy(&x, &(uint32_t){(uint32_t)bits}, sizeof x);
+        char ours[MOST_DECIMAL_BYTES];
+        char text[64];
+        *write_decimal(ours, x) = '\0';
+        snprintf(text, sizeof text, "%.9g", x);
+        bool same = strcmp(ours, text) == 0;
+        double tie = ((double)x + nextafterf(x, 0)) / 2;
+        for (int way = 0; way < 6; way++) {
+            snprintf(text, sizeof text, way < 3 ? "%.*g" : "%.*e", 8 + 5 * (way % 3), way % 2 ? tie : x);
+            float read = 0;
+            if (read_plain_decimal(text, &read)) {
+                quick++;
+                same &= same_bits(read, strtof(text, NULL));
+            }
+        }
+        if (!same) {
+            cr_assert_fail("%a", x);
+        }
+    }
+    cr_expect(quick > 100000);
+    for (const char *const *text =
+             (const char *[]){"", "-", ".", "1e", "1e+", "1e+001", "1.5x", "0x10", "1..2", NULL};
+         *text; text++) {
+        cr_expect_not(read_plain_decimal(*text, &(float){0}), "%s", *text);
+    }
 }

@@ -13,6 +13,7 @@ typedef int mask; // 0 or 1.
 
 // As macros, these take any address space.
 #define load(from) (*(from))
+#define load_words(from) as_float(*(from))
 #define store(to, x) (*(to) = (x))
 
 #define fused fma

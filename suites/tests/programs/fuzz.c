@@ -1,0 +1,85 @@
+// A libFuzzer target for the parsing that is raygauge's own. An input's first byte picks the reader.
+#include "formats/cut_short.h"
+#include "formats/decimal.h"
+#include "formats/ray_files.h"
+#include "formats/scene.h"
+#include "formats/timings.h"
+#include "suites/judging.h"
+#include "suites/results_json.h"
+#include "suites/summary.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+static void read_table(const char *path, bool has_rays) {
+    problem why;
+    table *t = has_rays ? open_rays(path, &why) : open_answers(path, &why);
+    while (t &&
+           (has_rays ? read_ray(t, &(rg_ray){0}, &why) : read_answer(t, &(answer){0}, &why)) == READ_ROW) {
+    }
+    close_table(t);
+}
+
+static void read_and_trace_scene(const char *path) {
+    rg_shape shape = {0};
+    if (read_scene(path, &shape, &(problem){""})) {
+        rg_ray ray = rg_make_ray((rg_vec3){-3, 0.1F, 0.2F}, (rg_vec3){1, 0, 0});
+        rg_first_hit(&shape, &ray);
+        rg_march(&shape, &ray, NULL);
+        rg_free_shape(&shape);
+    }
+}
+
+static void read_and_print_result(const char *path) {
+    problem why;
+    result_kind kind = NOT_A_RESULT;
+    json_t *document = read_result(path, &kind, &why);
+    results *r = kind == VERIFY_RESULT ? results_from_json(document, path, &why) : NULL;
+    if (r) {
+        write_overview(stdout, r, true);
+        write_disputes(stdout, r);
+        write_verdict(stdout, r);
+        json_decref(results_to_json(r));
+    } else if (kind == BENCH_RESULT) {
+        json_decref(timings_in(document));
+        free(machine_of(json_object_get(document, "context")));
+    }
+    free_results(r);
+    json_decref(document);
+}
+
+static void read_words(const char *text) {
+    declare_conventions(&(conventions){0}, RG_BOX, text, &(problem){""});
+    float quick = 0;
+    char *end = NULL;
+    if (read_plain_decimal(text, &quick) && (bits_of(quick) != bits_of(strtof(text, &end)) || *end)) {
+        abort();
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    FILE *file = must_have(fdopen(memfd_create("input", 0), "w+"));
+    char *path = formatted("/proc/self/fd/%d", fileno(file));
+    char *text = formatted("%.*s", size > 0 ? (int)size - 1 : 0, (const char *)bytes + (size > 0));
+    fwrite(bytes + (size > 0), 1, size - (size > 0), file);
+    fseek(file, 0, SEEK_SET);
+    int reader = size > 0 ? *bytes : 0;
+    if (reader == 'r' || reader == 'a') {
+        read_table(path, reader == 'r');
+    } else if (reader == 's') {
+        read_and_trace_scene(path);
+    } else if (reader == 'j') {
+        read_and_print_result(path);
+    } else if (reader == 'p') {
+        is_whole_ply(file);
+    } else {
+        read_words(text);
+    }
+    fclose(file);
+    free(path);
+    free(text);
+    return 0;
+}
