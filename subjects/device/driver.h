@@ -10,11 +10,27 @@
 #define OPENCL_FUNCTIONS(X)                                                                                  \
     X(BuildProgram)                                                                                          \
     X(CompileProgram)                                                                                        \
-    X(CreateBuffer) X(CreateCommandQueue) X(CreateContext) X(CreateKernel) X(CreateProgramWithSource)        \
-        X(EnqueueFillBuffer) X(EnqueueNDRangeKernel) X(EnqueueReadBuffer) X(EnqueueWriteBuffer) X(Finish)    \
-            X(GetDeviceIDs) X(GetDeviceInfo) X(GetEventProfilingInfo) X(GetKernelWorkGroupInfo)              \
-                X(GetPlatformIDs) X(GetPlatformInfo) X(GetProgramBuildInfo) X(ReleaseEvent)                  \
-                    X(ReleaseMemObject) X(ReleaseProgram) X(SetKernelArg)
+    X(CreateBuffer)                                                                                          \
+    X(CreateCommandQueue)                                                                                    \
+    X(CreateContext)                                                                                         \
+    X(CreateKernel)                                                                                          \
+    X(CreateProgramWithSource)                                                                               \
+    X(EnqueueFillBuffer)                                                                                     \
+    X(EnqueueNDRangeKernel)                                                                                  \
+    X(EnqueueReadBuffer)                                                                                     \
+    X(EnqueueWriteBuffer)                                                                                    \
+    X(Finish)                                                                                                \
+    X(GetDeviceIDs)                                                                                          \
+    X(GetDeviceInfo)                                                                                         \
+    X(GetEventProfilingInfo)                                                                                 \
+    X(GetKernelWorkGroupInfo)                                                                                \
+    X(GetPlatformIDs)                                                                                        \
+    X(GetPlatformInfo)                                                                                       \
+    X(GetProgramBuildInfo)                                                                                   \
+    X(ReleaseEvent)                                                                                          \
+    X(ReleaseMemObject)                                                                                      \
+    X(ReleaseProgram)                                                                                        \
+    X(SetKernelArg)
 
 #define FUNCTION_MEMBER(name) __typeof__(cl##name) *name;
 typedef struct driver {
