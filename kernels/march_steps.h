@@ -4,6 +4,13 @@
 
 #include "crossing.h"
 
+// These have no anchor of their own, and may give any value in a lane that is not live.
+#if IS_COMPOSITION || IS_MESH
+#define IS_SCENE 1
+#else
+#define IS_SCENE 0
+#endif
+
 // No course is longer than this, so that no t overflows, nor the square of a composition's point.
 #define HORIZON (IS_COMPOSITION ? 0x1p62F : 0x1p77F)
 
@@ -42,10 +49,9 @@ INLINE real fixed_stride(const course *c, real distance, real clearance, march_p
 
 // How far the difference of two values may be off.
 INLINE real value_rounding(const rg_shape *shape, const course *c, real distance) {
-    real size = shape->prepared.diagonal > 0 && !IS_COMPOSITION && !IS_MESH
-                    ? splat(shape->prepared.diagonal)
-                    : fused(c->drift, splat(0x1p22F), distance);
-    return size * (IS_COMPOSITION || IS_MESH ? 0x1p-21F : 0x1p-22F);
+    real size = shape->prepared.diagonal > 0 && !IS_SCENE ? splat(shape->prepared.diagonal)
+                                                          : fused(c->drift, splat(0x1p22F), distance);
+    return size * (IS_SCENE ? 0x1p-21F : 0x1p-22F);
 }
 
 // A long stride ends where the value is sure to be no less than this share of the tolerance. It is above the
@@ -55,7 +61,7 @@ INLINE real value_rounding(const rg_shape *shape, const course *c, real distance
 // The stride from a point of this clearance, where no bound ahead is taken.
 INLINE real simple_stride(const rg_shape *shape, const course *c, real distance, real clearance, mask live,
                           march_plan plan) {
-#if IS_COMPOSITION || IS_MESH
+#if IS_SCENE
     if (plan.style == LONG_STRIDES) {
         real level = fused(splat(AIM), splat(plan.tolerance), value_rounding(shape, c, distance));
         return greater(run_above(shape, along(c->start, c->direction, distance), c->direction, level,
@@ -73,13 +79,12 @@ INLINE real simple_stride(const rg_shape *shape, const course *c, real distance,
 INLINE departure depart(const rg_shape *shape, ray_lanes ray, march_plan plan, course *c, progress *p) {
     const rg_prepared *known = &shape->prepared;
     vec3 origin = minus(ray.origin, splat3(known->anchor));
-    span box = known->diagonal > 0
-                   ? grown_box_span(known->lower, known->upper,
-                                    plan.tolerance + (IS_COMPOSITION || IS_MESH
-                                                          ? rounding_within(known->lower, known->upper)
-                                                          : 0),
-                                    origin, ray.direction)
-                   : (span){splat(-INFINITY), splat(INFINITY)};
+    span box =
+        known->diagonal > 0
+            ? grown_box_span(known->lower, known->upper,
+                             plan.tolerance + (IS_SCENE ? rounding_within(known->lower, known->upper) : 0),
+                             origin, ray.direction)
+            : (span){splat(-INFINITY), splat(INFINITY)};
     span cut = within(box, (span){ray.tmin, ray.tmax});
     real speed = root(dot(ray.direction, ray.direction));
     departure d = {cut.enter, 1.0F / speed, ray.tmax, is_supported(ray), at_most(box.enter, ray.tmin)};
@@ -185,7 +190,7 @@ INLINE void step(const rg_shape *shape, const course *c, progress *p, mask march
         return;
     }
     real clearance = value_along(shape, c, p->distance, marching) * c->side;
-    p->clearance = IS_COMPOSITION || IS_MESH ? choose(marching, clearance, p->clearance) : clearance;
+    p->clearance = IS_SCENE ? choose(marching, clearance, p->clearance) : clearance;
     // The step that crossed is kept, to be bisected.
     mask strides = plan.style == FIXED_STEPS ? marching & is_clear(c, p, plan) : marching;
     real stride = simple_stride(shape, c, p->distance, p->clearance, marching, plan);

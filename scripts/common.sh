@@ -30,6 +30,7 @@ install_packages() {
     fi
 }
 
+# shellcheck disable=SC2120 # Most callers need no further packages.
 install_build_packages() {
     install_packages gcc g++ make cmake pkg-config libmpfr-dev libmpfi-dev libjansson-dev libcsv-dev libassimp-dev libpng-dev \
         librandom123-dev libbenchmark-dev libgsl-dev gnuplot-nox opencl-c-headers \

@@ -146,7 +146,7 @@ static bool light_pass(const render_plan *plan, const pass *p, bool sees_mirror,
     const specimen *s = &plan->scene;
     double lift = s->size * fmax(0x1p-12, 6 * plan->exam.query.march.tolerance);
     pass shadows = open_pass(plan, p, NULL, false);
-    v3 *normals = must_have(malloc(p->count * sizeof *normals));
+    v3 *normals = zeroed(p->count, sizeof *normals);
 #pragma omp parallel for num_threads(plan->jobs)
     for (size_t i = 0; i < p->count; i++) {
         double on_mirror = sees_mirror ? mirror_t(plan, &p->rays[i]) : INFINITY;

@@ -102,6 +102,7 @@ Test(commands, a_report_that_fails_leaves_no_page) {
 
 // Every command in the manual's shell blocks, except those that build and test.
 Test(commands, the_manual_works_as_written) {
+    ignore_leaks_in_commands();
     const outcome *run = shell(
         "ln -s $SOURCE/examples . && sed -n '/^```sh/,/^```$/p' $SOURCE/README.md $SOURCE/docs/*.md | grep -v -e '^```' -e ^scripts/ | sed -e 's,^build/,,' -e '/--input/!s/raygauge verify /&--rays 1000 /' -e 's/raygauge bench /&--min-time 0.001 --repetitions 1 /' -e 's/raygauge compare /&--threshold 1000 /' >manual.sh &&"
         "sh -ex manual.sh >log && wc -l <manual.sh");

@@ -297,3 +297,31 @@ Test(marchers, a_scene_nested_too_deeply_is_refused) {
     cr_expect_eq(run->status, 2);
     expect_in(run->err, "deep.json:201: shapes may be nested at most 200 deep");
 }
+
+// Over 96 parts get a tree, and the march then runs from box to box.
+Test(clouds, marches_through_many_parts_keep_the_bound_in_few_steps) {
+    enum { PARTS = 125 };
+    rg_node parts[PARTS];
+    for (int i = 0; i < PARTS; i++) {
+        div_t row = div(i, 5);
+        div_t layer = div(row.quot, 5);
+        rg_vec3 a = at(row.rem, layer.rem + 0.1 * row.rem, layer.quot);
+        rg_vec3 b = at(a.x + 0.2, a.y + 0.3, a.z + 0.1);
+        parts[i] = rg_leaf(i % 2 ? rg_make_box(a, b) : rg_make_capsule(a, b, 0.1F));
+    }
+    for (int blends = 0; blends < 2; blends++) {
+        rg_shape cloud = rg_compose(&(rg_node){blends ? RG_SMOOTH_UNION : RG_UNION, .parts = parts, PARTS,
+                                               .as.smooth = {blends ? 0.9F : 0}});
+        verify_plan plan = quick_plan("builtin", 128);
+        plan.scene = &cloud;
+        plan.exam.query.method = METHOD_MARCH;
+        bool passed = false;
+        verify_total(&plan, &passed);
+        cr_expect(passed);
+        rg_ray between_rows = rg_make_ray(at(-1, 2, 0.55), at(1, 0, 0));
+        rg_march_options plain = plain_march();
+        cr_expect(blends || 4 * rg_march(&cloud, &between_rows, NULL).steps <
+                                rg_march(&cloud, &between_rows, &plain).steps);
+        rg_free_shape(&cloud);
+    }
+}

@@ -3,7 +3,12 @@
 
 #include <stdlib.h>
 
-TestSuite(device, .init = enter_scratch_folder, .fini = leave_scratch_folder);
+static void set_up(void) {
+    enter_scratch_folder();
+    ignore_leaks_in_commands();
+}
+
+TestSuite(device, .init = set_up, .fini = leave_scratch_folder);
 TestSuite(against, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
 #define SPHERE_HIT                                                                                           \

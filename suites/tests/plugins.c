@@ -9,20 +9,22 @@ TestSuite(plugins, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
 #define FLAWED "--kernel \"$SOURCE/suites/tests/kernels/flawed.c\""
 
-// The sanitizers slow the oracle too much for default runs of every kernel.
+// The sanitizers slow the oracle too much for default runs, and for every flaw.
 #ifdef __SANITIZE_ADDRESS__
-#define VERIFY "raygauge verify --rays 2048 "
+#define VERIFY "raygauge verify --rays 4096 "
+#define EVERY 6
 #else
 #define VERIFY "raygauge verify "
+#define EVERY 1
 #endif
 
 #define FLAW_ROW(name, shape, words) {#name, shape, words},
 static const char *const FLAW_ROWS[][3] = {FLAWS(FLAW_ROW)};
 
 ParameterizedTestParameters(plugins, a_flaw_is_caught_and_named) {
-    static int rows[COUNT_OF(FLAW_ROWS)];
+    static int rows[COUNT_OF(FLAW_ROWS) / EVERY];
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        rows[i] = (int)i;
+        rows[i] = (int)i * EVERY;
     }
     return cr_make_param_array(int, rows, COUNT_OF(rows));
 }

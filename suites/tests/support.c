@@ -89,6 +89,10 @@ void leave_scratch_folder(void) {
     cr_assert(run_program((const char *[]){"rm", "-rf", scratch, NULL}, "/", &why));
 }
 
+void ignore_leaks_in_commands(void) {
+    setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
+}
+
 void put_file(const char *path, const char *text) {
     problem why;
     cr_assert(write_text_file(path, text, &why), "%s", why.text);

@@ -47,6 +47,9 @@ cell verify_total(const verify_plan *plan, bool *passed);
 void enter_scratch_folder(void);
 void leave_scratch_folder(void);
 
+// For commands that load PoCL, which leaks and also crashes LeakSanitizer.
+void ignore_leaks_in_commands(void);
+
 void put_file(const char *path, const char *text);
 
 // The file's text, valid until the next call.
