@@ -302,6 +302,14 @@ static json_t *failures_to_json(const results *r) {
                                         "words", words, "rays", (json_int_t)distinct[i].count));
     }
     free(distinct);
+    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+        uint64_t wrong = r->contests[kind].counts[RIVAL_WRONG];
+        if (wrong > 0) {
+            json_array_append_new(list, json_pack("{ss ss sI}", "shape", shape_name(kind), "words",
+                                                  "the rival is wrong where the first kernel is right",
+                                                  "rays", (json_int_t)wrong));
+        }
+    }
     return list;
 }
 

@@ -5,10 +5,10 @@ data = name.'.dat'
 sized(width, height) = (format eq 'pdf' ? sprintf('set terminal pdfcairo size %fin,%fin font "sans,14"', width / 100., height / 100.) \
     : format eq 'png' ? sprintf('set terminal pngcairo size %d,%d font "sans,10" fontscale 2 linewidth 2 pointscale 2', 2 * width, 2 * height) \
     : sprintf('set terminal svg size %d,%d font "sans,13"', width, height)).' noenhanced background "white"; set output name.".".format'
-terminal(width, columns) = sized(width, 350 + 20 * ((series + columns - 1) / columns))
+terminal(width, columns) = sized(width, 370 + 20 * ((series + columns - 1) / columns))
 set encoding utf8
 set datafile missing '?'
-set key below Left reverse samplen 2 autotitle columnheader noenhanced
+set key below Left reverse samplen 2 height 1 autotitle columnheader noenhanced
 set xlabel offset 0, 0.7
 set grid linecolor rgb '#cccccc'
 set border 3

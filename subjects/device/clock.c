@@ -1,7 +1,7 @@
 // A call's time by the device's own clock, against what its memory can do.
 #include "launch.h"
 
-enum { TRIALS = 5 };
+enum { TRIALS = 5, MOST_TRIALS = 500 };
 
 static double fastest_run(cl_kernel kernel, cl_mem memory, cl_uint items) {
     require_success(cl.SetKernelArg(kernel, 0, sizeof(cl_mem), &memory), "passing arguments");
@@ -44,10 +44,12 @@ device_timing time_on_device(entry_point *timed, const call *c) {
     static double bandwidth;
     bandwidth = bandwidth > 0 ? bandwidth : measure_bandwidth();
     device_timing best = {INFINITY, INFINITY, bandwidth, 0};
-    for (int trial = 0; trial < TRIALS; trial++) {
+    double spent_ns = 0;
+    for (int trial = 0; trial < TRIALS || (spent_ns < 5e7 && trial < MOST_TRIALS); trial++) {
         take_device_work(true);
         timed(c);
         device_work done = take_device_work(false);
+        spent_ns += done.whole_ns;
         best.kernel_ns = fmin(best.kernel_ns, done.kernel_ns / (double)c->columns.count);
         best.with_transfers_ns = fmin(best.with_transfers_ns, done.whole_ns / (double)c->columns.count);
         best.bandwidth_share = fmax(best.bandwidth_share, 1e9 * done.bytes / done.kernel_ns / bandwidth);
