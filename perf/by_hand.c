@@ -122,8 +122,9 @@ static inline float perlin(rg_vec3 p) {
 #pragma GCC unroll 3
     for (size_t axis = 0; axis < 3; axis++) {
         float fade = f[axis] * f[axis] * f[axis] * (f[axis] * (f[axis] * 6 - 15) + 10);
+        size_t pairs = 4U >> axis;
 #pragma GCC unroll 4
-        for (size_t i = 0; i < 4U >> axis; i++) {
+        for (size_t i = 0; i < pairs; i++) {
             c[i] = c[2 * i] + fade * (c[2 * i + 1] - c[2 * i]);
         }
     }

@@ -5,6 +5,7 @@
 
 #include "space.h"
 
+#define R123_USE_SSE 0 // Philox uses none, and its headers are slow to compile.
 #include <Random123/philox.h>
 #include <stdbool.h>
 #include <string.h>
