@@ -15,8 +15,10 @@ static const double GAPS[] = {1e-1, 3e-2, 1e-2, 5e-3, 2e-3, 1e-3, 5e-4, 1e-4, 1e
 static const float TOLERANCES[] = {1e-2F, 1e-3F, 1e-4F, 1e-5F, 1e-6F};
 enum { SWEEP_RAYS = 4096 };
 
-static const char USUAL_CASES[] =
-    "/aimed/[^/]*/[a-z-]*/65536$|/build/|/raster/camera/|/(gap|tolerance)-[^/]*/builtin/batch/";
+#define USUAL_CASES "/aimed/[^/]*/[a-z-]*/65536$|/build/|/(gap|tolerance)-[^/]*/builtin/batch/"
+static const char SCENE_CASES[] = USUAL_CASES "|/raster/camera/";
+// The raster method hands the other shapes on to their ordinary query.
+static const char CATALOGUE_CASES[] = USUAL_CASES "|^(sphere|triangle|mesh|balls)/raster/camera/";
 
 static void add_case(session *s, bench_case c, method how, const char *kernel, const char *call_name) {
     char sweep[32];
@@ -149,7 +151,7 @@ static void add_all_cases(session *s) {
 
 bool open_session(session *s, const bench_plan *plan, problem *why) {
     *s = (session){.plan = plan, .accuracies = json_object()};
-    const char *filter = plan->filter ? plan->filter : USUAL_CASES;
+    const char *filter = plan->filter ? plan->filter : plan->scene ? SCENE_CASES : CATALOGUE_CASES;
     int error = regcomp(&s->filter, filter, REG_EXTENDED | REG_NOSUB);
     if (error) {
         char cause[128];

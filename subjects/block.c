@@ -13,7 +13,8 @@ bool check_routine(const query *q, rg_kind kind, problem *why) {
     return (find_routine(q->subject, q->method, kind) && !is_sampled(q, kind)) ||
            FAIL(why, "the kernel %s has no %s method for the shape %s%s", q->subject->name,
                 METHOD_NAMES[q->method], shape_name(kind),
-                find_routine(q->subject, METHOD_MARCH, kind) && !is_sampled(q, kind)
+                q->method == METHOD_RASTER ? "; only builtin has, in a build with RAYGAUGE_RASTER on"
+                : find_routine(q->subject, METHOD_MARCH, kind) && !is_sampled(q, kind)
                     ? "; it has --method march"
                     : "");
 }
