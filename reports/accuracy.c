@@ -84,9 +84,10 @@ static void add_remarks(page *p, const json_t *verification, const char *shape, 
             free(label);
             opened = true;
         }
+        double rays = figure_member(item, "rays");
         char *text =
             json_object_get(item, "words")
-                ? formatted("%s (%.0f rays)", text_member(item, "words"), figure_member(item, "rays"))
+                ? formatted("%s (%.0f ray%s)", text_member(item, "words"), rays, rays == 1 ? "" : "s")
                 : formatted("%s: up to %.0f faults and an error of %.3g", text_member(item, "family"),
                             figure_member(item, "faults"), figure_member(item, "worst_error"));
         put_text(p, "<li>", text, "</li>\n");

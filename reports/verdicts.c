@@ -43,7 +43,8 @@ static void add_findings(page *p) {
                 stem);
         put_text(p, "", text_member(finding, "shape"), "</a>");
         put_text(p, ": ", text_member(finding, "words"), "");
-        fprintf(p->html, " (%.0f rays)</li>\n", figure_member(finding, "rays"));
+        double rays = figure_member(finding, "rays");
+        fprintf(p->html, " (%.0f ray%s)</li>\n", rays, rays == 1 ? "" : "s");
         free(stem);
     }
     fputs(json_array_size(findings) > 0 ? "</ol>\n" : "", p->html);
