@@ -84,10 +84,9 @@ static void add_remarks(page *p, const json_t *verification, const char *shape, 
             free(label);
             opened = true;
         }
-        double rays = figure_member(item, "rays");
         char *text =
             json_object_get(item, "words")
-                ? formatted("%s (%.0f ray%s)", text_member(item, "words"), rays, rays == 1 ? "" : "s")
+                ? failure_text(item)
                 : formatted("%s: up to %.0f faults and an error of %.3g", text_member(item, "family"),
                             figure_member(item, "faults"), figure_member(item, "worst_error"));
         put_text(p, "<li>", text, "</li>\n");

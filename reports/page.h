@@ -70,6 +70,9 @@ void add_studies(page *p);
 // the commonest kinds come first.
 json_t *worst_findings(const collection *results, size_t most);
 
+// A failure's words, with its count of rays. The caller frees it.
+char *failure_text(const json_t *failure);
+
 // The commit after which a step came, or else the run's number. The caller frees it.
 char *step_place(const series *s, const step_change *step);
 

@@ -8,6 +8,11 @@ static bool has_passed(const json_t *result) {
     return json_is_true(json_object_get(result, "passed"));
 }
 
+char *failure_text(const json_t *failure) {
+    double rays = figure_member(failure, "rays");
+    return formatted("%s (%.0f ray%s)", text_member(failure, "words"), rays, rays == 1 ? "" : "s");
+}
+
 // Each run's most ordinary failure comes before any run's second.
 json_t *worst_findings(const collection *results, size_t most) {
     json_t *findings = json_array();
@@ -42,9 +47,9 @@ static void add_findings(page *p) {
                                                                                    : "<a>",
                 stem);
         put_text(p, "", text_member(finding, "shape"), "</a>");
-        put_text(p, ": ", text_member(finding, "words"), "");
-        double rays = figure_member(finding, "rays");
-        fprintf(p->html, " (%.0f ray%s)</li>\n", rays, rays == 1 ? "" : "s");
+        char *text = failure_text(finding);
+        put_text(p, ": ", text, "</li>\n");
+        free(text);
         free(stem);
     }
     fputs(json_array_size(findings) > 0 ? "</ol>\n" : "", p->html);
