@@ -12,10 +12,10 @@ bool is_mesh_file(const char *path);
 // inside has been looked for, and the caller releases it with rg_free_shape.
 bool read_mesh(const char *path, rg_shape *shape, problem *why);
 
-// A file name that only these triangles have. The caller frees it.
+// A file name that only these triangles have, however their vertices are numbered. The caller frees it.
 char *mesh_file_name(const rg_mesh *mesh);
 
-// As binary STL, which reads back to the same bits.
+// As binary PLY, which reads back to the same arrays of vertices and corners.
 bool write_mesh(const char *path, const rg_mesh *mesh, problem *why);
 
 #endif

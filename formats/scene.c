@@ -130,9 +130,7 @@ static bool parse_mesh(json_t *scene, rg_node *node, bool needs_inside, complain
     const char *name = json_string_value(file);
     char *path = formatted("%.*s%s", *name == '/' ? 0 : (int)(basename(c->path) - c->path), c->path, name);
     rg_shape mesh = {0};
-    bool read = (is_mesh_file(path) ||
-                 FAIL(&c->why, "%s: a mesh file ends in .obj, .stl, .ply, .gltf or .glb", path)) &&
-                read_mesh(path, &mesh, &c->why);
+    bool read = read_mesh(path, &mesh, &c->why);
     node->as.leaf.mesh = mesh.as.mesh;
     problem cause;
     read = read && (!needs_inside || check_inside(&mesh, &cause) ||

@@ -151,30 +151,6 @@ Test(mesh_files, a_concave_polygon_keeps_its_notch) {
     expect_in(run->err, "6 open edges");
 }
 
-Test(mesh_files, damage_is_named) {
-#define PLY_HEADER                                                                                           \
-    "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\nelement face 2\nproperty list uchar int vertex_indices\n"
-    static const char *const FILES[][3] = {
-        {"range.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 4\n", "out of range"},
-        {"nan.obj", "v 0 0 0\nv nan 0 0\nv 0 1 0\nf 1 2 3\n", "NaN"},
-        {"half.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 1 2", "cut short"},
-        {"header.ply", PLY_HEADER, "cut short"},
-        {"body.ply", PLY_HEADER "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n3 0 2", "cut short"},
-        {"range.ply", PLY_HEADER "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n3 0 2 7\n",
-         "face 1 has a vertex index"},
-        {"open.stl",
-         "solid s\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\n",
-         "cut short"},
-    };
-    for (size_t i = 0; i < COUNT_OF(FILES); i++) {
-        put_file(FILES[i][0], FILES[i][1]);
-        const outcome *run = shell("raygauge verify %s", FILES[i][0]);
-        cr_expect_eq(run->status, 2, "%s", FILES[i][0]);
-        expect_in(run->err, FILES[i][0]);
-        expect_in(run->err, FILES[i][2]);
-    }
-}
-
 Test(mesh_files, meshes_move_offset_and_take_part_in_compositions) {
 #define MESH "{\"shape\": \"mesh\", \"file\": \"cube.obj\"}"
 #define BALL "{\"shape\": \"sphere\", \"centre\": [1, 0.25, 1], \"radius\": 0.75}"

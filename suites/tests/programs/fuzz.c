@@ -1,6 +1,6 @@
 // A libFuzzer target for the parsing that is raygauge's own. An input's first byte picks the reader.
-#include "formats/cut_short.h"
 #include "formats/decimal.h"
+#include "formats/meshes/readers.h"
 #include "formats/ray_files.h"
 #include "formats/scene.h"
 #include "formats/timings.h"
@@ -31,6 +31,19 @@ static void read_and_trace_scene(const char *path) {
         rg_march(&shape, &ray, NULL);
         rg_free_shape(&shape);
     }
+}
+
+static void read_mesh_with(mesh_reader *read_format, const char *path) {
+    problem why;
+    mesh_source source;
+    polygon_mesh polygons = {&source};
+    rg_shape shape = {0};
+    if (load_source(path, &source, &why) && read_format(&polygons) &&
+        shape_from_polygons(&polygons, &shape)) {
+        rg_free_shape(&shape);
+    }
+    free_polygon_mesh(&polygons);
+    free(source.bytes);
 }
 
 static void read_and_print_result(const char *path) {
@@ -74,7 +87,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     } else if (reader == 'j') {
         read_and_print_result(path);
     } else if (reader == 'p') {
-        is_whole_ply(file);
+        read_mesh_with(read_ply, path);
+    } else if (reader == 'o') {
+        read_mesh_with(read_obj, path);
+    } else if (reader == 't') {
+        read_mesh_with(read_stl, path);
+    } else if (reader == 'g') {
+        read_mesh_with(read_gltf, path);
     } else {
         read_words(text);
     }

@@ -1,4 +1,4 @@
-// Ear clipping. Assimp's own gives up on some polygons, which leaves a hole, and loses the faces' numbers.
+// Ear clipping.
 #include "polygons.h"
 
 #include <string.h>
@@ -18,7 +18,7 @@ static double turn(normal up, rg_vec3 a, rg_vec3 b, rg_vec3 c) {
     return n.x * up.x + n.y * up.y + n.z * up.z;
 }
 
-static bool is_at(rg_vec3 a, rg_vec3 b) {
+bool is_same_point(rg_vec3 a, rg_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
@@ -29,8 +29,8 @@ static bool is_ear(const rg_vec3 *vertices, const uint32_t *corners, size_t coun
     bool ear = turn(up, a, b, c) > 0;
     for (size_t i = 0; i < count && ear; i++) {
         rg_vec3 p = vertices[corners[i]];
-        ear = is_at(p, a) || is_at(p, b) || is_at(p, c) || turn(up, a, b, p) < 0 || turn(up, b, c, p) < 0 ||
-              turn(up, c, a, p) < 0;
+        ear = is_same_point(p, a) || is_same_point(p, b) || is_same_point(p, c) || turn(up, a, b, p) < 0 ||
+              turn(up, b, c, p) < 0 || turn(up, c, a, p) < 0;
     }
     return ear;
 }
