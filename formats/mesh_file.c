@@ -6,6 +6,7 @@
 
 #include <endian.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,6 +53,20 @@ char *mesh_file_name(const rg_mesh *mesh) {
         hash = hash_of_bytes(hash, &corner, sizeof corner);
     }
     return formatted("mesh-%016" PRIx64 ".ply", hash);
+}
+
+static bool is_within_rounding(float a, float b) {
+    return fabsf(a - b) <= 0x1p-21F * fabsf(a);
+}
+
+bool is_same_mesh_but_for_rounding(const rg_mesh *a, const rg_mesh *b) {
+    bool same = a->arrays.triangle_count == b->arrays.triangle_count;
+    for (size_t i = 0; i < 3 * a->arrays.triangle_count && same; i++) {
+        rg_vec3 p = a->arrays.vertices[a->arrays.corners[i]];
+        rg_vec3 q = b->arrays.vertices[b->arrays.corners[i]];
+        same = is_within_rounding(p.x, q.x) && is_within_rounding(p.y, q.y) && is_within_rounding(p.z, q.z);
+    }
+    return same;
 }
 
 // Three floats or three indices, in little-endian order.

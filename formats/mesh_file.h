@@ -15,6 +15,9 @@ bool read_mesh(const char *path, rg_shape *shape, problem *why);
 // A file name that only these triangles have, however their vertices are numbered. The caller frees it.
 char *mesh_file_name(const rg_mesh *mesh);
 
+// Whether the triangles are the same, but for the few last places by which a reader may misround text.
+bool is_same_mesh_but_for_rounding(const rg_mesh *a, const rg_mesh *b);
+
 // As binary PLY, which reads back to the same arrays of vertices and corners.
 bool write_mesh(const char *path, const rg_mesh *mesh, problem *why);
 

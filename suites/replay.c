@@ -1,6 +1,7 @@
 #include "replay.h"
 
 #include "formats/files.h"
+#include "formats/mesh_file.h"
 #include "formats/ray_files.h"
 #include "formats/scene.h"
 #include "made_meshes.h"
@@ -116,6 +117,10 @@ bool examine_input(const verify_plan *plan, results *r, problem *why) {
 }
 
 static bool is_same_shape(const rg_shape *a, const rg_shape *b) {
+    // Version 0.1 saved meshes as it had read them, with some coordinates on a neighbouring binary32.
+    if (a->kind == RG_MESH && b->kind == RG_MESH) {
+        return is_same_mesh_but_for_rounding(a->as.mesh, b->as.mesh);
+    }
     char *texts[] = {scene_text(a), scene_text(b)};
     bool same = strcmp(texts[0], texts[1]) == 0;
     free(texts[0]);

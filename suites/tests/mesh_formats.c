@@ -267,3 +267,17 @@ Test(mesh_formats, a_written_mesh_reads_back_to_the_same_arrays) {
     rg_free_shape(&made);
     rg_free_shape(&read);
 }
+
+Test(mesh_formats, a_stored_case_is_replayed_though_its_mesh_was_misrounded) {
+    put_file("a.obj", VERTICES "f 1 2 3\n");
+    cr_assert_eq(shell("mkdir saved")->status, 0);
+    put_file("saved/case.json", "{\"shape\": \"mesh\", \"file\": \"m.stl\"}");
+    // The rays are unreadable, so that a message shows whether they were wanted.
+    put_file("saved/case.csv", "no rays\n");
+#define SOLID(x)                                                                                             \
+    "solid\nfacet\nouter loop\nvertex 0 0 0\nvertex " x " 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n"
+    put_file("saved/m.stl", SOLID("1.00000012"));
+    expect_in(shell("raygauge verify a.obj --rays 200 --corpus saved")->err, "case.csv");
+    put_file("saved/m.stl", SOLID("1.00001"));
+    cr_expect_null(strstr(shell("raygauge verify a.obj --rays 200 --corpus saved")->err, "case.csv"));
+}
