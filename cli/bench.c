@@ -22,8 +22,12 @@ static void print_case(const char *name, double ns_per_ray, const char *remark, 
 // Those that were asked for, or all that need no file.
 static bool open_kernels(const options *o, subject **kernels, problem *why) {
     const char *const *names = o->kernel_count ? o->kernels : kernel_names();
+    compilation how = compilation_of(o);
+    if (!prepare_kernels(o, o->kernels, o->kernel_count, why)) {
+        return false;
+    }
     for (int i = 0; i < MAX_KERNELS && names[i]; i++) {
-        kernels[i] = open_kernel(names[i], o->cflags, o->conventions, why);
+        kernels[i] = open_kernel(names[i], &how, o->conventions, why);
         if (!kernels[i]) {
             return false;
         }
@@ -83,5 +87,5 @@ const command BENCH_COMMAND = {
     "Time queries.\nCases are named shape/method/family/kernel/call/rays. --kernel may be repeated; without it, every\nkernel that needs no file or device is timed.",
     0,
     1,
-    "kernel cflags device conventions method isa tolerance scale max-steps step seed jobs filter list min-time repetitions json history serve serve-again",
+    "kernel cflags source build device conventions method isa tolerance scale max-steps step seed jobs filter list min-time repetitions json history serve serve-again",
     run};

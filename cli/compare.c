@@ -2,6 +2,8 @@
 #include "formats/files.h"
 #include "options.h"
 
+#include <stdlib.h>
+
 static void print_cases(FILE *file, const json_t *document, bool timed) {
     fprintf(file, "%s against %s\n\n%-52s %-14s %s\n", text_member(document, "head"),
             text_member(document, "base"), "case", timed ? "verdict" : "", timed ? "time, head / base" : "");
@@ -23,16 +25,20 @@ static int run(options *o, problem *why) {
                                           !FAIL(why, "compare takes BASE HEAD, or --git REV HEAD"))) {
         return EXIT_BAD_INPUT;
     }
-    o->passed_on[o->passed_count] = o->compared_scene;
-    side_options given = {o->filter, o->cflags, o->passed_on};
+    // The base's workers may run in another folder.
+    char *scene = o->compared_scene ? realpath(o->compared_scene, NULL) : NULL;
+    o->passed_on[o->passed_count] = scene ? scene : o->compared_scene;
+    side_options given = {o->filter, compilation_of(o), o->build, o->passed_on};
     side sides[2] = {0};
     compare_plan plan = {o->threshold / 100, o->budget, o->jobs_given ? o->plan.jobs : 1, show_progress};
-    bool opened = open_side(&sides[0], o->files[0], o->revision, &given, why) &&
+    bool opened = prepare_kernels(o, (const char *const *)o->files, o->file_count, why) &&
+                  open_side(&sides[0], o->files[0], o->revision, &given, why) &&
                   open_side(&sides[1], o->files[o->file_count - 1], NULL, &given, why);
     json_t *document = opened ? compare(&sides[0], &sides[1], &plan, why) : NULL;
     end_progress();
     close_side(&sides[0]);
     close_side(&sides[1]);
+    free(scene);
     int status = document ? (int)figure_member(document, "outcome") : EXIT_BAD_INPUT;
     if (document) {
         print_cases(is_standard_stream(o->json) ? stderr : stdout, document, plan.seconds > 0);
@@ -49,5 +55,5 @@ const command COMPARE_COMMAND = {
     "Tell whether HEAD is slower or less accurate than BASE.\nEach is a kernel, a build folder of raygauge, or a JSON file from bench or from Google Benchmark.\nWith --git REV, give only HEAD: the base is its version at that commit.",
     1,
     2,
-    "git scene cflags device conventions method isa tolerance scale max-steps step seed jobs filter threshold budget json",
+    "git scene cflags source build device conventions method isa tolerance scale max-steps step seed jobs filter threshold budget json",
     run};

@@ -38,9 +38,10 @@ static int run(int count, char **arguments, problem *why) {
             if (result == HELP_WANTED) {
                 print_help(COMMANDS[i]);
             }
-            int status = result == PARSED        ? COMMANDS[i]->run(&parsed, why)
-                         : result == HELP_WANTED ? EXIT_PASSED
-                                                 : EXIT_BAD_INPUT;
+            int status = result == HELP_WANTED ? EXIT_PASSED : EXIT_BAD_INPUT;
+            if (result == PARSED && check_outputs(&parsed, why)) {
+                status = COMMANDS[i]->run(&parsed, why);
+            }
             rg_free_shape(&parsed.scene);
             free(parsed.scene_name);
             return status;

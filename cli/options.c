@@ -81,6 +81,7 @@ static bool read_list(options *o, const char *text, bool (*add)(options *, const
         return o->field = true;                                                                              \
     }
 
+TEXT_SETTER(set_build, build)
 TEXT_SETTER(set_input, plan.input)
 TEXT_SETTER(set_answers, plan.answers)
 TEXT_SETTER(set_json, json)
@@ -109,6 +110,14 @@ SETTER(set_kernel) {
         return FAIL(why, "at most %d kernels can be given", MAX_KERNELS);
     }
     o->kernels[o->kernel_count++] = value;
+    return true;
+}
+
+SETTER(add_source) {
+    if (o->source_count == MAX_SOURCES) {
+        return FAIL(why, "at most %d sources can be given; --build can make a .so of more", MAX_SOURCES);
+    }
+    o->sources[o->source_count++] = value;
     return true;
 }
 
@@ -215,7 +224,7 @@ SETTER(set_families) {
     return read_list(o, value, add_family, why);
 }
 SETTER(set_rays) {
-    return o->rays_given = read_count(value, 1, 1e13, &o->plan.rays, why);
+    return o->plan.rays_are_given = read_count(value, 1, 1e13, &o->plan.rays, why);
 }
 SETTER(set_seed) {
     return read_count(value, 0, 0x1p53 - 1, &o->plan.seed, why);
@@ -280,7 +289,7 @@ SETTER(set_show) {
 }
 
 SETTER(set_view) {
-    const char *names[FAMILY_COUNT - FAMILY_CAMERA];
+    const char *names[FAMILY_LIDAR + 1 - FAMILY_CAMERA];
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         names[i] = FAMILIES[FAMILY_CAMERA + i].name;
     }
@@ -335,9 +344,13 @@ const option_row OPTIONS[] = {
      set_kernel},
     {"cflags", "FLAGS", "for compiling the kernel with $CC or $CXX (default -O2), or with OpenCL",
      set_cflags},
+    {"source", "FILE", "a further source file of the kernel; may be repeated", add_source},
+    {"build", "COMMAND", "run this first, to make the .so; compare --git runs it in each side's tree",
+     set_build},
     {"device", "WHICH", "the OpenCL device, by number or part of its name (default: the first GPU)",
      set_device},
-    {"conventions", "WORDS", "any of inside-miss, inside-zero, cull-back-faces, any-direction, no-tmin",
+    {"conventions", "WORDS",
+     "any of inside-miss, inside-zero, cull-back-faces, any-direction, no-tmin, forward-intervals, negative-miss, no-degenerate",
      set_conventions},
     {"method", "METHOD", "exact (the default; marches what has no exact form), march, march-plain or raster",
      set_method},
@@ -348,7 +361,9 @@ const option_row OPTIONS[] = {
     {"step", "X", "fixed step, in scales, for a value that is not a distance (default 0.005)", set_step},
     {"shape", "NAMES", "only these shapes, separated by commas", set_shapes},
     {"family", "NAMES", "only these ray families, separated by commas", set_families},
-    {"rays", "N", "rays for each shape and family (default 100000, or a whole view for raster)", set_rays},
+    {"rays", "N",
+     "rays for each shape and family (default 100000; 10000 for a value function; a whole view for raster)",
+     set_rays},
     {"seed", "N", "draws other rays (default 1)", set_seed},
     {"sizes", "MIN:MAX", "sizes of the shapes (default 1e-12:1e12)", set_sizes},
     {"max-distance", "X", "farthest origin, in the shape's smallest dimensions (default 1e5)",

@@ -7,7 +7,7 @@
 #include "suites/verify.h"
 
 enum { EXIT_PASSED = 0, EXIT_FAULT = 1, EXIT_BAD_INPUT = 2 };
-enum { MAX_KERNELS = 16, MOST_PASSED_ON = 32, MOST_OPTIONS = 80 };
+enum { MAX_KERNELS = 16, MAX_SOURCES = 256, MOST_PASSED_ON = 32, MOST_OPTIONS = 80 };
 
 typedef struct picture_options {
     showing shown;
@@ -23,13 +23,16 @@ typedef struct options {
     int file_count;
     const char *kernels[MAX_KERNELS];
     int kernel_count;
+    const char *sources[MAX_SOURCES + 1];
+    int source_count;
+    const char *build;
     rg_shape scene; // Loaded by the command, and released after it.
     char *scene_name;
     unsigned plot_formats;
     bool method_given;
     verify_plan plan; // Every command's method, march, seed and range are kept here.
     picture_options picture;
-    bool jobs_given, rays_given;
+    bool jobs_given;
     bool verbose, hex, list;
     const char *json, *junit, *out, *filter, *cflags, *conventions, *baseline, *record;
     const char *rival, *rival_cflags, *rival_conventions, *listing;
@@ -72,8 +75,17 @@ bool takes(const command *c, const option_row *row);
 // Loads the first file as the scene.
 bool open_scene(options *o, problem *why);
 
-// The flags and the conventions may be NULL.
-subject *open_kernel(const char *name, const char *flags, const char *declared, problem *why);
+// Refuses outputs that would replace each other, or an input: one that the options name, or that has been
+// read.
+bool check_outputs(const options *o, problem *why);
+
+compilation compilation_of(const options *o);
+
+// Runs --build, and refuses --source where no kernel would take it.
+bool prepare_kernels(const options *o, const char *const *names, int count, problem *why);
+
+// The conventions may be NULL.
+subject *open_kernel(const char *name, const compilation *how, const char *declared, problem *why);
 
 // The one kernel that was asked for, or the built-in one.
 subject *open_chosen_kernel(const options *o, problem *why);

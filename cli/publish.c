@@ -10,13 +10,15 @@
 #include "suites/shrink.h"
 #include "suites/summary.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 static bool explain_failure(FILE *file, const options *o, const verify_plan *plan, const results *r,
                             examiner *x, group *failures, size_t which, problem *why) {
     finding *example = &failures[which].plainest;
     const char *convention = plan ? fitting_convention(&plan->exam, r, &failures[which]) : NULL;
-    if (x && example->source != SOURCE_INPUT && example->source != SOURCE_CORPUS) {
+    bool stands_alone = !x || isolate(x, example);
+    if (x && stands_alone && example->source != SOURCE_INPUT && example->source != SOURCE_CORPUS) {
         shrink(plan, x, example);
     }
     write_failure(file, failures, which);
@@ -24,7 +26,14 @@ static bool explain_failure(FILE *file, const options *o, const verify_plan *pla
         fprintf(file, "  If that is by design, declare it with --conventions %s:%s\n",
                 shape_name(example->shape.kind), convention);
     }
-    if (!x || is_sampled(&plan->exam.query, example->shape.kind) ||
+    if (!stands_alone) {
+        fprintf(
+            file,
+            "  It is right on this ray alone, and wrong only among the other rays of its batch (%s, number %" PRIu64
+            ").\n",
+            source_name(example->source), example->index);
+    }
+    if (!x || !stands_alone || is_sampled(&plan->exam.query, example->shape.kind) ||
         (!o->plan.corpus && plan->search_seconds == 0)) {
         return true;
     }
@@ -51,6 +60,24 @@ static bool explain_failures(FILE *file, const options *o, const verify_plan *pl
     release_oracle();
     free(failures);
     return saved;
+}
+
+// The user has no file of a mesh that a family made.
+static void save_meshes(FILE *file, const verify_plan *plan, const results *r) {
+    size_t count = 0;
+    const rg_mesh **saved = meshes_with_faults(r, &count);
+    problem why;
+    bool written = count > 0 && make_folders(plan->corpus, &why);
+    for (size_t i = 0; i < count && written; i++) {
+        written = write_meshes_of(&(rg_shape){RG_MESH, .as.mesh = saved[i]}, plan->corpus, &why);
+    }
+    if (count > 0) {
+        fprintf(file,
+                written ? "\nThe meshes that are named here are in %s/.\n"
+                        : "\nThe meshes could not be saved: %s\n",
+                written ? plan->corpus : why.text);
+    }
+    free(saved);
 }
 
 static void suggest_ranges(FILE *file, const verify_plan *plan, const results *r) {
@@ -99,6 +126,9 @@ int publish(const options *o, const verify_plan *plan, const results *r, problem
         problem later;
         written &= explain_failures(file, o, plan, r, written ? why : &later);
         write_worst(file, r);
+        if (plan && !plan->scene) {
+            save_meshes(file, plan, r);
+        }
         if (plan && !plan->scene && plan->shards == 0 && !o->baseline) {
             suggest_ranges(file, plan, r);
         }

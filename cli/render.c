@@ -72,5 +72,5 @@ const command RENDER_COMMAND = {
     "Draw a picture of a kernel's answers.\nSteps and error run from dark blue to yellow, at 128 steps or the bound. A fault or an unresolved\nray is red, and a leak is a magenta cross.",
     1,
     1,
-    "kernel cflags device conventions method isa tolerance scale max-steps step bound jobs seed show view size eye look-at fov light mirror out",
+    "kernel cflags source build device conventions method isa tolerance scale max-steps step bound jobs seed show view size eye look-at fov light mirror out",
     run};

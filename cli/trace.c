@@ -25,7 +25,7 @@ static int trace_truly(const rg_shape *scene, table *file, int jobs, problem *wh
             }
         }
         for (size_t i = 0; i < count; i++) {
-            write_answer(stdout, &(answer){hits[i], HAS_ALL});
+            write_answer(stdout, &(answer){hits[i], HAS_RG_HIT});
         }
     }
     free(rays);
@@ -104,5 +104,5 @@ const command TRACE_COMMAND = {
     "Print one answer for each ray, as CSV.\nWith --kernel oracle they are the true answers.",
     2,
     2,
-    "kernel cflags device conventions method isa tolerance scale max-steps step",
+    "kernel cflags source build device conventions method isa tolerance scale max-steps step",
     run};

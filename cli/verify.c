@@ -53,20 +53,24 @@ static results *verify_and_list(const options *o, verify_plan plan, problem *why
     return r;
 }
 
-static int run_plan(const options *o, const verify_plan *plan, problem *why) {
+static int run_plan(const options *o, verify_plan *plan, problem *why) {
     // The baseline is read first, so that a wrong one does not waste the run.
-    results *recorded = new_results(describe_run(plan));
-    results *r =
-        !o->baseline || apply_baseline(recorded, o->baseline, why) ? verify_and_list(o, *plan, why) : NULL;
+    results *baseline = o->baseline ? apply_baseline(plan, o->baseline, why) : NULL;
+    results *r = baseline || !o->baseline ? verify_and_list(o, *plan, why) : NULL;
     end_progress();
-    if (r) {
-        memcpy(r->exceptions, recorded->exceptions, sizeof r->exceptions);
-    }
-    int status =
-        r && (!o->record || record_baseline(r, o->record, why)) ? publish(o, plan, r, why) : EXIT_BAD_INPUT;
+    // The corpus has been read by now, and is an input too.
+    bool ready = r && check_outputs(o, why) && (!o->record || record_baseline(r, o->record, why));
+    int status = ready ? publish(o, plan, r, why) : EXIT_BAD_INPUT;
     free_results(r);
-    free_results(recorded);
+    free_results(baseline);
     return status;
+}
+
+// The further sources are the rival's too if it is the same kernel under other flags.
+static subject *open_rival(const options *o, problem *why) {
+    bool is_same_source = o->kernel_count > 0 && strcmp(o->rival, o->kernels[0]) == 0;
+    return open_kernel(o->rival, &(compilation){o->rival_cflags, is_same_source ? o->sources : NULL},
+                       o->rival_conventions, why);
 }
 
 static int run(options *o, problem *why) {
@@ -74,16 +78,17 @@ static int run(options *o, problem *why) {
         return EXIT_BAD_INPUT;
     }
     subject *kernel = open_chosen_kernel(o, why);
-    subject *rival =
-        kernel && o->rival ? open_kernel(o->rival, o->rival_cflags, o->rival_conventions, why) : NULL;
+    subject *rival = kernel && o->rival ? open_rival(o, why) : NULL;
     verify_plan plan = o->plan;
     plan.exam.rival = rival;
+    plan.exam.judges_file = plan.answers != NULL;
+    plan.exam.lists_faults = o->record != NULL;
     plan.scene = o->file_count > 0 ? &o->scene : NULL;
     plan.scene_name = o->scene_name;
     plan.exam.query.subject = kernel;
     plan.corpus = plan.corpus ? plan.corpus : USUAL_CORPUS;
     plan.progress = show_progress;
-    plan.rays = plan.exam.query.method == METHOD_RASTER && !o->rays_given ? VIEW_RAYS : plan.rays;
+    plan.rays = plan.exam.query.method == METHOD_RASTER && !plan.rays_are_given ? VIEW_RAYS : plan.rays;
     int status = kernel && (rival || !o->rival) ? run_plan(o, &plan, why) : EXIT_BAD_INPUT;
     close_subject(kernel);
     close_subject(rival);
@@ -96,6 +101,6 @@ const command VERIFY_COMMAND = {
     "Judge a kernel against the oracle.\nWithout a scene, the shapes are drawn at random: thin, flat, long and tilted ones too.",
     0,
     1,
-    "kernel cflags device conventions method isa tolerance scale max-steps step shape family rays seed sizes max-distance "
+    "kernel cflags source build device conventions method isa tolerance scale max-steps step shape family rays seed sizes max-distance "
     "max-offset bound oracle input answers against rival-cflags rival-conventions disputes walk search corpus record baseline shard jobs verbose json junit history",
     run};

@@ -2,19 +2,30 @@
 #ifndef FORMATS_ANSWER_H
 #define FORMATS_ANSWER_H
 
+#include <float.h>
 #include <math.h>
 #include <raygauge/ray.h>
 
-enum { HAS_NORMAL = 1, HAS_ENTERING = 2, HAS_STEPS = 4, HAS_PRIMITIVE = 8, HAS_ALL = 15 };
+enum {
+    HAS_NORMAL = 1,
+    HAS_ENTERING = 2,
+    HAS_STEPS = 4,
+    HAS_PRIMITIVE = 8,
+    HAS_BARYCENTRICS = 16,
+    HAS_RG_HIT = HAS_NORMAL | HAS_ENTERING | HAS_STEPS | HAS_PRIMITIVE
+};
 
 typedef struct answer {
     rg_hit hit;
     unsigned has;
+    float u, v;         // On a triangle, the hit is a + u (b - a) + v (c - a).
+    bool marches_parts; // The kernel says that it marched the parts of a composition that have no exact
+                        // method.
 } answer;
 
-// What a bare t means.
+// What a bare t means: FLT_MAX and INFINITY are misses.
 static inline rg_status status_of_t(float t) {
-    return (rg_status)((t < INFINITY) * RG_HIT + (isnan(t) != 0) * RG_INVALID);
+    return (rg_status)((t < FLT_MAX) * RG_HIT + (isnan(t) != 0) * RG_INVALID);
 }
 
 #endif

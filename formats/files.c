@@ -15,7 +15,57 @@ const char *input_name(const char *path) {
     return is_standard_stream(path) ? "standard input" : path;
 }
 
+static struct stat *inputs;
+static size_t input_count;
+
+static bool is_same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+void note_input(const char *path) {
+    struct stat status;
+    bool exists =
+        is_standard_stream(path) ? fstat(STDIN_FILENO, &status) == 0 : path && stat(path, &status) == 0;
+    if (exists && S_ISREG(status.st_mode)) {
+        inputs = with_room(inputs, input_count, sizeof *inputs);
+        inputs[input_count++] = status;
+    }
+}
+
+bool check_not_an_input(const char *path, problem *why) {
+    struct stat status;
+    bool exists = path && !is_standard_stream(path) && stat(path, &status) == 0;
+    for (size_t i = 0; i < input_count && exists; i++) {
+        if (is_same_file(&inputs[i], &status)) {
+            return FAIL(why, "%s is an input of this command, and would be overwritten; name another output",
+                        path);
+        }
+    }
+    return true;
+}
+
+static bool stat_folder_of(const char *path, struct stat *status) {
+    char *folder = formatted("%.*s.", (int)(basename(path) - path), path);
+    bool exists = stat(folder, status) == 0;
+    free(folder);
+    return exists;
+}
+
+bool are_one_output(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    if (!a || !b || is_standard_stream(a) || is_standard_stream(b)) {
+        return false;
+    }
+    if (stat(a, &first) == 0 && stat(b, &second) == 0) {
+        return S_ISREG(first.st_mode) && is_same_file(&first, &second);
+    }
+    return strcmp(basename(a), basename(b)) == 0 && stat_folder_of(a, &first) && stat_folder_of(b, &second) &&
+           is_same_file(&first, &second);
+}
+
 FILE *open_input(const char *path, problem *why) {
+    note_input(path);
     if (is_standard_stream(path)) {
         return stdin;
     }

@@ -28,6 +28,15 @@ bool open_output(output *out, const char *path, problem *why);
 bool finish_output(output *out, problem *why);
 void abandon_output(output *out);
 
+// Every file that is opened for input is noted. So can one be that will be.
+void note_input(const char *path);
+
+// Refuses an output that would replace a noted input, under any name.
+bool check_not_an_input(const char *path, problem *why);
+
+// Whether two outputs, which need not exist yet, are one regular file.
+bool are_one_output(const char *a, const char *b);
+
 // Finds out before a long run whether its result can be stored.
 bool check_writable(const char *path, problem *why);
 

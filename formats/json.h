@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-enum { RESULT_FORMAT_VERSION = 1 };
+enum { RESULT_FORMAT_VERSION = 2 };
 
 typedef enum result_kind {
     NOT_A_RESULT,

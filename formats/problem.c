@@ -58,8 +58,7 @@ uint64_t hash_of_bytes(uint64_t hash, const void *bytes, size_t count) {
 
 enum { LONGEST_NAME = 40 };
 
-// Letters added, dropped, changed or swapped with the next, in any case.
-static size_t edits_between(const char *a, const char *b) {
+size_t edits_between(const char *a, const char *b) {
     size_t rows = strnlen(a, LONGEST_NAME);
     size_t columns = strnlen(b, LONGEST_NAME);
     size_t edits[LONGEST_NAME + 1][LONGEST_NAME + 1];

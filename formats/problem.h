@@ -15,6 +15,9 @@ __attribute__((format(printf, 2, 3))) void describe_problem(problem *why, const 
 // Sets the text and is false, to be returned.
 #define FAIL(why, ...) (describe_problem(why, __VA_ARGS__), false)
 
+// Letters added, dropped, changed or swapped with the next, in any case.
+size_t edits_between(const char *a, const char *b);
+
 // Says that the name is unknown, suggests the known one that is spelt most like it, and lists them all after
 // `lead`. It is false, like FAIL.
 bool unknown_name(problem *why, const char *what, const char *name, const char *lead,

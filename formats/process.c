@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static pid_t spawn(const char *const *arguments, posix_spawn_file_actions_t *actions, problem *why) {
@@ -37,8 +38,14 @@ bool run_program(const char *const *arguments, const char *folder, problem *why)
     return child > 0 && (succeeds(child) || FAIL(why, "%s failed", arguments[0]));
 }
 
+bool run_command(const char *command, const char *folder, problem *why) {
+    return run_program((const char *[]){"sh", "-c", command, NULL}, folder, why) ||
+           FAIL(why, "the command failed: %s", command);
+}
+
 // A socket and not pipes, since writing to one whose reader has ended need not raise a signal.
-bool begin_conversation(conversation *c, const char *const *arguments, bool hides_errors, problem *why) {
+bool begin_conversation(conversation *c, const char *const *arguments, const char *folder, bool hides_errors,
+                        problem *why) {
     *c = (conversation){0};
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -48,6 +55,9 @@ bool begin_conversation(conversation *c, const char *const *arguments, bool hide
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    if (folder) {
+        posix_spawn_file_actions_addchdir_np(&actions, folder);
+    }
     if (hides_errors) {
         posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     }
@@ -81,7 +91,8 @@ bool end_conversation(conversation *c) {
 char *first_line_from(const char *const *arguments) {
     conversation c;
     char line[4096] = "";
-    bool heard = begin_conversation(&c, arguments, true, &(problem){""}) && fgets(line, sizeof line, c.from);
+    bool heard =
+        begin_conversation(&c, arguments, NULL, true, &(problem){""}) && fgets(line, sizeof line, c.from);
     return end_conversation(&c) && heard ? formatted("%.*s", (int)strcspn(line, "\n"), line) : NULL;
 }
 
@@ -101,4 +112,10 @@ void remove_scratch_folder(char *folder) {
         run_program((const char *[]){"rm", "-rf", "--", folder, NULL}, NULL, &(problem){""});
     }
     free(folder);
+}
+
+double monotonic_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }

@@ -6,11 +6,26 @@
 #include <strings.h>
 
 enum { OX, OY, OZ, DX, DY, DZ, TMIN, TMAX };
-static const table_layout RAYS = {{"ox", "oy", "oz", "dx", "dy", "dz", "tmin", "tmax"}, 6, 1 << 6 | 1 << 8};
+static const table_layout RAYS = {{"ox|originx|orgx", "oy|originy|orgy", "oz|originz|orgz",
+                                   "dx|directionx|dirx", "dy|directiony|diry", "dz|directionz|dirz",
+                                   "tmin|tnear", "tmax|tfar"},
+                                  6,
+                                  1 << 6 | 1 << 8};
 
-enum { T, STATUS, NX, NY, NZ, ENTERING, PRIMITIVE, STEPS };
-static const table_layout ANSWERS = {
-    {"t", "status", "nx", "ny", "nz", "entering", "primitive", "steps"}, 1, 1 << 1};
+enum { T, STATUS, NX, NY, NZ, ENTERING, PRIMITIVE, STEPS, EXACT, U, V };
+static const table_layout ANSWERS = {{"t", "status", "nx|normalx|normx|ngx", "ny|normaly|normy|ngy",
+                                      "nz|normalz|normz|ngz", "entering|frontface",
+                                      "primitive|primitiveid|primid", "steps", "exact", "u|baryu", "v|baryv"},
+                                     1,
+                                     1 << 1};
+
+bool is_ray_column(const char *name) {
+    return has_column(&RAYS, name);
+}
+
+bool is_answer_column(const char *name) {
+    return has_column(&ANSWERS, name);
+}
 
 const char *status_name(rg_status status) {
     static const char *const NAMES[] = {"miss", "hit", "unresolved", "invalid"};
@@ -29,6 +44,10 @@ static bool is_given(const table *t, int column) {
     return *cell_text(t, column) != '\0';
 }
 
+static bool read_if_given(table *t, int column, float *number, problem *why) {
+    return !is_given(t, column) || cell_number(t, column, number, why);
+}
+
 static bool read_vector(table *t, int first, rg_vec3 *v, problem *why) {
     return cell_number(t, first, &v->x, why) && cell_number(t, first + 1, &v->y, why) &&
            cell_number(t, first + 2, &v->z, why);
@@ -41,8 +60,7 @@ read_status read_ray(table *rays, rg_ray *ray, problem *why) {
     }
     *ray = (rg_ray){.tmin = 0, .tmax = INFINITY};
     bool read = read_vector(rays, OX, &ray->origin, why) && read_vector(rays, DX, &ray->direction, why) &&
-                (!is_given(rays, TMIN) || cell_number(rays, TMIN, &ray->tmin, why)) &&
-                (!is_given(rays, TMAX) || cell_number(rays, TMAX, &ray->tmax, why));
+                read_if_given(rays, TMIN, &ray->tmin, why) && read_if_given(rays, TMAX, &ray->tmax, why);
     return read ? READ_ROW : READ_FAILED;
 }
 
@@ -77,7 +95,7 @@ static bool read_whole_number(table *t, int column, float most, uint32_t *number
 
 read_status read_answer(table *answers, answer *given, problem *why) {
     read_status status = next_row(answers, why);
-    *given = (answer){0};
+    *given = (answer){.u = NAN, .v = NAN};
     rg_hit *hit = &given->hit;
     if (status != READ_ROW || !read_status_and_t(answers, hit, why)) {
         return status == READ_END ? READ_END : READ_FAILED;
@@ -87,15 +105,20 @@ read_status read_answer(table *answers, answer *given, problem *why) {
         given->has |=
             (is_given(answers, NX) || is_given(answers, NY) || is_given(answers, NZ) ? HAS_NORMAL : 0U) |
             (is_given(answers, ENTERING) ? HAS_ENTERING : 0U) |
-            (is_given(answers, PRIMITIVE) ? HAS_PRIMITIVE : 0U);
+            (is_given(answers, PRIMITIVE) ? HAS_PRIMITIVE : 0U) |
+            (is_given(answers, U) || is_given(answers, V) ? HAS_BARYCENTRICS : 0U);
     }
     uint32_t entering = 0;
+    uint32_t exact = 1;
     bool read = (!(given->has & HAS_NORMAL) || read_vector(answers, NX, &hit->normal, why)) &&
                 (!(given->has & HAS_ENTERING) || read_whole_number(answers, ENTERING, 1, &entering, why)) &&
                 (!(given->has & HAS_PRIMITIVE) ||
                  read_whole_number(answers, PRIMITIVE, 0x1p24F, &hit->primitive, why)) &&
+                read_if_given(answers, U, &given->u, why) && read_if_given(answers, V, &given->v, why) &&
+                (!is_given(answers, EXACT) || read_whole_number(answers, EXACT, 1, &exact, why)) &&
                 (!(given->has & HAS_STEPS) || read_whole_number(answers, STEPS, 0x1p24F, &hit->steps, why));
     hit->entering = entering == 1;
+    given->marches_parts = hit->steps > 0 || (hit->status == RG_HIT && !exact);
     return read ? READ_ROW : READ_FAILED;
 }
 

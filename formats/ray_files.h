@@ -13,6 +13,9 @@ read_status read_ray(table *rays, rg_ray *ray, problem *why);
 table *open_answers(const char *path, problem *why);
 read_status read_answer(table *answers, answer *given, problem *why);
 
+bool is_ray_column(const char *name);
+bool is_answer_column(const char *name);
+
 void write_ray_header(FILE *file);
 void write_ray(FILE *file, const rg_ray *ray, bool in_hex);
 

@@ -30,6 +30,8 @@ struct table {
     char *cells[MAX_CELLS];
     int cell_count;
     bool row_ended, overflowed;
+    char **others; // The names that are no column's.
+    size_t other_count;
 };
 
 static void on_cell(void *text, size_t length, void *context) {
@@ -120,23 +122,71 @@ static bool parse_number(char *text, char separator, float *number) {
     return read;
 }
 
-// Returns how many of the required columns the row names, and which column it names twice.
+// In any letter case, and whatever joins its words: T_Min is tmin. The name ends at a bar.
+static bool spells(const char *cell, const char *name) {
+    for (; *cell && (isalnum((unsigned char)*cell) || strchr("_-. ", *cell)); cell++) {
+        if (isalnum((unsigned char)*cell) && tolower((unsigned char)*cell) != *name++) {
+            return false;
+        }
+    }
+    return *cell == '\0' && (*name == '\0' || *name == '|');
+}
+
+static const char *next_name(const char *names) {
+    const char *bar = strchr(names, '|');
+    return bar ? bar + 1 : NULL;
+}
+
+static int own_name_length(const table *t, int column) {
+    return (int)strcspn(t->layout->columns[column], "|");
+}
+
+bool has_column(const table_layout *layout, const char *name) {
+    bool found = false;
+    for (int column = 0; column < MAX_COLUMNS; column++) {
+        for (const char *known = layout->columns[column]; known; known = next_name(known)) {
+            found |= spells(name, known);
+        }
+    }
+    return found;
+}
+
+// Returns how many of the required columns the row names, and which cell repeats a name.
 static int match_header(table *t, const char **repeated) {
     int found = 0;
     *repeated = NULL;
     for (int column = 0; column < MAX_COLUMNS; column++) {
-        const char *name = t->layout->columns[column];
         t->position[column] = -1;
-        for (int i = 0; name && i < t->cell_count; i++) {
-            if (strcasecmp(t->cells[i], name) == 0) {
-                *repeated = t->position[column] >= 0 ? name : *repeated;
-                t->position[column] = i;
+        for (const char *name = t->layout->columns[column]; name && t->position[column] < 0;
+             name = next_name(name)) {
+            for (int i = 0; i < t->cell_count; i++) {
+                if (spells(t->cells[i], name)) {
+                    *repeated = t->position[column] >= 0 ? t->cells[t->position[column]] : *repeated;
+                    t->position[column] = i;
+                }
             }
         }
         found += column < t->layout->required && t->position[column] >= 0;
     }
     t->width = t->cell_count;
     return found;
+}
+
+static void note_other_columns(table *t) {
+    for (int i = 0; i < t->cell_count; i++) {
+        bool is_known = *t->cells[i] == '\0';
+        for (int column = 0; column < MAX_COLUMNS; column++) {
+            is_known |= t->position[column] == i;
+        }
+        if (!is_known) {
+            t->others = with_room(t->others, t->other_count, sizeof *t->others);
+            t->others[t->other_count++] = formatted("%.60s", t->cells[i]);
+        }
+    }
+}
+
+const char *other_column(const table *t, size_t which) {
+    return which < t->other_count ? t->others[which] : NULL;
 }
 
 static bool match_bare_row(table *t) {
@@ -165,8 +215,8 @@ static void note_near_miss(const table *t, int found, preamble *seen) {
     for (int column = 0; found > seen->most_found; column++) {
         if (t->position[column] < 0) {
             seen->most_found = found;
-            describe_problem(&seen->closest, "%s:%ld: the header has no column \"%s\"", t->name,
-                             t->line_number, t->layout->columns[column]);
+            describe_problem(&seen->closest, "%s:%ld: the header has no column \"%.*s\"", t->name,
+                             t->line_number, own_name_length(t, column), t->layout->columns[column]);
         }
     }
 }
@@ -190,6 +240,7 @@ static read_status try_first_line(table *t, preamble *seen, problem *why) {
                 describe_problem(why, "%s:%ld: the column \"%s\" is there twice", t->name, t->line_number,
                                  repeated);
             }
+            note_other_columns(t);
             return repeated ? READ_FAILED : READ_ROW;
         }
         note_near_miss(t, prose ? 0 : found, seen);
@@ -206,7 +257,8 @@ static read_status try_first_line(table *t, preamble *seen, problem *why) {
 static bool find_header(table *t, problem *why) {
     char names[128] = "";
     for (int i = 0; i < t->layout->required; i++) {
-        append_text(names, sizeof names, "%s%s", i ? "," : "", t->layout->columns[i]);
+        append_text(names, sizeof names, "%s%.*s", i ? "," : "", own_name_length(t, i),
+                    t->layout->columns[i]);
     }
     preamble seen = {0};
     describe_problem(&seen.closest, "%s:1: found no header with the column%s %s", t->name,
@@ -241,6 +293,10 @@ void close_table(table *t) {
     if (t) {
         close_input(t->file);
         csv_free(&t->parser);
+        for (size_t i = 0; i < t->other_count; i++) {
+            free(t->others[i]);
+        }
+        free(t->others);
         free(t);
     }
 }
@@ -292,13 +348,14 @@ const char *cell_text(const table *t, int column) {
 }
 
 bool cell_problem(const table *t, int column, const char *complaint, problem *why) {
-    return FAIL(why, "%s:%ld: %s: \"%.60s\" %s", t->name, t->line_number, t->layout->columns[column],
-                cell_text(t, column), complaint);
+    return FAIL(why, "%s:%ld: %.*s: \"%.60s\" %s", t->name, t->line_number, own_name_length(t, column),
+                t->layout->columns[column], cell_text(t, column), complaint);
 }
 
 bool cell_number(table *t, int column, float *number, problem *why) {
     if (*cell_text(t, column) == '\0') {
-        return FAIL(why, "%s:%ld: %s has no value", t->name, t->line_number, t->layout->columns[column]);
+        return FAIL(why, "%s:%ld: %.*s has no value", t->name, t->line_number, own_name_length(t, column),
+                    t->layout->columns[column]);
     }
     return parse_number(t->cells[t->position[column]], t->separator, number) ||
            cell_problem(t, column, "is not a binary32 number", why);

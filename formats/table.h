@@ -10,7 +10,8 @@
 enum { MAX_COLUMNS = 12 };
 
 typedef struct table_layout {
-    const char *columns[MAX_COLUMNS]; // The first `required` must be there.
+    // The first `required` must be there. Other names for a column may follow its own, after bars.
+    const char *columns[MAX_COLUMNS];
     int required;
     unsigned bare_widths; // Bit n: a file of n numbers a row, with no header, has the first n columns.
 } table_layout;
@@ -22,6 +23,12 @@ typedef struct table table;
 table *open_table(const char *path, const table_layout *layout, problem *why);
 void close_table(table *t);
 read_status next_row(table *t, problem *why);
+
+// The names in the header that are no column's, in turn. NULL after the last.
+const char *other_column(const table *t, size_t which);
+
+// Whether the name is one of the layout's.
+bool has_column(const table_layout *layout, const char *name);
 
 // The current row's text in a column: "" if that is empty or absent.
 const char *cell_text(const table *t, int column);

@@ -15,7 +15,9 @@
 #define HORIZON (IS_COMPOSITION ? 0x1p62F : 0x1p77F)
 
 // The ray as the march sees it: from the box's entry as a new origin, measured from the shape's anchor, with
-// a unit direction. Otherwise a far ray's steps would be lost in rounding.
+// a unit direction. Otherwise a far ray's steps would be lost in rounding. With no box, the new origin is the
+// point of the interval that is nearest to t = 0, and a ray that begins behind it begins at a negative
+// distance.
 typedef struct course {
     vec3 start, direction;
     real length; // Negative if there is nothing to march.
@@ -32,7 +34,7 @@ typedef struct progress {
 
 // What turns a distance along the course back into an answer.
 typedef struct departure {
-    real t, t_per_distance, tmax;
+    real t, t_per_distance, first_t, tmax;
     mask supported, at_tmin;
 } departure;
 
@@ -49,8 +51,9 @@ INLINE real fixed_stride(const course *c, real distance, real clearance, march_p
 
 // How far the difference of two values may be off.
 INLINE real value_rounding(const rg_shape *shape, const course *c, real distance) {
-    real size = shape->prepared.diagonal > 0 && !IS_SCENE ? splat(shape->prepared.diagonal)
-                                                          : fused(c->drift, splat(0x1p22F), distance);
+    real size = shape->prepared.diagonal > 0 && !IS_SCENE
+                    ? splat(shape->prepared.diagonal)
+                    : fused(c->drift, splat(0x1p22F), magnitude(distance));
     return size * (IS_SCENE ? 0x1p-21F : 0x1p-22F);
 }
 
@@ -76,6 +79,10 @@ INLINE real simple_stride(const rg_shape *shape, const course *c, real distance,
     return plan.style == FIXED_STEPS ? fixed_stride(c, distance, clearance, plan) : clearance;
 }
 
+INLINE real first_distance(const departure *d) {
+    return choose(below(d->first_t, d->t), (d->first_t - d->t) / d->t_per_distance, splat(0));
+}
+
 INLINE departure depart(const rg_shape *shape, ray_lanes ray, march_plan plan, course *c, progress *p) {
     const rg_prepared *known = &shape->prepared;
     vec3 origin = minus(ray.origin, splat3(known->anchor));
@@ -87,27 +94,30 @@ INLINE departure depart(const rg_shape *shape, ray_lanes ray, march_plan plan, c
             : (span){splat(-INFINITY), splat(INFINITY)};
     span cut = within(box, (span){ray.tmin, ray.tmax});
     real speed = root(dot(ray.direction, ray.direction));
-    departure d = {cut.enter, 1.0F / speed, ray.tmax, is_supported(ray), at_most(box.enter, ray.tmin)};
+    real base = known->diagonal > 0 ? cut.enter : greater(cut.enter, lesser(cut.leave, splat(0)));
+    departure d = {base, 1.0F / speed, cut.enter, ray.tmax, is_supported(ray), at_most(box.enter, ray.tmin)};
     d.supported &= below(splat(0), splat(plan.max_steps));
     if (known->diagonal == 0) {
         d.supported &= at_most(magnitude(ray.tmin) * speed, splat(RG_MAX_LENGTH));
     }
     mask open = d.supported & at_most(cut.enter, cut.leave) & below(cut.enter, ray.tmax);
-    c->start = along(origin, ray.direction, cut.enter);
+    c->start = along(origin, ray.direction, base);
     c->direction = times(ray.direction, d.t_per_distance);
-    c->length = choose(open, lesser((cut.leave - cut.enter) * speed, splat(HORIZON)), splat(-1));
-    c->drift = 0x1p-22F * greater(magnitude(cut.enter) * speed, root(dot(origin, origin)));
-    real first = value_of_lanes(shape, c->start, open);
+    c->length = choose(open, lesser((cut.leave - base) * speed, splat(HORIZON)), splat(-1));
+    c->drift = 0x1p-22F * greater(magnitude(base) * speed, root(dot(origin, origin)));
+    real distance = first_distance(&d);
+    real first =
+        known->diagonal > 0 ? value_of_lanes(shape, c->start, open) : value_along(shape, c, distance, open);
     c->side = with_sign_of(splat(1), first);
-    *p = (progress){splat(0), magnitude(first),
-                    simple_stride(shape, c, splat(0), magnitude(first), open, plan), splat(0)};
+    *p = (progress){distance, magnitude(first),
+                    simple_stride(shape, c, distance, magnitude(first), open, plan), splat(0)};
     return d;
 }
 
 // The band is never thinner than the rounding of the point. So every step moves the ray, none can jump a flat
 // box, and a ray does not crawl through a gap that rounding made.
 INLINE real band_at(const course *c, real distance, march_plan plan) {
-    return greater(fused(distance, splat(0x1p-22F), c->drift), splat(plan.tolerance));
+    return greater(fused(magnitude(distance), splat(0x1p-22F), c->drift), splat(plan.tolerance));
 }
 
 INLINE mask is_clear(const course *c, const progress *p, march_plan plan) {
@@ -161,9 +171,12 @@ INLINE void leap(const rg_shape *shape, const course *c, progress *p, real dista
     real clearance = value_of_lanes(shape, point, marching) * c->side;
     real rounding = value_rounding(shape, c, distance);
     real room = greater(clearance - fused(splat(AIM), splat(plan.tolerance), rounding), splat(0));
-    // On an unbounded shape the bound grows along the ray, and excuses a slope this slight.
-    real fall = fused(p->stride, splat(shape->prepared.diagonal > 0 ? 0 : -0x1p-21F),
-                      p->clearance - clearance + rounding);
+    // On an unbounded shape the bound grows along the ray, and excuses a slope this slight. Behind the origin
+    // it shrinks, and the earlier value was rounded by as much more.
+    real slope = shape->prepared.diagonal > 0
+                     ? splat(0)
+                     : choose(at_most(p->stride, distance), splat(-0x1p-21F), splat(0x1p-21F));
+    real fall = fused(p->stride, slope, p->clearance - clearance + rounding);
 #if IS_CONCAVE
     // Less a parabola: the root of room - slope x - x (x + stride) / (2 limit).
     real limit = convex_reach(shape, point);
@@ -182,7 +195,13 @@ INLINE void leap(const rg_shape *shape, const course *c, progress *p, real dista
 
 // A lane that has stopped stays as it is.
 INLINE void step(const rg_shape *shape, const course *c, progress *p, mask marching, march_plan plan) {
-    p->distance = choose(marching, p->distance + p->stride, p->distance);
+    // From behind the origin, a stride is rounded more coarsely than where it lands, and could jump a thin
+    // part.
+    real stride = p->stride;
+    if (IS_COMPOSITION && shape->prepared.diagonal == 0 && plan.style != FIXED_STEPS) {
+        stride = greater(fused(lesser(p->distance, splat(0)), splat(0x1p-20F), stride), stride * 0.5F);
+    }
+    p->distance = choose(marching, p->distance + stride, p->distance);
     if (plan.style == LONG_STRIDES && !IS_MESH &&
         (!IS_COMPOSITION || any(marching & at_most(splat(PLAIN_FIRST), p->steps) &
                                 below(p->steps, splat(0.75F * plan.max_steps))))) {
@@ -193,7 +212,7 @@ INLINE void step(const rg_shape *shape, const course *c, progress *p, mask march
     p->clearance = IS_SCENE ? choose(marching, clearance, p->clearance) : clearance;
     // The step that crossed is kept, to be bisected.
     mask strides = plan.style == FIXED_STEPS ? marching & is_clear(c, p, plan) : marching;
-    real stride = simple_stride(shape, c, p->distance, p->clearance, marching, plan);
+    stride = simple_stride(shape, c, p->distance, p->clearance, marching, plan);
     p->stride = plan.style == PLAIN_STEPS ? stride : choose(strides, stride, p->stride);
     p->steps = choose(marching, p->steps + 1.0F, p->steps);
 }
@@ -237,10 +256,11 @@ INLINE outcome conclude(const rg_shape *shape, const departure *d, const course 
     mask crossed = arrived & below(p.clearance, splat(fixed ? 0 : -plan.tolerance));
     if (any(crossed)) {
         // Steps by the value leave the course clear behind them, so their bracket may begin at its start.
-        real near = fixed ? greater(p.distance - p.stride, splat(0)) : splat(0);
+        real near = fixed ? greater(p.distance - p.stride, first_distance(d)) : first_distance(d);
         p.distance = bisect(shape, c, choose(crossed, near, p.distance), p.distance, plan.tolerance);
     }
-    real t = fused(p.distance, d->t_per_distance, d->t);
+    real t = choose(at_most(p.steps, splat(0)), d->first_t,
+                    greater(fused(p.distance, d->t_per_distance, d->t), d->first_t));
     mask hit = arrived & below(t, d->tmax);
     outcome result = {.steps = p.steps, .entering = hit & below(splat(0), c->side)};
     // A value that is NaN is the fault of the shape.
@@ -254,7 +274,8 @@ INLINE outcome conclude(const rg_shape *shape, const departure *d, const course 
     // A ray that starts on the surface is entering if the value falls ahead of it.
     mask on_surface = hit & d->at_tmin & at_most(p.steps, splat(0));
     if (any(on_surface)) {
-        mask falling = below(value_along(shape, c, splat(plan.tolerance), on_surface), p.clearance * c->side);
+        mask falling =
+            below(value_along(shape, c, p.distance + plan.tolerance, on_surface), p.clearance * c->side);
         result.entering = (on_surface & falling) | (opposite(on_surface) & result.entering);
     }
     if (with_normal && any(hit)) {

@@ -9,7 +9,7 @@ add_library(oracle_filter OBJECT ${geometry_sources})
 target_link_libraries(oracle_filter PRIVATE harness_settings)
 target_compile_options(oracle_filter PRIVATE -frounding-math -fno-math-errno)
 
-add_library(oracle STATIC ${geometry_sources} judge.c sampled.c true_hit.c mesh/index.c mesh/near.c numbers/mpfi_number.c
+add_library(oracle STATIC ${geometry_sources} judge.c sampled.c value_probe.c true_hit.c mesh/index.c mesh/near.c numbers/mpfi_number.c
   $<TARGET_OBJECTS:oracle_filter>)
 target_compile_definitions(oracle PRIVATE ORACLE_MPFR)
 

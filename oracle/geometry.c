@@ -1,4 +1,5 @@
 #include "geometry.h"
+#include "composite/parts.h"
 
 #define GEOMETRY_ROW(kind, name) [kind] = &TYPED(name##_geometry),
 static const geometry *const GEOMETRIES[RG_KIND_COUNT] = {RG_SHAPES(GEOMETRY_ROW)
@@ -7,8 +8,8 @@ static const geometry *const GEOMETRIES[RG_KIND_COUNT] = {RG_SHAPES(GEOMETRY_ROW
 void make_body(body *b, const rg_shape *shape) {
     *b = (body){.geometry = GEOMETRIES[shape->kind]};
     if (shape->kind == RG_COMPOSITION) {
-        *b = (body){shape->prepared.diagonal > 0 ? &TYPED(composition_geometry)
-                                                 : &TYPED(endless_composition_geometry),
+        *b = (body){isfinite(diagonal_of(&assembly_of(shape)->box)) ? &TYPED(composition_geometry)
+                                                                    : &TYPED(endless_composition_geometry),
                     .shape = shape};
     }
     b->geometry->prepare(b, &shape->as);
@@ -57,12 +58,6 @@ vec level_direction(const vec *point) {
     vec level = {middle(point->x), middle(point->y), exact(0)};
     num from_axis = radial(level);
     return exceeds(from_axis, 0x1p-500) ? direction_of(level, from_axis) : coordinate_axis(0);
-}
-
-face face_by_gradient(const body *b, const vec *point, int index) {
-    (void)index;
-    vec rise = b->geometry->steepest(b, point);
-    return (face){absolute(b->geometry->value(b, point)), direction_of(rise, norm(rise)), ROUND};
 }
 
 vec difference_gradient(const body *b, const vec *point, num reach) {

@@ -31,7 +31,8 @@ typedef struct line {
 typedef struct face {
     num distance;
     vec normal;
-    enum { FLAT, ROUND, STRAIGHT_ALONG_Z } bend; // A face that bends has the body's radius.
+    enum { FLAT, ROUND, STRAIGHT_ALONG_Z } bend;
+    num radius; // The least radius of curvature there, if it bends.
 } face;
 
 // The rest of a hit, as a kernel gave it.
@@ -93,7 +94,7 @@ extern const geometry TYPED(composition_geometry), TYPED(endless_composition_geo
 
 #define tangent_along TYPED(tangent_along)
 #define level_direction TYPED(level_direction)
-#define face_by_gradient TYPED(face_by_gradient)
+
 #define difference_gradient TYPED(difference_gradient)
 #define make_body TYPED(make_body)
 #define set_axis TYPED(set_axis)
@@ -119,9 +120,6 @@ tangent tangent_along(const body *b, const line *ray, const vec *point);
 // Some unit vector across z that points nearly from the axis to the point.
 vec level_direction(const vec *point);
 
-// For a shape that is only marched, whose true normals are only printed.
-face face_by_gradient(const body *b, const vec *point, int index);
-
 // Half the difference of the value across the point, along each of the world's axes.
 vec difference_gradient(const body *b, const vec *point, num reach);
 
@@ -144,11 +142,11 @@ VECTOR_OP vec point_at(const line *ray, num t) {
     return plus(ray->origin, times(ray->direction, t));
 }
 
-static inline num box_support(rg_vec3 lower, rg_vec3 upper, const vec *n) {
+static inline num box_support(vec lower, vec upper, const vec *n) {
     num sum = exact(0);
     for (int axis = 0; axis < 3; axis++) {
-        sum = add(sum, most(mul(component(*n, axis), component(exact3(lower), axis)),
-                            mul(component(*n, axis), component(exact3(upper), axis))));
+        sum = add(sum, most(mul(component(*n, axis), component(lower, axis)),
+                            mul(component(*n, axis), component(upper, axis))));
     }
     return sum;
 }
@@ -158,11 +156,33 @@ static inline num beyond_ends(num z, num length) {
     return most(neg(z), sub(z, length));
 }
 
-// The tube of the body's radius about the z axis, where the point lies `beyond` past its ends.
-static inline face tube_face(const body *b, const vec *point, num beyond) {
+// The signed way from the range to z, for the normal of a rounding. It is never quite zero, so that a point
+// in the core has a normal too.
+static inline num past_nearer_end(num z, num length, num rounding) {
+    return signed_by(estimate(sub(z, halved(length))) < 0 ? -1 : 1,
+                     most(beyond_ends(z, length), scaled(rounding, 0x1p-40)));
+}
+
+// A tube about the z axis, where the point lies `beyond` past its ends.
+static inline face tube_face(const vec *point, num radius, num beyond) {
     num from_axis = radial(*point);
-    return (face){hypotenuse(sub(from_axis, b->radius), positive_part(beyond)),
-                  direction_of(with_z(*point, exact(0)), from_axis), STRAIGHT_ALONG_Z};
+    return (face){hypotenuse(sub(from_axis, radius), positive_part(beyond)),
+                  direction_of(with_z(*point, exact(0)), from_axis), STRAIGHT_ALONG_Z, radius};
+}
+
+// The side of a cone that opens from the origin along +z, whose angle has the sine and cosine in the corner.
+static inline face cone_face(const body *b, const vec *point, num distance) {
+    return (face){distance, with_z(times(level_direction(point), b->corner.y), neg(b->corner.x)),
+                  STRAIGHT_ALONG_Z, divide(radial(*point), b->corner.y)};
+}
+
+// The outline's depth of a solid that is a core grown by a radius. Where the line passes the core by, it gets
+// as deep inside the solid as inside the outline, so nothing need be said.
+static inline num grown_outline_depth(num core_depth, num radius) {
+    if (is_positive(core_depth)) {
+        return add(core_depth, radius);
+    }
+    return within(core_depth, 0) ? exact(0) : hull(exact(0), add(core_depth, radius));
 }
 
 #endif

@@ -23,9 +23,11 @@ typedef struct rules {
     rg_march_options march;
     inside_convention inside;
     bool culls_back_faces;
-    bool mpfr_only; // Skip the double-precision filter.
+    bool mpfr_only;     // Skip the double-precision filter.
+    bool open_interval; // The kernel promises never to hit at an end of the interval.
 } rules;
 
+// Stored timings hold sets of these as bits, so a new one goes last.
 #define FAULTS(X)                                                                                            \
     X(FAULT_NONE, "none", "is right")                                                                        \
     X(FAULT_NAN, "nan", "gives NaN or `invalid` for a valid ray")                                            \
@@ -43,13 +45,17 @@ typedef struct rules {
     X(FAULT_GAVE_UP, "gave-up", "is unresolved without cause")                                               \
     X(FAULT_SKIN, "skin", "hits a skin or an inner wall where faces coincide")                               \
     X(FAULT_LEAK, "leak", "lets rays slip between triangles")                                                \
-    X(FAULT_QUALITY, "quality", "has a value that is no distance, though declared one")                      \
+    X(FAULT_QUALITY, "quality", "has a value that is not the distance or bound that it declares")            \
     X(FAULT_STUCK, "stuck", "gets stuck on a wall")                                                          \
     X(FAULT_NOT_ALTERNATING, "not-alternating", "enters or leaves twice in a row")                           \
     X(FAULT_ENDS_INSIDE, "ends-inside", "loses rays inside the solid")                                       \
     X(FAULT_CRASHED, "crashed", "crashes")                                                                   \
     X(FAULT_HUNG, "hung", "hangs")                                                                           \
-    X(FAULT_CHANGED_MODE, "changed-mode", "changes the floating-point mode")
+    X(FAULT_CHANGED_MODE, "changed-mode", "changes the floating-point mode")                                 \
+    X(FAULT_UNANSWERED, "unanswered", "leaves some of a batch's answers unwritten")                          \
+    X(FAULT_OVERRUN, "overrun", "writes outside its array of answers")                                       \
+    X(FAULT_BARYCENTRICS, "barycentrics", "gives wrong barycentric coordinates")                             \
+    X(FAULT_OUTSIDE_BOX, "outside-box", "has a solid that reaches outside its declared box")
 
 #define FAULT_ENUMERATOR(kind, name, words) kind,
 typedef enum fault { FAULTS(FAULT_ENUMERATOR) FAULT_COUNT } fault;
@@ -69,7 +75,8 @@ typedef struct verdict {
     bool forced_hit;  // A miss would be a fault.
     bool forced_miss; // Any hit would be a fault.
     start_side start;
-    int bits; // The precision that decided: FILTER_BITS, or more for MPFR.
+    int bits;         // The precision that decided: FILTER_BITS, or more for MPFR.
+    bool invalid_ray; // It means nothing, or is out of range and was refused.
 } verdict;
 
 // Judges the answers to rays on one shape. Thread-safe, and independent of the floating-point mode.

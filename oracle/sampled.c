@@ -1,94 +1,66 @@
-#include "sampled.h"
+#include "value_probe.h"
 
-#include <stdio.h>
+#include <string.h>
 
 // Along the part of the ray that is in the box. That is several to the default fixed step.
-enum { SAMPLES = 1024, QUALITY_PERIOD = 32 };
+enum { SAMPLES = 1024 };
 
-typedef struct spot {
-    float at[3];
-    double value, epsilon;
-} spot;
+typedef struct sampled_ray {
+    value_probe probe;
+    double direction[3], speed;
+    double from, to; // In t, within the box.
+    double step;     // The march's fixed one.
+} sampled_ray;
 
-typedef struct survey {
-    const rg_custom *custom;
-    const rg_ray *ray;
-    double speed, scale, tolerance, step;
-} survey;
-
-static double distance(const float a[3], const float b[3]) {
-    return hypot(hypot((double)a[0] - b[0], (double)a[1] - b[1]), (double)a[2] - b[2]);
+static value_sample sample_at(const sampled_ray *r, double t) {
+    return sample_value(&r->probe, r->probe.origin, r->direction, t);
 }
 
-static spot spot_at(const survey *s, double x, double y, double z) {
-    spot p = {{(float)x, (float)y, (float)z}, 0, 0};
-    p.value = s->custom->value(p.at, s->custom->context);
-    rg_vec3 o = s->ray->origin;
-    p.epsilon = ERROR_LIMIT * UNIT_ROUNDOFF *
-                (distance(p.at, (float[]){o.x, o.y, o.z}) + distance(p.at, (float[]){0, 0, 0}) + s->scale);
-    return p;
-}
-
-static spot spot_on_ray(const survey *s, double t) {
-    const rg_ray *r = s->ray;
-    return spot_at(s, r->origin.x + t * r->direction.x, r->origin.y + t * r->direction.y,
-                   r->origin.z + t * r->direction.z);
-}
-
-// A distance or a bound promises that no point nearer than its size has the other sign. An exact distance
-// also changes no faster than the point moves.
-static bool disproves_quality(const survey *s, const spot *p, char *proof, size_t size) {
-    double h = fmax(s->tolerance, 8 * p->epsilon);
-    double rise[3];
-    for (int i = 0; i < 3; i++) {
-        rise[i] =
-            spot_at(s, p->at[0] + h * (i == 0), p->at[1] + h * (i == 1), p->at[2] + h * (i == 2)).value -
-            p->value;
+static sampled_ray open_ray(const rg_march_options *march, const rg_custom *custom, const rg_ray *ray,
+                            disproofs *found) {
+    const double lower[] = {custom->lower.x, custom->lower.y, custom->lower.z};
+    const double upper[] = {custom->upper.x, custom->upper.y, custom->upper.z};
+    double diagonal = distance_apart(lower, upper);
+    double scale = isfinite(diagonal) && diagonal > 0 ? diagonal : 1;
+    scale = march->scale > 0 ? march->scale : scale;
+    sampled_ray r = {
+        {custom, {ray->origin.x, ray->origin.y, ray->origin.z}, scale, march->tolerance * scale, 0, found},
+        {ray->direction.x, ray->direction.y, ray->direction.z},
+        0,
+        ray->tmin,
+        ray->tmax,
+        march->step * scale};
+    r.speed = distance_apart(r.direction, (double[3]){0});
+    uint32_t words[sizeof *ray / sizeof(uint32_t)];
+    memcpy(words, ray, sizeof words);
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        r.probe.random ^= words[i];
+        next_random(&r.probe);
     }
-    double reach = -0.95 * p->value / (hypot(hypot(rise[0], rise[1]), rise[2]) + 1e-300);
-    spot q = spot_at(s, p->at[0] + reach * rise[0], p->at[1] + reach * rise[1], p->at[2] + reach * rise[2]);
-    double apart = distance(p->at, q.at);
-    double slack = p->epsilon + q.epsilon;
-    bool overestimates = p->value * q.value < 0 && fabs(q.value) > slack && apart + slack < fabs(p->value);
-    if (!overestimates &&
-        !(s->custom->quality == RG_EXACT_DISTANCE && fabs(p->value - q.value) > apart + slack)) {
-        return false;
-    }
-    snprintf(proof, size, "it is %.6g at (%.9g, %.9g, %.9g) and %.6g at (%.9g, %.9g, %.9g), only %.6g away",
-             p->value, p->at[0], p->at[1], p->at[2], q.value, q.at[0], q.at[1], q.at[2], apart);
-    return true;
-}
-
-static void cut_to_box(const survey *s, const rg_march_options *march, double *from, double *to) {
-    const rg_ray *r = s->ray;
-    const double box[3][4] = {{s->custom->lower.x, s->custom->upper.x, r->origin.x, r->direction.x},
-                              {s->custom->lower.y, s->custom->upper.y, r->origin.y, r->direction.y},
-                              {s->custom->lower.z, s->custom->upper.z, r->origin.z, r->direction.z}};
-    *from = r->tmin;
-    *to = r->tmax;
     for (int i = 0; i < 3; i++) {
-        double first = (box[i][0] - s->tolerance - box[i][2]) / box[i][3];
-        double second = (box[i][1] + s->tolerance - box[i][2]) / box[i][3];
-        *from = fmax(*from, fmin(first, second));
-        *to = fmin(*to, fmax(first, second));
+        double first = (lower[i] - r.probe.tolerance - r.probe.origin[i]) / r.direction[i];
+        double second = (upper[i] + r.probe.tolerance - r.probe.origin[i]) / r.direction[i];
+        r.from = fmax(r.from, fmin(first, second));
+        r.to = fmin(r.to, fmax(first, second));
     }
     // With no box, only as far as fixed steps would get.
-    *to = fmin(*to, *from + march->max_steps * s->step / s->speed);
+    r.to = fmin(r.to, r.from + march->max_steps * r.step / r.speed);
+    return r;
 }
 
-static bool is_on_surface(const survey *s, double t) {
-    spot hit = spot_on_ray(s, t);
-    double reach = s->tolerance + hit.epsilon;
-    bool found = fabs(hit.value) <= (s->custom->quality == RG_NOT_A_DISTANCE ? hit.epsilon : reach);
+static bool is_on_surface(const sampled_ray *r, double t) {
+    value_sample hit = sample_at(r, t);
+    double reach = r->probe.tolerance + hit.epsilon;
+    bool found = fabs(hit.value) <= (r->probe.custom->quality == RG_NOT_A_DISTANCE ? hit.epsilon : reach);
     for (int i = -8; i <= 8 && !found; i++) {
-        found = spot_on_ray(s, t + i * reach / 8 / s->speed).value * hit.value <= 0;
+        found = sample_at(r, t + i * reach / 8 / r->speed).value * hit.value <= 0;
     }
     return found;
 }
 
 // `due` is the t by which the march must have stopped.
-static fault fault_in(const survey *s, const rg_hit *hit, double due, uint32_t budget) {
-    if (hit->status == RG_HIT && !is_on_surface(s, hit->t)) {
+static fault fault_in(const sampled_ray *r, const rg_hit *hit, double due, uint32_t budget) {
+    if (hit->status == RG_HIT && !is_on_surface(r, hit->t)) {
         return FAULT_OFF_SURFACE;
     }
     if (hit->t > due) {
@@ -97,50 +69,57 @@ static fault fault_in(const survey *s, const rg_hit *hit, double due, uint32_t b
     return hit->status == RG_UNRESOLVED && hit->steps < budget ? FAULT_GAVE_UP : FAULT_NONE;
 }
 
-verdict judge_by_sampling(const rg_march_options *march, const rg_shape *shape, const rg_ray *ray,
-                          const answer *given, char *proof, size_t size) {
-    double scale = march->scale > 0               ? march->scale
-                   : shape->prepared.diagonal > 0 ? shape->prepared.diagonal
-                                                  : 1;
-    rg_vec3 d = ray->direction;
-    survey s = {&shape->as.composition->root.as.custom,
-                ray,
-                distance((float[]){d.x, d.y, d.z}, (float[]){0, 0, 0}),
-                scale,
-                march->tolerance * scale,
-                march->step * scale};
-    const rg_hit *hit = &given->hit;
-    if (!is_meaningful(ray) || hit->status == RG_INVALID) {
-        return is_meaningful(ray) ? (verdict){INFINITY, .fault = FAULT_NAN} : (verdict){0};
-    }
-    double from = 0;
-    double to = 0;
-    cut_to_box(&s, march, &from, &to);
-    bool by_sign = s.custom->quality == RG_NOT_A_DISTANCE;
-    double spacing = (to - from) / SAMPLES;
-    spot first = from <= to ? spot_on_ray(&s, from) : (spot){.value = INFINITY};
+// Fills in where the ray starts and what is forced. Returns the t by which the march must have stopped, or
+// NaN if the value is found to overestimate.
+static double sample_along(sampled_ray *r, verdict *v) {
+    enum { QUALITY_PERIOD = 32 };
+    value_probe *probe = &r->probe;
+    bool by_sign = probe->custom->quality == RG_NOT_A_DISTANCE;
+    // On most rays, a distance is trusted for a quarter of what it claims. The others would show that to be
+    // false.
+    bool strides = !by_sign && next_random(probe) > 1.0 / 8;
+    double spacing = (r->to - r->from) / SAMPLES;
+    value_sample first = r->from <= r->to ? sample_at(r, r->from) : (value_sample){.value = INFINITY};
     double side = first.value < 0 ? -1 : 1;
-    double due = INFINITY; // By when the march must have stopped.
-    double stretch = 0;
-    verdict v = {.forced_miss = true,
-                 .start = fabs(first.value) <= s.tolerance + first.epsilon ? START_ON_SURFACE
-                          : side < 0                                       ? START_INSIDE
-                                                                           : START_OUTSIDE};
-    for (int i = 0; i <= SAMPLES && from <= to && isinf(due); i++) {
-        spot p = spot_on_ray(&s, from + i * spacing);
-        if (!by_sign && i % QUALITY_PERIOD == 0 && disproves_quality(&s, &p, proof, size)) {
-            return (verdict){INFINITY, FAULT_QUALITY, .forced_hit = true, .forced_miss = true};
+    v->forced_miss = true;
+    v->start = side < 0 ? START_INSIDE : START_OUTSIDE;
+    v->start = fabs(first.value) <= probe->tolerance + first.epsilon ? START_ON_SURFACE : v->start;
+    double beyond = 0; // How far the ray has run on the other side.
+    for (int i = 0, next_check = 0; i <= SAMPLES && r->from <= r->to;) {
+        value_sample here = sample_at(r, r->from + i * spacing);
+        if (!by_sign && i >= next_check && overestimates(probe, &here)) {
+            return NAN;
         }
-        v.forced_miss &= side * p.value > s.tolerance + p.epsilon;
-        stretch = side * p.value < -p.epsilon && fabs(first.value) > first.epsilon
-                      ? stretch + spacing * s.speed
-                      : 0;
-        if (by_sign ? stretch > s.step + spacing * s.speed : stretch > 0) {
-            due = from + i * spacing;
+        next_check = i >= next_check ? i + QUALITY_PERIOD : next_check;
+        v->forced_miss &= side * here.value > probe->tolerance + here.epsilon;
+        bool is_beyond = side * here.value < -here.epsilon && fabs(first.value) > first.epsilon;
+        beyond = is_beyond ? beyond + spacing * r->speed : 0;
+        if (by_sign ? beyond > r->step + spacing * r->speed : beyond > 0) {
+            return r->from + i * spacing;
         }
+        i += strides ? (int)fmax(fmin(fabs(here.value) / 4 / (spacing * r->speed), QUALITY_PERIOD), 1) : 1;
     }
+    return INFINITY;
+}
+
+verdict judge_by_sampling(const rg_march_options *march, const rg_shape *shape, const rg_ray *ray,
+                          const answer *given, disproofs *found) {
+    if (!is_meaningful(ray)) {
+        return (verdict){.invalid_ray = true};
+    }
+    if (given->hit.status == RG_INVALID) {
+        return (verdict){INFINITY, .fault = FAULT_NAN};
+    }
+    sampled_ray r = open_ray(march, &shape->as.composition->root.as.custom, ray, found);
+    verdict v = {0};
+    double due = sample_along(&r, &v);
     v.forced_hit = isfinite(due);
-    v.fault = fault_in(&s, hit, due, march->max_steps);
+    if (isnan(due) || (r.probe.custom->quality == RG_EXACT_DISTANCE && is_not_the_distance(&r.probe))) {
+        v.fault = FAULT_QUALITY;
+    } else {
+        v.fault =
+            leaves_its_box(&r.probe) ? FAULT_OUTSIDE_BOX : fault_in(&r, &given->hit, due, march->max_steps);
+    }
     v.error = v.fault == FAULT_NONE ? 0 : INFINITY;
     return v;
 }

@@ -1,14 +1,18 @@
-// The verdict on a march of a user's own value function. Compiled code cannot be evaluated in MPFR, so the
-// ray is sampled densely, and nothing here is certified.
+// The verdict on a march of a user's own value function, and on what it declares. Compiled code cannot be
+// evaluated in MPFR, so it is sampled, and nothing here is certified.
 #ifndef ORACLE_SAMPLED_H
 #define ORACLE_SAMPLED_H
 
 #include "oracle.h"
 
-#include <raygauge/compose.h>
+// In words, the points that disprove a declaration.
+typedef struct disproofs {
+    char of_quality[160], of_box[160];
+} disproofs;
 
-// For a composition that is one custom value. If its declared quality is disproved, `proof` says how.
+// For a composition that is one custom value. Each ray also tries the declarations at a few points of its
+// own.
 verdict judge_by_sampling(const rg_march_options *march, const rg_shape *shape, const rg_ray *ray,
-                          const answer *given, char *proof, size_t size);
+                          const answer *given, disproofs *found);
 
 #endif

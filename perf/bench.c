@@ -29,22 +29,52 @@ static void run_case(timer *t, void *context) {
     json_t *figure = NULL;
     json_t *signals = signals_of(c, &arguments);
     json_object_foreach(signals, name, figure) {
-        timer_note(t, name, json_number_value(figure));
+        if (json_is_number(figure)) {
+            timer_note(t, name, json_number_value(figure));
+        }
     }
+}
+
+// The first of that name, or NULL.
+static const bench_case *case_named(const session *s, const char *name) {
+    for (size_t i = 0; i < s->case_count; i++) {
+        if (strcmp(s->cases[i].name, name) == 0) {
+            return &s->cases[i];
+        }
+    }
+    return NULL;
 }
 
 static void case_done(const char *name, double ns_per_ray, void *context) {
     session *s = context;
-    char remark[160] = "";
-    for (size_t i = 0; i < s->case_count; i++) {
-        const device_timing *d = &s->cases[i].on_device;
-        if (d->bandwidth > 0 && strcmp(s->cases[i].name, name) == 0) {
-            snprintf(remark, sizeof remark,
-                     "; on the device %.4g, or %.4g with transfers; %.0f%% of %.4g GB/s", d->kernel_ns,
-                     d->with_transfers_ns, 100 * d->bandwidth_share, d->bandwidth / 1e9);
-        }
+    const bench_case *c = case_named(s, name);
+    char remark[224] = "";
+    if (c && c->on_device.bandwidth > 0) {
+        const device_timing *d = &c->on_device;
+        append_text(remark, sizeof remark,
+                    "; on the device %.4g, or %.4g with transfers; %.0f%% of %.4g GB/s", d->kernel_ns,
+                    d->with_transfers_ns, 100 * d->bandwidth_share, d->bandwidth / 1e9);
+    }
+    if (c && figure_member(c->signals, "timed_faults") > 0) {
+        append_text(remark, sizeof remark, "; WRONG on %.0f of these rays",
+                    figure_member(c->signals, "timed_faults"));
     }
     s->plan->on_case(name, ns_per_ray, remark, (double)++s->cases_done / (double)s->case_count);
+}
+
+// Google Benchmark's counters are numbers, so the list of faulty rays is put in each case's first row
+// afterwards.
+static void add_fault_lists(const session *s, json_t *rows) {
+    const bench_case *last = NULL;
+    size_t i = 0;
+    json_t *row = NULL;
+    json_array_foreach(rows, i, row) {
+        const bench_case *c = case_named(s, text_member(row, "name"));
+        if (c && c != last) {
+            json_object_set(row, "faulty_rays", json_object_get(c->signals, "faulty_rays"));
+        }
+        last = c;
+    }
 }
 
 static json_t *run_cases(session *s, problem *why) {
@@ -59,6 +89,7 @@ static json_t *run_cases(session *s, problem *why) {
     if (!document) {
         describe_problem(why, "the timings are not valid JSON: %s", error.text);
     }
+    add_fault_lists(s, json_object_get(document, "benchmarks"));
     json_object_update_new(json_object_get(document, "context"),
                            describe_setting(s->plan->threads, s->plan->kernel_flags));
     for (const subject *const *kernel = s->plan->subjects; *kernel; kernel++) {

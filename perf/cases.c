@@ -42,8 +42,14 @@ static void add_case(session *s, bench_case c, method how, const char *kernel, c
     free(name);
 }
 
-static entry_point *either(entry_point *preferred, entry_point *other) {
-    return preferred ? preferred : other;
+static form either(const routine *r, form preferred, form other) {
+    return r->forms[preferred] ? preferred : other;
+}
+
+static void add_form_case(session *s, bench_case c, method how, form f, const char *call_name) {
+    c.form = f;
+    c.timed = find_routine(c.subject, how, c.rays.shape.kind)->forms[f];
+    add_case(s, c, how, c.subject->name, call_name);
 }
 
 static void add_kernel_cases(session *s, bench_case c, method how) {
@@ -51,7 +57,9 @@ static void add_kernel_cases(session *s, bench_case c, method how) {
     bool textbook = strcmp(c.subject->name, "textbook") == 0;
     // The textbook has only the plain march.
     if ((textbook && how == METHOD_MARCH) || c.subject->own_shape.kind == c.rays.shape.kind ||
-        (c.rays.family == FAMILY_NONUNIT && !(r && r->conventions.any_direction))) {
+        (how == METHOD_EXACT && is_marched(c.subject, how, c.rays.shape.kind)) ||
+        (c.rays.family == FAMILY_NONUNIT && !(r && r->conventions.any_direction)) ||
+        (c.rays.family == FAMILY_INTERVALS && r && r->conventions.forward_intervals)) {
         return;
     }
     if (!r) {
@@ -63,19 +71,15 @@ static void add_kernel_cases(session *s, bench_case c, method how) {
     if (c.subject->refusal_of && c.subject->refusal_of(&c.rays.shape, &c.march)) {
         return;
     }
-    c.rays.taken = (conventions){.any_direction = r->conventions.any_direction || !is_view(c.rays.family),
-                                 .no_tmin = r->conventions.no_tmin};
-    c.counted = is_marched(how, RG_MESH) && (r->has & HAS_STEPS)
-                    ? either(r->forms[BATCH_HIT], r->forms[SINGLE_HIT])
-                    : NULL;
-    c.timed = how == METHOD_RASTER ? NULL : either(r->forms[SINGLE_T], r->forms[SINGLE_HIT]);
-    add_case(s, c, how, c.subject->name, "single");
-    c.timed = either(r->forms[BATCH_T], r->forms[BATCH_HIT]);
-    add_case(s, c, how, c.subject->name, "batch");
-    c.timed = r->forms[SINGLE_ANY];
-    add_case(s, c, how, c.subject->name, "single-any");
-    c.timed = r->forms[BATCH_ANY];
-    add_case(s, c, how, c.subject->name, "batch-any");
+    c.rays.taken = r->conventions;
+    c.rays.taken.any_direction |= !is_view(c.rays.family);
+    c.counted = is_march(how) && (r->has & HAS_STEPS) ? r->forms[either(r, BATCH_HIT, SINGLE_HIT)] : NULL;
+    if (how != METHOD_RASTER) {
+        add_form_case(s, c, how, either(r, SINGLE_T, SINGLE_HIT), "single");
+    }
+    add_form_case(s, c, how, either(r, BATCH_T, BATCH_HIT), "batch");
+    add_form_case(s, c, how, SINGLE_ANY, "single-any");
+    add_form_case(s, c, how, BATCH_ANY, "batch-any");
     if (c.rays.shape.kind == RG_MESH && how == METHOD_EXACT && c.rays.family == FAMILY_AIMED &&
         c.rays.count == RAY_COUNTS[0]) {
         c.timed = build_once;
@@ -89,12 +93,14 @@ static void add_cases_on(session *s, workload_key rays, float tolerance) {
         if (!(s->plan->methods >> how & 1) ||
             (how == METHOD_RASTER ? !is_view(rays.family)
                                   : how != METHOD_EXACT && !check_inside(&rays.shape, &(problem){""})) ||
-            (how == METHOD_EXACT && (tolerance > 0 || is_marched(how, rays.shape.kind)))) {
+            (how == METHOD_EXACT && tolerance > 0)) {
             continue;
         }
         rays.taken.any_direction = true;
-        bench_case c = {
-            .rays = rays, .march = with_method(s->plan->march, how), .sweeps_tolerance = tolerance > 0};
+        bench_case c = {.form = FORM_COUNT,
+                        .rays = rays,
+                        .march = with_method(s->plan->march, how),
+                        .sweeps_tolerance = tolerance > 0};
         c.march.tolerance = tolerance > 0 ? tolerance : c.march.tolerance;
         for (const subject *const *kernel = s->plan->subjects; *kernel; kernel++) {
             c.subject = *kernel;
@@ -102,7 +108,8 @@ static void add_cases_on(session *s, workload_key rays, float tolerance) {
         }
         if (how == METHOD_EXACT && rays.family == FAMILY_AIMED && rays.gap == 0 &&
             rays.shape.kind <= RG_LAST_SIMPLE) {
-            add_case(s, (bench_case){.rays = rays, .timed = read_loop}, how, "read-loop", "batch");
+            add_case(s, (bench_case){.rays = rays, .timed = read_loop, .form = FORM_COUNT}, how, "read-loop",
+                     "batch");
         }
     }
 }
@@ -113,7 +120,9 @@ static void add_shape_cases(session *s, rg_shape shape, const char *name) {
         ray_source source = {.family = f,
                              .kind = shape.kind,
                              .scene = shape.kind > RG_LAST_SIMPLE || s->plan->scene ? &shape : NULL};
-        for (size_t i = 0; i < (is_view(f) ? 1 : COUNT_OF(RAY_COUNTS)) && !family_unfit(&source); i++) {
+        // A batch has one shape, and these two families are nothing but their shapes.
+        bool fits = f != FAMILY_DEGENERATE && f != FAMILY_TREES && !family_unfit(&source);
+        for (size_t i = 0; i < (is_view(f) ? 1 : COUNT_OF(RAY_COUNTS)) && fits; i++) {
             add_cases_on(s,
                          (workload_key){shape, f,
                                         .count = !is_view(f)         ? RAY_COUNTS[i]
@@ -150,7 +159,7 @@ static void add_all_cases(session *s) {
 }
 
 bool open_session(session *s, const bench_plan *plan, problem *why) {
-    *s = (session){.plan = plan, .accuracies = json_object()};
+    *s = (session){.plan = plan};
     const char *filter = plan->filter ? plan->filter : plan->scene ? SCENE_CASES : CATALOGUE_CASES;
     int error = regcomp(&s->filter, filter, REG_EXTENDED | REG_NOSUB);
     if (error) {
@@ -173,7 +182,10 @@ void close_session(session *s) {
         rg_free_shape(&s->examples[i]);
     }
     free(s->cases);
-    json_decref(s->accuracies);
+    for (size_t i = 0; i < s->accuracy_count; i++) {
+        free(s->accuracies[i].found.faulty.rays);
+    }
+    free(s->accuracies);
     free_workload(&s->workload);
 }
 
@@ -186,8 +198,10 @@ static bool survives_rehearsal(const bench_case *c, const workload *w) {
     for (size_t done = 0; done < w->key.count && what.fault == FAULT_NONE;) {
         size_t count = 0;
         for (; count < RUNNER_BLOCKS && done < w->key.count; count++, done += BLOCK_RAYS) {
-            blocks[count].shape = w->shape;
-            blocks[count].count = BLOCK_RAYS;
+            begin_block(&blocks[count], &w->shape, BLOCK_RAYS);
+            blocks[count].coherent = is_coherent(w->key.family);
+            blocks[count].lengths =
+                done == 0 && !*c->subject->device ? SHORT_AND_LONG_BATCHES : NO_FURTHER_BATCHES;
             memcpy(blocks[count].rays, w->rays + done, sizeof blocks[count].rays);
         }
         size_t answered = run_blocks(apart, count, &what);
@@ -210,6 +224,10 @@ static bool is_safe_to_time(bench_case *c, const workload *w) {
     return !c->unsafe;
 }
 
+void enter_kernel_mode(const bench_case *c) {
+    fesetenv(c->subject && c->subject->plugin ? &c->subject->plugin->mode : FE_DFL_ENV);
+}
+
 bool begin_case(bench_case *c, call *arguments) {
     workload *w = &c->session->workload;
     load_workload(w, &c->rays, c->session->plan->seed);
@@ -220,11 +238,11 @@ bool begin_case(bench_case *c, call *arguments) {
                         w->columns,
                         w->out,
                         w->view.width ? &w->view : NULL,
-                        .coherent = w->view.width > 0};
+                        .coherent = is_coherent(c->rays.family)};
     if (!is_safe_to_time(c, w)) {
         return false;
     }
-    fesetenv(c->subject && c->subject->plugin ? &c->subject->plugin->mode : FE_DFL_ENV);
+    enter_kernel_mode(c);
     // A kernel builds what it needs for a shape on its first call, which is not the query's cost.
     arguments->columns.count = arguments->view ? c->rays.count : 1;
     c->timed(arguments);

@@ -4,6 +4,7 @@
 
 #include "bench.h"
 #include "subjects/device/device.h"
+#include "suites/results.h"
 #include "workload.h"
 
 #include <fenv.h>
@@ -21,11 +22,24 @@ typedef struct bench_case {
     rg_march_options march;
     bool sweeps_tolerance;
     entry_point *timed;
+    form form;            // That of the kernel's routine which is timed, or FORM_COUNT.
     entry_point *counted; // A march's full form, run once for its steps; or NULL.
     bool rehearsed, unsafe;
     json_t *signals;
     device_timing on_device; // Zeros if it does not run on one.
 } bench_case;
+
+// In a case's list of faulty rays, the timed ones come first, and then each source of a short verify in a
+// range of this length.
+#define FIRST_UNTIMED_RAY ((uint64_t)1 << 32)
+
+// What a short verify found, with all its faults in one list.
+typedef struct accuracy {
+    const char *shape_name;
+    const subject *subject;
+    method method;
+    cell found;
+} accuracy;
 
 enum { MOST_EXAMPLES = 8 };
 
@@ -36,7 +50,8 @@ struct session {
     size_t case_count, cases_done;
     rg_shape examples[MOST_EXAMPLES];
     workload workload;
-    json_t *accuracies;     // By shape, method and kernel.
+    accuracy *accuracies; // One for each shape, method and kernel.
+    size_t accuracy_count;
     const char *shape_name; // Of the cases being added.
     bool is_example, had_incident;
 };
@@ -49,8 +64,14 @@ void close_session(session *s);
 // reported. Otherwise the floating-point mode is now the kernel's.
 bool begin_case(bench_case *c, call *arguments);
 
+// Sets the floating-point mode that loading the kernel left.
+void enter_kernel_mode(const bench_case *c);
+
 // Rays, or a build's triangles.
 size_t items_of(const bench_case *c);
+
+// Runs the case once more, and adds the verdicts on those very answers to the cell, with its faults listed.
+void judge_timed_answers(const bench_case *c, const call *arguments, cell *into);
 
 // The case's figures that do not depend on the clock, by name. The case keeps them.
 json_t *signals_of(bench_case *c, const call *arguments);

@@ -8,8 +8,8 @@
 #include <math.h>
 #include <string.h>
 
-const char *const SPEED_VERDICTS[SPEED_VERDICT_COUNT] = {"faster", "same", "slower", "inconclusive",
-                                                         "not comparable"};
+const char *const SPEED_VERDICTS[SPEED_VERDICT_COUNT] = {"faster",       "same",           "slower",
+                                                         "inconclusive", "not comparable", "wrong"};
 
 static interval about(double middle, double error, double freedom, double risk) {
     double reach = freedom >= 1 ? error * gsl_cdf_tdist_Qinv(risk / 2, freedom) : INFINITY;

@@ -14,6 +14,7 @@ typedef enum speed_verdict {
     SLOWER,
     INCONCLUSIVE,
     NOT_COMPARABLE,
+    WRONG, // It took less time, for wrong answers.
     SPEED_VERDICT_COUNT
 } speed_verdict;
 extern const char *const SPEED_VERDICTS[SPEED_VERDICT_COUNT];

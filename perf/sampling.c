@@ -14,11 +14,11 @@ static const size_t LOOKS[] = {6, 9, 13, 19, 28, 42, 63, 95, 140, 210, 320};
 enum { PAIRS = 7, PROCESSES_ALONE = 6 };
 static const double BURST_NS = 5e5;
 
-static size_t index_in(const contest *c, int which) {
+static size_t index_in(const pairing *c, int which) {
     return (size_t)figure_member(c->of[which], "index");
 }
 
-static void size_bursts(contest *c, worker *w, int which) {
+static void size_bursts(pairing *c, worker *w, int which) {
     double items = strtod(strrchr(c->name, '/') + 1, NULL);
     ask_time(w, index_in(c, which), 0, 1);
     double whole = items * ask_time(w, index_in(c, which), 1 / 16.0, 1);
@@ -27,12 +27,12 @@ static void size_bursts(contest *c, worker *w, int which) {
 }
 
 // Each burst follows a pass that brings its rays back into the cache.
-static double time_burst(const contest *c, worker *w, int which) {
+static double time_burst(const pairing *c, worker *w, int which) {
     ask_time(w, index_in(c, which), c->share, 1);
     return ask_time(w, index_in(c, which), c->share, c->repeats);
 }
 
-static bool observe(contest *c, worker workers[2]) {
+static bool observe(pairing *c, worker workers[2]) {
     if (c->repeats == 0) {
         size_bursts(c, &workers[0], 0);
     }
@@ -51,21 +51,21 @@ static bool observe(contest *c, worker workers[2]) {
     return alive;
 }
 
-static void look_at(contest *c, size_t count, const compare_plan *plan) {
+static void look_at(pairing *c, size_t count, const compare_plan *plan) {
     const size_t looks = COUNT_OF(LOOKS) + 1;
     c->log_ratio = trimmed_interval(c->logs, c->log_count, FAMILY_RISK / (double)(count * looks));
     c->verdict = c->log_count >= LOOKS[0] ? verdict_for(c->log_ratio, plan->threshold, 0) : INCONCLUSIVE;
 }
 
 // Returns how many are still undecided, or SIZE_MAX on a problem.
-static size_t run_round(const side *const sides[2], contest *contests, size_t count, const compare_plan *plan,
+static size_t run_round(const side *const sides[2], pairing *pairings, size_t count, const compare_plan *plan,
                         double deadline, problem *why) {
     worker workers[2] = {0};
     int first = (int)arc4random_uniform(2);
     bool sound = start_side_worker(sides[first], &workers[first], why) &&
                  start_side_worker(sides[!first], &workers[!first], why);
     size_t open = 0;
-    for (contest *c = contests; c < contests + count && sound; c++) {
+    for (pairing *c = pairings; c < pairings + count && sound; c++) {
         if (c->verdict == INCONCLUSIVE && omp_get_wtime() < deadline) {
             sound = observe(c, workers) || FAIL(why, "a side ended while it was running %s", c->name);
             for (size_t i = 0; i < COUNT_OF(LOOKS); i++) {
@@ -81,7 +81,7 @@ static size_t run_round(const side *const sides[2], contest *contests, size_t co
     return sound ? open : SIZE_MAX;
 }
 
-bool sample_pairs(const side *const sides[2], contest *contests, size_t count, const compare_plan *plan,
+bool sample_pairs(const side *const sides[2], pairing *pairings, size_t count, const compare_plan *plan,
                   problem *why) {
     cpu_set_t allowed;
     bool pins = plan->threads == 1 && sched_getaffinity(0, sizeof allowed, &allowed) == 0;
@@ -93,11 +93,11 @@ bool sample_pairs(const side *const sides[2], contest *contests, size_t count, c
         CPU_ZERO(&here);
         CPU_SET((size_t)sched_getcpu(), &here);
         sched_setaffinity(0, pins ? sizeof here : 0, &here);
-        open = run_round(sides, contests, count, plan, deadline, why);
+        open = run_round(sides, pairings, count, plan, deadline, why);
         sched_setaffinity(0, pins ? sizeof allowed : 0, &allowed);
         plan->progress(1 - (deadline - omp_get_wtime()) / plan->seconds);
     }
-    for (contest *c = contests; c < contests + count; c++) {
+    for (pairing *c = pairings; c < pairings + count; c++) {
         if (c->verdict == INCONCLUSIVE) {
             look_at(c, count, plan);
         }
@@ -105,12 +105,12 @@ bool sample_pairs(const side *const sides[2], contest *contests, size_t count, c
     return open != SIZE_MAX;
 }
 
-bool sample_alone(const side *s, int which, contest *contests, size_t count, problem *why) {
+bool sample_alone(const side *s, int which, pairing *pairings, size_t count, problem *why) {
     bool sound = true;
     for (int process = 0; process < PROCESSES_ALONE && sound; process++) {
         worker w = {0};
         sound = start_side_worker(s, &w, why);
-        for (contest *c = contests; c < contests + count && sound; c++) {
+        for (pairing *c = pairings; c < pairings + count && sound; c++) {
             if (c->verdict != INCONCLUSIVE) {
                 continue;
             }

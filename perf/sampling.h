@@ -8,7 +8,7 @@
 // The chance that any of a comparison's intervals misses.
 #define FAMILY_RISK 0.05
 
-typedef struct contest {
+typedef struct pairing {
     const char *name;
     json_t *of[2]; // The case in the base and in the head, or NULL.
     speed_verdict verdict;
@@ -16,13 +16,13 @@ typedef struct contest {
     double share, repeats; // Of the rays, for one short timing.
     double *logs;          // One for each pair of processes.
     size_t log_count;
-} contest;
+} pairing;
 
-// Goes on until no contest is inconclusive or the time is spent.
-bool sample_pairs(const side *const sides[2], contest *contests, size_t count, const compare_plan *plan,
+// Goes on until no pairing is inconclusive or the time is spent.
+bool sample_pairs(const side *const sides[2], pairing *pairings, size_t count, const compare_plan *plan,
                   problem *why);
 
 // Gives a live side's cases the samples that a file's have.
-bool sample_alone(const side *s, int which, contest *contests, size_t count, problem *why);
+bool sample_alone(const side *s, int which, pairing *pairings, size_t count, problem *why);
 
 #endif

@@ -76,64 +76,61 @@ static bool read_side(side *s, const char *path, const char *filter, problem *wh
     return read;
 }
 
-// Copies the revision out through an archive, so that neither the working tree nor the repository is touched.
-static bool check_out(side *s, const char *name, const char *revision, problem *why) {
-    char *top = first_line_from((const char *[]){"git", "rev-parse", "--show-toplevel", NULL});
-    char *object = formatted("%s^{commit}", revision);
-    char *commit = top ? first_line_from((const char *[]){"git", "rev-parse", "--verify", "--quiet",
-                                                          "--end-of-options", object, NULL})
-                       : NULL;
-    char *file = realpath(name, NULL);
-    bool done = (commit || FAIL(why, "--git %s: no such commit in a repository here", revision)) &&
-                (s->scratch = make_scratch_folder(why));
-    char *archive = formatted("%s/tree.tar", done ? s->scratch : "");
-    done = done && run_program((const char *[]){"git", "archive", "-o", archive, commit, NULL}, top, why) &&
-           run_program((const char *[]){"tar", "xf", archive, NULL}, s->scratch, why);
-    if (done && s->kernel) {
-        free(s->kernel);
-        s->kernel = file && strncmp(file, top, strlen(top)) == 0
-                        ? formatted("%s%s", s->scratch, file + strlen(top))
-                        : NULL;
-        done = (s->kernel && access(s->kernel, R_OK) == 0) ||
-               FAIL(why, "--git %s: that commit has no file %s", revision, name);
-    } else if (done) {
-        free(s->program);
-        s->program = formatted("%s/build/raygauge", s->scratch);
-        done = run_program((const char *[]){"cmake", "-B", "build", "--log-level=WARNING", NULL}, s->scratch,
-                           why) &&
-               run_program((const char *[]){"cmake", "--build", "build", "--parallel", "4", "--target",
-                                            "raygauge_cli", NULL},
-                           s->scratch, why);
-    }
-    free(top);
-    free(object);
-    free(commit);
-    free(file);
-    free(archive);
-    return done;
+static bool build_raygauge(side *s, problem *why) {
+    free(s->program);
+    s->program = formatted("%s/build/raygauge", s->copy.root);
+    return run_program((const char *[]){"cmake", "-B", "build", "--log-level=WARNING", NULL}, s->copy.root,
+                       why) &&
+           run_program((const char *[]){"cmake", "--build", "build", "--parallel", "4", "--target",
+                                        "raygauge_cli", NULL},
+                       s->copy.root, why);
 }
 
-// The compiled object has no name, so it is copied where the workers can load it.
-static bool compile_once(side *s, const char *flags, problem *why) {
-    s->compiled = open_subject(s->kernel, flags, why);
-    if (!s->compiled || !s->compiled->plugin || !strchr(s->kernel, '.') || *s->compiled->device) {
+// Everything that goes into the kernel is taken from the commit: `how` now points there.
+static bool take_from_commit(side *s, const char *revision, const char *build, compilation *how,
+                             problem *why) {
+    if (!check_out(&s->copy, revision, s->scratch, why)) {
+        return false;
+    }
+    if (!s->kernel) {
+        return build_raygauge(s, why);
+    }
+    how->folder = s->copy.folder;
+    memcpy(how->relocations, s->copy.relocations, sizeof how->relocations);
+    char *command = build ? relocated(how, build) : NULL;
+    bool built = !command || run_command(command, how->folder, why);
+    free(command);
+    char *file = locate(how, s->kernel);
+    built = built && (access(file, R_OK) == 0 ||
+                      FAIL(why, "--git %s: that commit has no file %s%s", revision, s->kernel,
+                           has_extension(file, ".so") && !build ? "; --build COMMAND can make it" : ""));
+    free(file);
+    return built;
+}
+
+// Leaves in s->kernel what a worker is to load. A compiled object has no name, so it is copied to one.
+static bool compile_once(side *s, const compilation *how, problem *why) {
+    s->compiled = open_subject(s->kernel, how, why);
+    if (s->compiled && *s->compiled->device && how->flags) {
+        s->flags = relocated(how, how->flags);
+    }
+    if (!s->compiled || !s->compiled->plugin || !strchr(s->kernel, '.')) {
         return s->compiled != NULL;
     }
-    s->scratch = s->scratch ? s->scratch : make_scratch_folder(why);
+    bool is_source = is_c_or_cpp(s->kernel);
+    char *loadable =
+        is_source ? formatted("%s/%s.so", s->scratch, s->compiled->name) : locate(how, s->kernel);
+    free(s->kernel);
+    s->kernel = loadable;
     char *object = formatted("/proc/self/fd/%d", s->compiled->plugin->file);
-    bool copied = s->scratch != NULL;
-    if (copied && !has_extension(s->kernel, ".so")) {
-        free(s->kernel);
-        s->kernel = formatted("%s/%s.so", s->scratch, s->compiled->name);
-        copied = copy_file(object, s->kernel, why);
-    }
+    bool copied = !is_source || copy_file(object, loadable, why);
     free(object);
     return copied;
 }
 
 static bool list_cases(side *s, problem *why) {
     worker w = {0};
-    bool listed = start_worker(&w, s->arguments, why);
+    bool listed = start_worker(&w, s->arguments, s->copy.folder, why);
     json_t *cases = json_object();
     size_t i = 0;
     json_t *name = NULL;
@@ -164,8 +161,10 @@ bool open_side(side *s, const char *name, const char *revision, const side_optio
         s->program = must_have(realpath("/proc/self/exe", NULL));
         s->kernel = revision && strcmp(name, "builtin") == 0 ? NULL : formatted("%s", name);
     }
-    if ((revision && !check_out(s, name, revision, why)) ||
-        (s->kernel && !compile_once(s, given->cflags, why))) {
+    compilation how = given->how;
+    s->scratch = make_scratch_folder(why);
+    if (!s->scratch || (revision && !take_from_commit(s, revision, given->build, &how, why)) ||
+        (s->kernel && !compile_once(s, &how, why))) {
         return false;
     }
     const char *first[] = {s->program,
@@ -178,9 +177,9 @@ bool open_side(side *s, const char *name, const char *revision, const side_optio
     memcpy(s->arguments, first, sizeof first);
     size_t count = COUNT_OF(first);
     // A device's code is compiled by each worker.
-    if (s->compiled && *s->compiled->device && given->cflags) {
+    if (s->flags) {
         s->arguments[count++] = "--cflags";
-        s->arguments[count++] = given->cflags;
+        s->arguments[count++] = s->flags;
     }
     for (size_t i = 0; given->passed_on[i] && count + 2 < MOST_WORKER_ARGUMENTS; i++) {
         s->arguments[count++] = given->passed_on[i];
@@ -192,7 +191,7 @@ bool start_side_worker(const side *s, worker *w, problem *why) {
     const char *arguments[MOST_WORKER_ARGUMENTS];
     memcpy(arguments, s->arguments, sizeof arguments);
     arguments[2] = "--serve-again";
-    return start_worker(w, arguments, why);
+    return start_worker(w, arguments, s->copy.folder, why);
 }
 
 void close_side(side *s) {
@@ -200,6 +199,8 @@ void close_side(side *s) {
     remove_scratch_folder(s->scratch);
     json_decref(s->context);
     json_decref(s->cases);
+    free_checkout(&s->copy);
+    free(s->flags);
     free(s->label);
     free(s->program);
     free(s->kernel);

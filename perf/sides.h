@@ -2,6 +2,7 @@
 #ifndef PERF_SIDES_H
 #define PERF_SIDES_H
 
+#include "checkout.h"
 #include "worker.h"
 
 enum { MOST_WORKER_ARGUMENTS = 48 };
@@ -10,6 +11,8 @@ typedef struct side {
     char *label;
     char *program, *kernel; // NULL for a file.
     char *scratch;          // A folder to remove afterwards, or NULL.
+    checkout copy;          // Of its commit, if it has one.
+    char *flags;            // For a worker that compiles for a device, or NULL.
     subject *compiled;      // Keeps a kernel's source compiled, for all the workers.
     json_t *context;
     json_t *cases; // By name, with the kernel's part as * if there is but one kernel: signals, and a file's
@@ -18,7 +21,9 @@ typedef struct side {
 } side;
 
 typedef struct side_options {
-    const char *filter, *cflags;
+    const char *filter;
+    compilation how;
+    const char *build;            // A command that makes the kernel in a commit's tree, or NULL.
     const char *const *passed_on; // Further options for bench. The list ends with NULL.
 } side_options;
 

@@ -67,27 +67,66 @@ static void note_visits(json_t *t, const call *arguments) {
 
 // A short verify of the case's shape on every family, so that a kernel cannot get faster by getting wrong
 // unseen.
-static json_t *accuracy_of(const bench_case *c) {
+static cell verify_briefly(const bench_case *c) {
     const bench_plan *timing = c->session->plan;
     rg_kind kind = c->rays.shape.kind;
     verify_plan plan = default_verify_plan(c->subject);
     plan.exam.query.method = c->method;
     plan.exam.query.march = timing->march;
+    plan.exam.lists_faults = true;
     plan.scene = timing->scene || kind == RG_COMPOSITION ? &c->rays.shape : NULL;
     plan.shapes = 1U << kind;
     plan.rays = kind <= RG_LAST_SIMPLE || (kind == RG_MESH && c->method == METHOD_EXACT) ? 960 : 16;
+    plan.rays = kind <= RG_LAST_SIMPLE && c->subject->plugin ? 8192 : plan.rays;
     plan.jobs = 1;
-    json_t *figures = json_object();
     results *r = verify(&plan, &(problem){""});
-    if (r) {
-        cell total = total_of(r, kind);
-        note(figures, "worst_error", total.worst.verdict.error);
-        note(figures, "faults", (double)(total.counts[FAULTY] + total.counts[UNDECIDED]));
-        note(figures, "fault_kinds", exception_for(&total).kinds);
-        note(figures, "answers", (double)(total.answer_hash >> 16));
+    cell found = r ? total_of(r, kind) : (cell){0};
+
+    for (int source = 0; source < SOURCE_COUNT && r; source++) {
+        const fault_list *listed = &r->cells[kind][source].faulty;
+        for (size_t i = 0; i < listed->count; i++) {
+            add_faulty_ray(&found.faulty,
+                           (faulty_ray){((uint64_t)source + 1) * FIRST_UNTIMED_RAY + listed->rays[i].index,
+                                        listed->rays[i].severity});
+        }
     }
     free_results(r);
-    return figures;
+    return found;
+}
+
+static const cell *accuracy_of(const bench_case *c) {
+    session *s = c->session;
+    for (const accuracy *known = s->accuracies; known && known < s->accuracies + s->accuracy_count; known++) {
+        if (known->shape_name == c->shape_name && known->subject == c->subject &&
+            known->method == c->method) {
+            return &known->found;
+        }
+    }
+    s->accuracies = with_room(s->accuracies, s->accuracy_count, sizeof *s->accuracies);
+    s->accuracies[s->accuracy_count] = (accuracy){c->shape_name, c->subject, c->method, verify_briefly(c)};
+    return &s->accuracies[s->accuracy_count++].found;
+}
+
+// Those of the timed answers, and of a short verify unless the case is part of a sweep.
+static void note_faults(json_t *signals, const bench_case *c, const call *arguments) {
+    cell timed = {0};
+    if (c->form != FORM_COUNT) {
+        judge_timed_answers(c, arguments, &timed);
+        note(signals, "timed_faults", (double)timed.counts[FAULTY]);
+    }
+    const cell *verified = c->rays.gap > 0 || c->sweeps_tolerance ? &(cell){0} : accuracy_of(c);
+    for (size_t i = 0; i < verified->faulty.count; i++) {
+        add_faulty_ray(&timed.faulty, verified->faulty.rays[i]);
+    }
+    note(signals, "worst_error", fmax(timed.worst.verdict.error, verified->worst.verdict.error));
+    note(signals, "faults",
+         (double)(timed.counts[FAULTY] + verified->counts[FAULTY] + verified->counts[UNDECIDED]));
+    note(signals, "fault_kinds", summarise_faults(&timed).kinds | summarise_faults(verified).kinds);
+    note(signals, "answers", (double)(verified->answer_hash >> 16));
+    char *text = fault_list_text(&timed.faulty);
+    json_object_set_new(signals, "faulty_rays", json_string(text));
+    free(text);
+    free(timed.faulty.rays);
 }
 
 json_t *signals_of(bench_case *c, const call *arguments) {
@@ -97,9 +136,7 @@ json_t *signals_of(bench_case *c, const call *arguments) {
     json_t *signals = c->signals = json_object();
     if (c->timed == build_once) {
         note(signals, "bytes", bytes_held(arguments));
-        return signals;
-    }
-    if (c->rays.shape.kind == RG_MESH && c->method == METHOD_EXACT && c->subject->next_hit) {
+    } else if (c->rays.shape.kind == RG_MESH && c->method == METHOD_EXACT && c->subject->next_hit) {
         note_visits(signals, arguments);
     }
     if (c->counted) {
@@ -107,14 +144,9 @@ json_t *signals_of(bench_case *c, const call *arguments) {
     }
     if (c->rays.gap > 0) {
         note(signals, "gap", c->rays.gap);
-    } else if (c->subject && !c->sweeps_tolerance &&
-               find_routine(c->subject, c->method, c->rays.shape.kind)) {
-        char *key = formatted("%s/%d/%s", c->shape_name, c->method, c->subject->name);
-        if (!json_object_get(c->session->accuracies, key)) {
-            json_object_set_new_nocheck(c->session->accuracies, key, accuracy_of(c));
-        }
-        json_object_update(signals, json_object_get(c->session->accuracies, key));
-        free(key);
+    }
+    if (c->subject && find_routine(c->subject, c->method, c->rays.shape.kind)) {
+        note_faults(signals, c, arguments);
     }
     return signals;
 }

@@ -70,8 +70,8 @@ static json_t *hear(worker *w) {
     return reply;
 }
 
-bool start_worker(worker *w, const char *const *arguments, problem *why) {
-    w->greeting = begin_conversation(&w->talk, arguments, false, why) ? hear(w) : NULL;
+bool start_worker(worker *w, const char *const *arguments, const char *folder, problem *why) {
+    w->greeting = begin_conversation(&w->talk, arguments, folder, false, why) ? hear(w) : NULL;
     return json_array_size(json_object_get(w->greeting, "cases")) > 0 ||
            (w->talk.from && FAIL(why, "%s has no cases to time, for the reason above", arguments[0]));
 }

@@ -18,8 +18,8 @@ typedef struct worker {
     json_t *greeting;
 } worker;
 
-// The arguments are a whole command. It must be stopped either way.
-bool start_worker(worker *w, const char *const *arguments, problem *why);
+// The arguments are a whole command, and the folder may be NULL. It must be stopped either way.
+bool start_worker(worker *w, const char *const *arguments, const char *folder, problem *why);
 void stop_worker(worker *w);
 
 // NULL, or NaN, if the worker has ended.

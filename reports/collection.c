@@ -10,12 +10,19 @@
 
 char *kernel_label(const json_t *verification) {
     const json_t *run = json_object_get(verification, "run");
-    bool formula = strcmp(text_member(run, "bound"), "formula") == 0;
     const json_t *shard = json_object_get(verification, "shard");
     const char *rival = text_member(run, "against");
-    return formatted(json_is_array(shard) ? "%s%s%s, %s%s, shard %.0f" : "%s%s%s, %s%s",
-                     text_member(run, "kernel"), *rival ? " against " : "", rival, text_member(run, "method"),
-                     formula ? ", formula bound" : "", figure_value(json_array_get(shard, 0)));
+    // Format version 1 has the flags only in a history's context.
+    const char *flags = json_object_get(run, "flags")
+                            ? text_member(run, "flags")
+                            : text_member(json_object_get(verification, "context"), "kernel_flags");
+    char part[32] = "";
+    if (json_is_array(shard)) {
+        append_text(part, sizeof part, ", shard %.0f", figure_value(json_array_get(shard, 0)));
+    }
+    return formatted("%s%s%s%s%s, %s%s%s", text_member(run, "kernel"), *flags ? " " : "", flags,
+                     *rival ? " against " : "", rival, text_member(run, "method"),
+                     has_text(run, "bound", "formula") ? ", formula bound" : "", part);
 }
 
 const char *shape_in(const json_t *verification, const json_t *item) {
@@ -44,9 +51,48 @@ static bool is_later(const json_t *context, const json_t *than) {
     return !than || run_time(context) >= run_time(than);
 }
 
+// All that makes a run the repeat of another, whatever has become of the kernel. The caller frees it.
+static char *settings_of(const json_t *verification, json_t *shapes) {
+    static const char *const SETTINGS[] = {"range", "march",  "seed", "rays",   "input",         "families",
+                                           "walk",  "shapes", "isa",  "device", "device_options"};
+    json_t *list = json_pack("[O]", shapes);
+    for (size_t i = 0; i < COUNT_OF(SETTINGS); i++) {
+        json_t *setting = json_object_get(json_object_get(verification, "run"), SETTINGS[i]);
+        json_array_append(list, setting ? setting : json_null());
+    }
+    char *text = must_have(json_dumps(list, 0));
+    json_decref(list);
+    return text;
+}
+
+// A run gives way to a later one of another commit, but a failure never gives way to a pass of the same code.
+static bool replaces(const json_t *run, const json_t *earlier) {
+    const json_t *contexts[] = {json_object_get(run, "context"), json_object_get(earlier, "context")};
+    bool passes[] = {json_is_true(json_object_get(run, "passed")),
+                     json_is_true(json_object_get(earlier, "passed"))};
+    bool is_same_code = earlier && has_text(contexts[0], "commit", text_member(contexts[1], "commit")) &&
+                        has_text(json_object_get(run, "run"), "fingerprint",
+                                 text_member(json_object_get(earlier, "run"), "fingerprint"));
+    return is_same_code && passes[0] != passes[1] ? passes[1] : is_later(contexts[0], contexts[1]);
+}
+
+static void note_worst_errors(collection *all, const json_t *document, json_t *shapes, const char *label) {
+    const json_t *range = json_object_get(json_object_get(document, "run"), "range");
+    const char *shape = NULL;
+    json_t *unused = NULL;
+    json_object_foreach(shapes, shape, unused) {
+        char *name = formatted("%s, %s, sizes %g:%g, distance %g, offset %g", shape, label,
+                               figure_member(range, "min_size"), figure_member(range, "max_size"),
+                               figure_member(range, "max_distance"), figure_member(range, "max_offset"));
+        note_in_history(all->history, name, "worst error", json_object_get(document, "context"),
+                        standing_of(document, shape).worst);
+        free(name);
+    }
+}
+
 // Only runs of a history have a date. Any other is shown for itself, so that no failure hides behind a pass.
 static void add_verification(collection *all, json_t *document, const char *path) {
-    const json_t *context = json_object_get(document, "context");
+    bool is_dated = json_object_get(document, "context") != NULL;
     char *label = kernel_label(document);
     json_t *shapes = json_object();
     size_t i = 0;
@@ -54,23 +100,17 @@ static void add_verification(collection *all, json_t *document, const char *path
     json_array_foreach(json_object_get(document, "cells"), i, cell) {
         json_object_set_new(shapes, shape_in(document, cell), json_true());
     }
-    const char *shape = NULL;
-    json_object_foreach(shapes, shape, cell) {
-        if (context) {
-            char *name = formatted("%s, %s", shape, label);
-            note_in_history(all->history, name, "worst error", context, standing_of(document, shape).worst);
-            free(name);
-        }
+    if (is_dated) {
+        note_worst_errors(all, document, shapes, label);
     }
-    char *names = must_have(json_dumps(shapes, 0));
-    char *key = formatted("%s\n%s", label, context ? names : path);
-    json_t *earlier = json_object_get(all->verifications, key);
-    if (is_later(context, json_object_get(earlier, "context"))) {
+    char *settings = settings_of(document, shapes);
+    char *key = formatted("%s\n%s", label, is_dated ? settings : path);
+    if (replaces(document, json_object_get(all->verifications, key))) {
         json_object_set_nocheck(all->verifications, key, document);
     }
     json_object_update_new(all->shapes, shapes);
     free(key);
-    free(names);
+    free(settings);
     free(label);
 }
 

@@ -33,7 +33,7 @@ install_packages() {
 # shellcheck disable=SC2120 # Most callers need no further packages.
 install_build_packages() {
     install_packages gcc g++ make cmake pkg-config libmpfr-dev libmpfi-dev libjansson-dev libcsv-dev nettle-dev libpng-dev \
-        librandom123-dev libbenchmark-dev libgsl-dev gnuplot-nox opencl-c-headers \
+        libelf-dev librandom123-dev libbenchmark-dev libgsl-dev gnuplot-nox opencl-c-headers \
         libembree-dev libglm-dev libgraphene-1.0-dev libode-dev "$@"
 }
 

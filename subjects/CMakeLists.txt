@@ -1,5 +1,6 @@
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/plugin_header.inc ${PROJECT_SOURCE_DIR}/kernels/include/raygauge/plugin.h)
 
+pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
 file(GLOB sources CONFIGURE_DEPENDS *.c plugins/*.c textbook/*.c)
 add_library(subjects STATIC ${sources})
 find_path(OPENCL_INCLUDE CL/cl.h)
@@ -13,6 +14,6 @@ else()
 endif()
 target_include_directories(subjects PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(plugins/calls.c PROPERTIES COMPILE_OPTIONS "-fopenmp-simd;-frounding-math")
-target_link_libraries(subjects PUBLIC formats oracle PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(subjects PUBLIC formats oracle PRIVATE PkgConfig::LIBELF ${CMAKE_DL_LIBS})
 
 add_subdirectory(peers)

@@ -1,13 +1,10 @@
 #include "block.h"
 
+#include "formats/process.h"
 #include "formats/scene.h"
 #include "oracle/sampled.h"
 
 #include <string.h>
-
-static bool is_hit_form(form f) {
-    return f == BATCH_HIT || f == SINGLE_HIT;
-}
 
 bool check_routine(const query *q, rg_kind kind, problem *why) {
     return (find_routine(q->subject, q->method, kind) && !is_sampled(q, kind)) ||
@@ -24,7 +21,7 @@ bool check_scene(const query *q, const rg_shape *scene, problem *why) {
     rg_march_options march = with_method(q->march, q->method);
     const char *refusal = q->subject->refusal_of ? q->subject->refusal_of(scene, &march) : NULL;
     return check_routine(q, scene->kind, why) &&
-           (!is_marched(q->method, RG_MESH) || check_inside(scene, &cause) ||
+           (!is_march(q->method) || check_inside(scene, &cause) ||
             FAIL(why, "the scene cannot be marched: %s", cause.text)) &&
            (!refusal || FAIL(why, "the kernel %s cannot take this scene: %s", q->subject->name, refusal));
 }
@@ -38,7 +35,8 @@ unsigned forms_to_run(const query *q, rg_kind kind) {
     unsigned forms = 0;
     for (form f = 0; f < FORM_COUNT && !(forms && q->richest_only); f++) {
         // A march's bare t cannot tell a hit from an unresolved ray.
-        if (r->forms[f] && (is_hit_form(f) || (!is_marched(q->method, kind) && kind != RG_COMPOSITION))) {
+        if (r->forms[f] &&
+            (is_hit_form(f) || (!is_marched(q->subject, q->method, kind) && kind != RG_COMPOSITION))) {
             forms |= 1U << f;
         }
     }
@@ -47,6 +45,26 @@ unsigned forms_to_run(const query *q, rg_kind kind) {
 
 form richest_form(const query *q, rg_kind kind) {
     return (form)__builtin_ctz(forms_to_run(q, kind));
+}
+
+static void call_in_pieces(entry_point *batch, call c, size_t piece, float columns[8][BLOCK_RAYS]) {
+    const call whole = c;
+    for (size_t at = 0; at < whole.columns.count; at += piece) {
+        size_t left = whole.columns.count - at;
+        c.rays = whole.rays + at;
+        c.columns = (rg_rays){left < piece ? left : piece,
+                              columns[0] + at,
+                              columns[1] + at,
+                              columns[2] + at,
+                              columns[3] + at,
+                              columns[4] + at,
+                              columns[5] + at,
+                              columns[6] + at,
+                              columns[7] + at,
+                              1};
+        c.out = hits_from(&whole.out, at);
+        batch(&c);
+    }
 }
 
 void run_block(const query *q, block *b) {
@@ -64,30 +82,34 @@ void run_block(const query *q, block *b) {
               &b->shape,
               &march,
               b->rays,
-              .columns = {b->count, columns[0], columns[1], columns[2], columns[3], columns[4], columns[5],
-                          columns[6], columns[7], 1},
+              .columns.count = b->count,
               .view = b->view.width ? &b->view : NULL,
-              .first_pixel = b->first_pixel};
+              .first_pixel = b->first_pixel,
+              .coherent = b->coherent};
     const routine *r = find_routine(q->subject, q->method, b->shape.kind);
     unsigned forms = forms_to_run(q, b->shape.kind);
     for (form f = 0; f < FORM_COUNT; f++) {
-        if (forms >> f & 1) {
-            block_answers *out = &b->answers[f];
-            // All ones is NaN, so an answer that the kernel leaves unwritten is a fault.
-            memset(out, 0xff, sizeof *out);
-            c.out = (rg_hits){out->status,   out->t,     out->nx,        out->ny,   out->nz,
-                              out->entering, out->steps, out->primitive, out->exact};
-            b->running = f;
-            r->forms[f](&c);
+        if (!(forms >> f & 1)) {
+            continue;
+        }
+        // All ones is NaN, so an answer that the kernel leaves unwritten is a fault.
+        memset(&b->answers[f], 0xff, sizeof b->answers[f]);
+        c.out = arrays_of(&b->answers[f]);
+        b->running = f;
+        bool goes_further = is_batch(f) && b->lengths != NO_FURTHER_BATCHES;
+        double begun = goes_further ? monotonic_seconds() : 0;
+        call_in_pieces(r->forms[f], c, is_batch(f) && b->piece > 0 ? b->piece : BLOCK_RAYS, columns);
+        if (goes_further) {
+            run_further_batches(q, b, f, &c, monotonic_seconds() - begun);
         }
     }
     if (is_sampled(q, b->shape.kind)) {
         answer answers[BLOCK_RAYS];
         read_block_answers(q, b, BATCH_HIT, answers);
-        *b->proof = '\0';
+        b->proofs = (disproofs){0};
         for (size_t i = 0; i < b->count; i++) {
-            b->sampled[i] = judge_by_sampling(&march, &q->subject->own_shape, &b->rays[i], &answers[i],
-                                              b->proof, sizeof b->proof);
+            b->sampled[i] =
+                judge_by_sampling(&march, &q->subject->own_shape, &b->rays[i], &answers[i], &b->proofs);
         }
     }
     if (b->walking) {
@@ -95,29 +117,41 @@ void run_block(const query *q, block *b) {
     }
 }
 
-void read_block_answers(const query *q, const block *b, form f, answer *answers) {
-    const block_answers *given = &b->answers[f];
-    unsigned has = find_routine(q->subject, q->method, b->shape.kind)->has;
-    bool exact = !is_marched(q->method, b->shape.kind);
-    for (size_t i = 0; i < b->count; i++) {
+static answer answer_in_form(form f, unsigned has, const rg_hits *given, size_t i) {
+    if (is_hit_form(f)) {
+        return (answer){{.status = given->status[i] < RG_INVALID ? (rg_status)given->status[i] : RG_INVALID,
+                         .t = given->t[i],
+                         .normal = {given->nx[i], given->ny[i], given->nz[i]},
+                         .primitive = given->primitive[i],
+                         .steps = has & HAS_STEPS ? given->steps[i] : 0,
+                         .entering = given->entering[i] != 0},
+                        has};
+    }
+    if (f >= BATCH_ANY) {
+        return (answer){
+            .hit = {.status = given->status[i] <= RG_HIT ? (rg_status)given->status[i] : RG_INVALID,
+                    .t = given->status[i] == RG_MISS ? INFINITY : NAN}};
+    }
+    return (answer){.hit = {.status = status_of_t(given->t[i]), .t = given->t[i]}};
+}
+
+void read_answers(const query *q, rg_kind kind, form f, const rg_hits *given, size_t count, answer *answers) {
+    const routine *r = find_routine(q->subject, q->method, kind);
+    bool exact = !is_marched(q->subject, q->method, kind);
+    for (size_t i = 0; i < count; i++) {
         answer *a = &answers[i];
-        if (is_hit_form(f)) {
-            *a = (answer){{.status = given->status[i] < RG_INVALID ? (rg_status)given->status[i] : RG_INVALID,
-                           .t = given->t[i],
-                           .normal = {given->nx[i], given->ny[i], given->nz[i]},
-                           .primitive = given->primitive[i],
-                           .steps = has & HAS_STEPS ? given->steps[i] : 0,
-                           .entering = given->entering[i] != 0},
-                          has};
-        } else if (f >= BATCH_ANY) {
-            *a = (answer){
-                .hit = {.status = given->status[i] <= RG_HIT ? (rg_status)given->status[i] : RG_INVALID,
-                        .t = given->status[i] == RG_MISS ? INFINITY : NAN}};
-        } else {
-            *a = (answer){.hit = {.status = status_of_t(given->t[i]), .t = given->t[i]}};
+        *a = answer_in_form(f, r->has, given, i);
+        if (q->subject->plugin) {
+            recognise_miss(&r->conventions, &a->hit);
         }
         a->hit.exact = a->has & HAS_PRIMITIVE ? given->exact[i] != 0 : exact & (a->hit.status == RG_HIT);
+        a->marches_parts = kind == RG_COMPOSITION;
     }
+}
+
+void read_block_answers(const query *q, const block *b, form f, answer *answers) {
+    rg_hits given = arrays_of(&b->answers[f]);
+    read_answers(q, b->shape.kind, f, &given, b->count, answers);
 }
 
 bool answers_are_identical(const block *b, form earlier, form later) {
@@ -135,7 +169,8 @@ adaptation adapt_ray(const conventions *declared, rg_ray *ray) {
     adaptation change = {0, 1};
     rg_vec3 o = ray->origin;
     rg_vec3 d = ray->direction;
-    if (declared->no_tmin && ray->tmin != 0) {
+    bool needs_no_negative_t = declared->negative_miss || declared->forward_intervals;
+    if ((declared->no_tmin && ray->tmin != 0) || (needs_no_negative_t && ray->tmin < 0)) {
         double start = change.start = ray->tmin;
         ray->origin =
             (rg_vec3){(float)(o.x + start * d.x), (float)(o.y + start * d.y), (float)(o.z + start * d.z)};

@@ -65,12 +65,13 @@ void define_builtin(subject *s) {
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         if (rg_has_exact_method(kind)) {
             s->exact[kind] = (routine){{exact_batch_hit, exact_single_hit, exact_batch_t, exact_single_t},
-                                       HAS_ALL,
-                                       {.any_direction = true}};
+                                       HAS_RG_HIT,
+                                       {.any_direction = true},
+                                       .open_interval = true};
         }
         if (rg_can_march(kind)) {
             s->marched[kind] = (routine){{march_batch_hit, march_single_hit, march_batch_t, march_single_t},
-                                         HAS_ALL,
+                                         HAS_RG_HIT,
                                          {.any_direction = true}};
         }
     }
@@ -79,4 +80,5 @@ void define_builtin(subject *s) {
     s->exact[RG_MESH].forms[SINGLE_ANY] = single_any;
     // Its exact queries take the options of a march too, for the parts that need one.
     s->exact[RG_COMPOSITION] = s->marched[RG_COMPOSITION];
+    s->exact[RG_COMPOSITION].open_interval = true;
 }

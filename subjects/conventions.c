@@ -7,15 +7,17 @@
 #include <strings.h>
 
 const char *const INSIDE_WORDS[INSIDE_ZERO + 1] = {"inside-exit", "inside-miss", "inside-zero"};
-static const char *const FLAG_WORDS[] = {"cull-back-faces", "any-direction", "no-tmin", "double"};
+static const char *const FLAG_WORDS[] = {"cull-back-faces", "any-direction", "no-tmin", "forward-intervals",
+                                         "negative-miss",   "no-degenerate", "double"};
 
 static bool *flag(conventions *c, size_t which) {
-    bool *flags[] = {&c->culls_back_faces, &c->any_direction, &c->no_tmin, &c->in_double};
+    bool *flags[] = {&c->culls_back_faces, &c->any_direction, &c->no_tmin,  &c->forward_intervals,
+                     &c->negative_miss,    &c->no_degenerate, &c->in_double};
     return flags[which];
 }
 
 static bool declare_word(conventions *c, const char *word, problem *why) {
-    char known[128] = "";
+    char known[256] = "";
     for (size_t i = 0; i < COUNT_OF(INSIDE_WORDS); i++) {
         if (strcasecmp(word, INSIDE_WORDS[i]) == 0) {
             c->inside = (inside_convention)i;
@@ -57,5 +59,12 @@ void describe_conventions(const conventions *c, char *text, size_t size) {
         if (*flag(&copy, i)) {
             append_text(text, size, "%s%s", *text ? "," : "", FLAG_WORDS[i]);
         }
+    }
+}
+
+void recognise_miss(const conventions *c, rg_hit *hit) {
+    bool is_miss = hit->t >= FLT_MAX || (c->negative_miss && hit->t < 0);
+    if (is_miss && hit->status <= RG_HIT) {
+        *hit = (rg_hit){.status = RG_MISS, .t = INFINITY, .steps = hit->steps};
     }
 }

@@ -72,10 +72,7 @@ static void draw_runs(const call *c, bool only_t) {
                        all->tmax ? all->tmax + at : NULL,
                        all->threads};
         const rg_hits *h = &c->out;
-        rg_hits out =
-            only_t ? (rg_hits){.t = h->t + at}
-                   : (rg_hits){h->status + at,   h->t + at,     h->nx + at,        h->ny + at,   h->nz + at,
-                               h->entering + at, h->steps + at, h->primitive + at, h->exact + at};
+        rg_hits out = only_t ? (rg_hits){.t = h->t + at} : hits_from(h, at);
         for (size_t i = rg_raster_rays(c->shape, o, &run, &out) ? 0 : run.count; i < run.count; i++) {
             store_hit(h, at + i, rg_first_hit(c->shape, &c->rays[at + i]));
         }
@@ -108,7 +105,8 @@ static void grid_t(const call *c) {
 
 void define_raster(subject *s) {
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
-        s->rastered[kind] = (routine){{grid_hit, scattered_hit, grid_t}, HAS_ALL, {.any_direction = true}};
+        s->rastered[kind] = (routine){
+            {grid_hit, scattered_hit, grid_t}, HAS_RG_HIT, {.any_direction = true}, .open_interval = true};
     }
 }
 

@@ -54,6 +54,7 @@ static void find_culprit(runner *r, const block *failed, incident *what) {
     block *alone = zeroed(1, sizeof *alone);
     *alone = *failed;
     alone->count = 1;
+    alone->lengths = NO_FURTHER_BATCHES;
     incident again = {FAULT_NONE};
     for (size_t i = 0; i < failed->count && again.fault == FAULT_NONE; i++) {
         alone->rays[0] = failed->rays[i];
@@ -77,7 +78,11 @@ size_t run_blocks(runner *r, size_t count, incident *what) {
         return count;
     }
     size_t done = run_apart(r, r->blocks, count, what);
-    if (done < count && r->blocks[done].count > 1) {
+    // A further batch holds only rays that the kernel has just got through.
+    if (done < count && what->batch.is_further) {
+        append_text(what->words, sizeof what->words, ", ");
+        describe_batch(&what->batch, false, what->words, sizeof what->words);
+    } else if (done < count && r->blocks[done].count > 1) {
         find_culprit(r, &r->blocks[done], what);
     }
     return done;

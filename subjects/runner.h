@@ -11,7 +11,8 @@ enum { RUNNER_BLOCKS = 32 };
 typedef struct incident {
     fault fault;
     form form;
-    size_t ray;      // In the block: the one that does it alone, or else the first.
+    size_t ray; // In the block: the one that does it alone, or else the first.
+    batch_place batch;
     char words[160]; // More about it, or "".
 } incident;
 

@@ -30,20 +30,22 @@ rg_march_options with_method(rg_march_options options, method how) {
     return options;
 }
 
-bool is_marched(method how, rg_kind kind) {
-    return how == METHOD_MARCH || how == METHOD_MARCH_PLAIN || !rg_has_exact_method(kind);
+static bool gives_t(const routine *r) {
+    return r->forms[BATCH_HIT] || r->forms[SINGLE_HIT] || r->forms[BATCH_T] || r->forms[SINGLE_T];
+}
+
+bool is_marched(const subject *s, method how, rg_kind kind) {
+    if (how == METHOD_RASTER) {
+        return !rg_has_exact_method(kind);
+    }
+    return is_march(how) ||
+           (!gives_t(&s->exact[kind]) && gives_t(&s->marched[kind]) && kind != RG_COMPOSITION);
 }
 
 const routine *find_routine(const subject *s, method how, rg_kind kind) {
-    const routine *found = how == METHOD_RASTER    ? &s->rastered[kind]
-                           : is_marched(how, kind) ? &s->marched[kind]
-                                                   : &s->exact[kind];
-    for (int f = 0; f < BATCH_ANY; f++) {
-        if (found->forms[f]) {
-            return found;
-        }
-    }
-    return NULL;
+    const routine *found = is_marched(s, how, kind) ? &s->marched[kind] : &s->exact[kind];
+    found = how == METHOD_RASTER ? &s->rastered[kind] : found;
+    return gives_t(found) ? found : NULL;
 }
 
 // Peers lie beside the program in a build folder, or under lib once it is installed. NULL if this one was not
@@ -93,9 +95,10 @@ static bool has_any_function(const subject *s) {
     return any;
 }
 
-static bool open_plugin(subject *s, const char *path, const char *flags, problem *why) {
+static bool open_plugin(subject *s, const char *path, const compilation *how, problem *why) {
     plugin *p = s->plugin = zeroed(1, sizeof *p);
-    if (!build_plugin(p, path, flags, why)) {
+    s->flags = how->flags && is_c_or_cpp(path) ? formatted("%s", how->flags) : NULL;
+    if (!build_plugin(p, path, how, why)) {
         return false;
     }
     problem cause;
@@ -111,14 +114,21 @@ static bool open_plugin(subject *s, const char *path, const char *flags, problem
     return loaded || FAIL(why, "%s: %s", path, cause.text);
 }
 
-static bool is_kernel_file(const char *name) {
-    static const char *const EXTENSIONS[] = {".c", ".cpp", ".cc", ".cxx", ".cl", ".so"};
+static bool ends_in_one_of(const char *name, const char *const *extensions) {
     const char *extension = strrchr(name, '.');
     bool found = false;
-    for (size_t i = 0; extension && i < COUNT_OF(EXTENSIONS); i++) {
-        found |= strcmp(extension, EXTENSIONS[i]) == 0;
+    for (; extension && *extensions; extensions++) {
+        found |= strcmp(extension, *extensions) == 0;
     }
     return found;
+}
+
+bool is_c_or_cpp(const char *path) {
+    return ends_in_one_of(path, (const char *[]){".c", ".cpp", ".cc", ".cxx", NULL});
+}
+
+static bool is_kernel_file(const char *name) {
+    return is_c_or_cpp(name) || ends_in_one_of(name, (const char *[]){".cl", ".so", NULL});
 }
 
 static bool open_named(subject *s, const char *name, problem *why) {
@@ -134,7 +144,7 @@ static bool open_named(subject *s, const char *name, problem *why) {
         }
         char *path = peer_path(name);
         bool opened =
-            path ? open_plugin(s, path, NULL, why)
+            path ? open_plugin(s, path, &(compilation){0}, why)
                  : FAIL(why, "the peer %s was not built: install %s and build again", name, k->package);
         free(path);
         return opened;
@@ -143,16 +153,22 @@ static bool open_named(subject *s, const char *name, problem *why) {
                 known);
 }
 
-subject *open_subject(const char *name, const char *flags, problem *why) {
+static bool define_subject(subject *s, const char *name, const compilation *how, problem *why) {
+    bool is_opencl = strcmp(name, "opencl") == 0;
+    if ((is_opencl || has_extension(name, ".cl")) && how->flags &&
+        strlen(how->flags) >= sizeof s->device_options) {
+        return FAIL(why, "OpenCL options may be at most %zu characters long", sizeof s->device_options - 1);
+    }
+    if (is_kernel_file(name)) {
+        return open_plugin(s, name, how, why);
+    }
+    return is_opencl ? define_opencl(s, how->flags, why) : open_named(s, name, why);
+}
+
+subject *open_subject(const char *name, const compilation *how, problem *why) {
     subject *s = zeroed(1, sizeof *s);
     s->name = file_stem(name);
-    bool opened =
-        flags && strlen(flags) >= sizeof s->device_options &&
-                (has_extension(name, ".cl") || strcmp(name, "opencl") == 0)
-            ? FAIL(why, "OpenCL options may be at most %zu characters long", sizeof s->device_options - 1)
-        : is_kernel_file(name)        ? open_plugin(s, name, flags, why)
-        : strcmp(name, "opencl") == 0 ? define_opencl(s, flags, why)
-                                      : open_named(s, name, why);
+    bool opened = define_subject(s, name, how ? how : &(compilation){0}, why);
     if (!opened) {
         close_subject(s);
         return NULL;
@@ -166,6 +182,7 @@ void close_subject(subject *s) {
             close(s->plugin->file);
         }
         rg_free_shape(&s->own_shape);
+        free(s->flags);
         free(s->plugin);
         free(s->name);
         free(s);

@@ -11,6 +11,14 @@
 // The ways in which a kernel can be called, richest first.
 typedef enum form { BATCH_HIT, SINGLE_HIT, BATCH_T, SINGLE_T, BATCH_ANY, SINGLE_ANY, FORM_COUNT } form;
 
+static inline bool is_batch(form f) {
+    return f == BATCH_HIT || f == BATCH_T || f == BATCH_ANY;
+}
+
+static inline bool is_hit_form(form f) {
+    return f == BATCH_HIT || f == SINGLE_HIT;
+}
+
 typedef struct subject subject;
 typedef struct plugin plugin;
 
@@ -19,12 +27,13 @@ typedef struct call {
     const subject *subject;
     const rg_shape *shape;
     const rg_march_options *march;
-    const rg_ray *rays;  // For the single forms.
-    rg_rays columns;     // For the batch forms. Its count is the number of rays in both.
-    rg_hits out;         // The t forms fill only t: INFINITY for a miss. The any forms fill only the status.
-    const rg_view *view; // If the rays are its pixels,
-    size_t first_pixel;  // from this one on.
-    bool coherent;       // Each sixteen rays start together and run side by side.
+    const rg_ray *rays;   // For the single forms.
+    rg_rays columns;      // For the batch forms. Its count is the number of rays in both.
+    rg_hits out;          // The t forms fill only t: INFINITY for a miss. The any forms fill only the status.
+    const rg_view *view;  // If the rays are its pixels,
+    size_t first_pixel;   // from this one on.
+    bool coherent;        // Each sixteen rays start together and run side by side.
+    bool has_finite_ends; // The columns are as a plug-in takes them, and so go to it as they are.
 } call;
 
 // Answers every ray of the call, so that timings include no more than the kernel's own calls.
@@ -34,10 +43,12 @@ typedef struct routine {
     entry_point *forms[FORM_COUNT]; // NULL where the kernel has no such form.
     unsigned has;                   // What the hit forms report.
     conventions conventions;
+    bool open_interval; // It promises never to hit at an end of the interval.
 } routine;
 
 struct subject {
     char *name;
+    char *flags; // That its source was compiled with, or NULL.
     routine exact[RG_KIND_COUNT], marched[RG_KIND_COUNT], rastered[RG_KIND_COUNT];
     rg_hit (*next_hit)(const rg_shape *, const rg_ray *, const rg_hit *); // Its own way to go on, or NULL.
     void *(*build_mesh)(const subject *, const rg_mesh_arrays *, int threads); // For timing that; or NULL.
@@ -56,8 +67,12 @@ extern const char *const FORM_NAMES[FORM_COUNT];
 
 rg_march_options with_method(rg_march_options options, method how);
 
-// The exact method marches what has no exact form.
-bool is_marched(method how, rg_kind kind);
+static inline bool is_march(method how) {
+    return how == METHOD_MARCH || how == METHOD_MARCH_PLAIN;
+}
+
+// Under the exact method, a kernel marches a shape for which it claims no exact form.
+bool is_marched(const subject *s, method how, rg_kind kind);
 
 // NULL if the kernel does not answer this shape by this method.
 const routine *find_routine(const subject *s, method how, rg_kind kind);
@@ -65,9 +80,28 @@ const routine *find_routine(const subject *s, method how, rg_kind kind);
 // The kernels that need no file and no device. The list ends with NULL.
 const char *const *kernel_names(void);
 
-// By name, or from a .c, .cpp, .cl or .so file. The compiler flags may be NULL.
-subject *open_subject(const char *name, const char *flags, problem *why);
+// A folder whose files are to be taken from another.
+typedef struct relocation {
+    char *from, *to;
+} relocation;
+
+// How a kernel's source is compiled. Any of these may be NULL.
+typedef struct compilation {
+    const char *flags;
+    const char *const *sources; // Further source files. The list ends with NULL.
+    const char *folder;         // What relative paths start from.
+    relocation relocations[2];  // For absolute paths.
+} compilation;
+
+// The text with each path in it relocated; and where a file is. The caller frees them.
+char *relocated(const compilation *how, const char *text);
+char *locate(const compilation *how, const char *path);
+
+// By name, or from a .c, .cpp, .cl or .so file. The compilation may be NULL.
+subject *open_subject(const char *name, const compilation *how, problem *why);
 void close_subject(subject *s);
+
+bool is_c_or_cpp(const char *path);
 
 // Applies convention words to the subject's exact routines.
 bool declare_for(subject *s, const char *words, problem *why);
@@ -84,6 +118,12 @@ void release_raster(void);
 // through `ox`. An interval's end is left out if no ray has one.
 rg_hits new_hits(size_t count);
 rg_rays columns_of(const rg_ray *rays, size_t count);
+
+// The same arrays from an index on.
+static inline rg_hits hits_from(const rg_hits *h, size_t at) {
+    return (rg_hits){h->status + at,   h->t + at,     h->nx + at,        h->ny + at,   h->nz + at,
+                     h->entering + at, h->steps + at, h->primitive + at, h->exact + at};
+}
 
 static inline rg_hit hit_at_index(const rg_hits *h, size_t i) {
     return (rg_hit){

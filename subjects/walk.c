@@ -3,6 +3,7 @@
 
 #include "plugins/plugin.h"
 
+#include <math.h>
 #include <string.h>
 
 // More than any of the shapes has along one line, with room for a kernel that hits a wall twice.
@@ -28,28 +29,47 @@ static answer go_on(const query *q, block *scratch, rg_ray *ray, const answer *p
         s->plugin->restart(numbers, numbers + 3, t, numbers + 6);
         memcpy(ray, numbers, sizeof numbers);
     } else {
-        ray->tmin = t;
-        adapt_ray(&find_routine(s, q->method, scratch->shape.kind)->conventions, ray);
+        // A kernel may take a hit at t_min itself, and would find this one again.
+        const conventions *declared = &find_routine(s, q->method, scratch->shape.kind)->conventions;
+        ray->tmin = declared->no_tmin ? t : nextafterf(t, INFINITY);
+        adapt_ray(declared, ray);
     }
     return ask(q, scratch, ray);
+}
+
+// The t along the first ray of a hit on a later one, whose origin may have moved.
+static float t_along(const rg_ray *first, const rg_ray *later, float t) {
+    rg_vec3 d = first->direction;
+    double moved = ((double)later->origin.x - first->origin.x) * d.x +
+                   ((double)later->origin.y - first->origin.y) * d.y +
+                   ((double)later->origin.z - first->origin.z) * d.z;
+    return (float)(t + moved / ((double)d.x * d.x + (double)d.y * d.y + (double)d.z * d.z));
+}
+
+void add_to_walk(walk *w, float t, int8_t facing) {
+    w->repeats |= facing != 0 && facing == w->last_facing;
+    w->last_facing = facing;
+    if (w->hits < RECORDED_HITS) {
+        w->t[w->hits] = t;
+        w->facings[w->hits] = facing;
+    }
+    w->hits++;
 }
 
 void walk_block(const query *q, block *b) {
     query richest = *q;
     richest.richest_only = true;
-    block scratch = {b->shape, .count = 1};
+    block scratch;
+    begin_block(&scratch, &b->shape, 1);
+    int most_hits = b->shape.kind > RG_LAST_SIMPLE ? MOST_HITS_ON_A_SCENE : MOST_HITS;
     for (size_t i = 0; i < b->count; i++) {
         rg_ray ray = b->rays[i];
         walk *w = &b->walks[i];
         *w = (walk){0};
         answer given = ask(&richest, &scratch, &ray);
-        for (; given.hit.status == RG_HIT &&
-               w->hits < (b->shape.kind > RG_LAST_SIMPLE ? MOST_HITS_ON_A_SCENE : MOST_HITS);
-             w->hits++) {
-            int8_t facing = (int8_t)(given.has & HAS_ENTERING ? 1 - 2 * given.hit.entering : 0);
-            w->repeats |= facing != 0 && facing == w->last_facing;
-            w->first_facing = (int8_t)(w->hits == 0 ? facing : w->first_facing);
-            w->last_facing = facing;
+        while (given.hit.status == RG_HIT && w->hits < most_hits) {
+            add_to_walk(w, t_along(&b->rays[i], &ray, given.hit.t),
+                        (int8_t)(given.has & HAS_ENTERING ? 1 - 2 * given.hit.entering : 0));
             given = go_on(&richest, &scratch, &ray, &given);
         }
         w->ending = (uint8_t)given.hit.status;

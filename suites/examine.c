@@ -39,22 +39,45 @@ void close_examiner(examiner *x, results *total) {
     release_oracle();
 }
 
+void choose_batches(const exam *e, block *b, uint64_t first_index) {
+    // One block in this many is run again at every short length, and the first at the long ones too.
+    enum { PERIOD = 256 };
+    const subject *s = e->query.subject;
+    // What calls a user's value, or a user's function on a device, is a batch of ours.
+    if (is_sampled(&e->query, b->shape.kind) || (s->plugin && *s->device) ||
+        e->query.method == METHOD_RASTER) {
+        return;
+    }
+    uint64_t number = first_index / BLOCK_RAYS;
+    if (number % PERIOD == 0) {
+        b->lengths = number == 0 ? SHORT_AND_LONG_BATCHES : SHORT_BATCHES;
+    }
+    // Every other block goes in pieces, so that the code for a batch's tail meets hard rays too.
+    if (number % 2 == 1 && !b->coherent && !*s->device) {
+        b->piece = 1 + number / 2 % 31;
+    }
+}
+
 void draw_block(examiner *x, size_t which, const ray_source *source, uint64_t first, size_t count) {
     block *b = &x->blocks[which];
     provenance *from = &x->from[which];
     from->source = (int)source->family;
     from->first_index = first;
     from->specimen = draw_specimen(source, first);
-    b->shape = from->specimen.shape;
-    b->count = count;
-    b->walking = false;
+    begin_block(b, &from->specimen.shape, count);
     draw_rays(source, &from->specimen, first, count, b->rays, from->gaps);
-    b->view.width = 0;
     if (is_view(source->family)) {
         b->view = view_holding(source, &from->specimen, first, &b->first_pixel);
     }
+    b->coherent = is_coherent(source->family);
+    choose_batches(x->exam, b, first);
+    // Long batches cost a kernel as much as a family does, so only these get them.
+    if (source->family != FAMILY_AIMED && !b->coherent && b->lengths == SHORT_AND_LONG_BATCHES) {
+        b->lengths = SHORT_BATCHES;
+    }
     conventions taken = rays_taken(x->exam, source->kind);
-    for (size_t i = 0; i < count && (taken.no_tmin || is_view(source->family)); i++) {
+    for (size_t i = 0;
+         i < count && (taken.no_tmin || is_view(source->family) || source->family == FAMILY_INTERVALS); i++) {
         adapt_ray(&taken, &b->rays[i]);
     }
 }
@@ -62,6 +85,7 @@ void draw_block(examiner *x, size_t which, const ray_source *source, uint64_t fi
 void begin_walks(examiner *x, size_t which) {
     x->from[which].source = SOURCE_WALK;
     x->blocks[which].walking = true;
+    x->blocks[which].lengths = NO_FURTHER_BATCHES;
     for (size_t i = 0; i < x->blocks[which].count; i++) {
         x->blocks[which].rays[i].tmax = INFINITY;
         x->from[which].gaps[i] = 0;
@@ -80,8 +104,15 @@ finding finding_at(const examiner *x, size_t which, size_t ray) {
                  from->source,
                  from->first_index + ray,
                  .setting = setting_of(&from->specimen, &b->rays[ray], judged->verdicts[ray].start)};
-    if (f.verdict.fault == FAULT_QUALITY) {
-        snprintf(f.detail, sizeof f.detail, "%s", b->proof);
+    f.batch = judged->batches[ray];
+    f.setting.traits |= (unsigned)f.batch.is_further << TRAIT_FURTHER_BATCH |
+                        (unsigned)(b->coherent && is_batch(f.form) && x->exam->query.subject->plugin)
+                            << TRAIT_COHERENT;
+    if (f.batch.is_further) {
+        describe_batch(&f.batch, f.verdict.fault != FAULT_OVERRUN, f.detail, sizeof f.detail);
+    } else if (f.verdict.fault == FAULT_QUALITY || f.verdict.fault == FAULT_OUTSIDE_BOX) {
+        snprintf(f.detail, sizeof f.detail, "%.159s",
+                 f.verdict.fault == FAULT_QUALITY ? b->proofs.of_quality : b->proofs.of_box);
     }
     if (from->mesh && f.verdict.fault == FAULT_LEAK) {
         f.mesh = *from->mesh;
@@ -89,9 +120,24 @@ finding finding_at(const examiner *x, size_t which, size_t ray) {
     return f;
 }
 
+static void compare_with_record(const exam *e, cell *c, const specimen *s, const finding *f) {
+    faulty_ray listed = {f->index, severity_of(s, f)};
+    if (e->lists_faults) {
+        add_faulty_ray(&c->faulty, listed);
+    }
+    const exception *recorded = e->baseline ? &e->baseline->exceptions[f->shape.kind][f->source] : NULL;
+    if (recorded && !recorded->lacks_rays) {
+        c->counts[APPEARED] += !find_faulty_ray(&recorded->rays, f->index);
+        if (is_newly_gross(&recorded->rays, listed)) {
+            c->counts[NEWLY_GROSS]++;
+            c->first_newly_gross = is_earlier(f, &c->first_newly_gross) ? *f : c->first_newly_gross;
+        }
+    }
+}
+
 // For a ray that is a fault, undecided, or may be the cell's worst.
-static void note_finding(results *r, const finding *f) {
-    cell *c = &r->cells[f->shape.kind][f->source];
+static void note_finding(examiner *x, const specimen *s, const finding *f) {
+    cell *c = &x->results->cells[f->shape.kind][f->source];
     if (is_worse(f, &c->worst)) {
         c->worst = *f;
     }
@@ -99,11 +145,15 @@ static void note_finding(results *r, const finding *f) {
         c->counts[UNDECIDED]++;
         c->first_undecided = is_earlier(f, &c->first_undecided) ? *f : c->first_undecided;
     }
-    if (f->verdict.fault != FAULT_NONE) {
-        c->counts[FAULTY]++;
-        c->faults[f->verdict.fault]++;
-        group alone = group_of(f);
-        add_group(&r->groups, &alone);
+    if (f->verdict.fault == FAULT_NONE) {
+        return;
+    }
+    c->counts[FAULTY]++;
+    c->faults[f->verdict.fault]++;
+    group alone = group_of(f);
+    add_group(&x->results->groups, &alone);
+    if (x->exam->lists_faults || x->exam->baseline) {
+        compare_with_record(x->exam, c, s, f);
     }
 }
 
@@ -140,6 +190,7 @@ void count_block(examiner *x, size_t which) {
         c->counts[FORCED_MISSES] += v->forced_miss;
         c->counts[UNRESOLVED] += status == RG_UNRESOLVED;
         c->counts[INVALID] += status == RG_INVALID;
+        c->counts[INVALID_RAYS] += v->invalid_ray;
         c->counts[BY_MPFR] += v->bits > FILTER_BITS;
         uint64_t seed =
             mixed_in((uint64_t)from->source << 56 | (uint64_t)b->shape.kind << 48, from->first_index + i);
@@ -155,7 +206,7 @@ void count_block(examiner *x, size_t which) {
         if (v->fault != FAULT_NONE || v->undecided || v->error > c->worst.verdict.error ||
             from->first_index + i < c->worst.index || !is_finding(&c->worst)) {
             finding f = finding_at(x, which, i);
-            note_finding(x->results, &f);
+            note_finding(x, &from->specimen, &f);
         }
     }
 }
@@ -165,6 +216,7 @@ finding finding_of_incident(examiner *x, size_t which, const incident *what) {
     judged->answers[what->ray] = (answer){.hit = {.status = RG_INVALID, .t = NAN}};
     judged->verdicts[what->ray] = (verdict){INFINITY, .fault = what->fault};
     judged->forms[what->ray] = what->form;
+    judged->batches[what->ray] = what->batch;
     finding f = finding_at(x, which, what->ray);
     snprintf(f.detail, sizeof f.detail, "%s", what->words);
     return f;
@@ -177,7 +229,7 @@ size_t run_counting_incidents(examiner *x, size_t count, fault *trouble) {
         *trouble = what.fault;
         finding f = finding_of_incident(x, answered, &what);
         x->results->cells[f.shape.kind][f.source].counts[RAYS]++;
-        note_finding(x->results, &f);
+        note_finding(x, &x->from[answered].specimen, &f);
     }
     return answered;
 }
@@ -196,10 +248,12 @@ size_t examine_blocks(examiner *x, size_t count, fault *trouble) {
 
 void examine_again(examiner *x, finding *f) {
     block *b = &x->blocks[0];
-    b->shape = f->shape;
-    b->count = 1;
-    b->view.width = 0;
+    begin_block(b, &f->shape, 1);
     b->walking = f->source == SOURCE_WALK;
+    b->coherent = f->setting.traits >> TRAIT_COHERENT & 1;
+    if (f->batch.is_further) {
+        b->lengths = f->batch.length > LONGEST_SHORT_BATCH ? SHORT_AND_LONG_BATCHES : SHORT_BATCHES;
+    }
     b->rays[0] = f->ray;
     x->from[0] =
         (provenance){f->source, f->index, describe_sized_shape(&f->shape, f->setting.size), .mesh = NULL};

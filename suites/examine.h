@@ -32,6 +32,9 @@ examiner *open_examiner(const exam *e);
 // Adds its results to `total`, unless that is NULL. Threads may do so at once.
 void close_examiner(examiner *x, results *total);
 
+// Says in which batches the block that begins at this index is to be run.
+void choose_batches(const exam *e, block *b, uint64_t first_index);
+
 // Fills block number `which` with rays that the kernel takes.
 void draw_block(examiner *x, size_t which, const ray_source *source, uint64_t first, size_t count);
 
@@ -50,7 +53,8 @@ void count_block(examiner *x, size_t which);
 finding finding_at(const examiner *x, size_t which, size_t ray);
 finding finding_of_incident(examiner *x, size_t which, const incident *what);
 
-// Asks the kernel about the finding's shape and ray, and fills in the rest of it. Nothing is counted.
+// Asks the kernel about the finding's shape and ray alone, in further batches if it was found in one, and
+// fills in the rest of it. Nothing is counted.
 void examine_again(examiner *x, finding *f);
 
 #endif

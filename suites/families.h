@@ -30,6 +30,11 @@ typedef enum family {
     FAMILY_PANORAMA,
     FAMILY_PANORAMA_INSIDE,
     FAMILY_LIDAR,
+    // A family's rays depend on its number, so new ones go here.
+    FAMILY_INTERVALS,
+    FAMILY_COHERENT,
+    FAMILY_DEGENERATE,
+    FAMILY_TREES,
     FAMILY_COUNT
 } family;
 
@@ -37,6 +42,7 @@ typedef struct family_info {
     const char *name;
     bool expects_hits, expects_misses; // Forced ones. A family with neither flag expects one or the other.
     bool changes_scene;                // So it cannot be run on a scene that the user gave.
+    bool needs_mesh;
 } family_info;
 
 extern const family_info FAMILIES[FAMILY_COUNT];
@@ -57,7 +63,8 @@ typedef struct ray_source {
     rg_kind kind;
     const rg_shape *scene; // NULL: the shapes vary too.
     working_range range;
-    bool needs_inside; // The shapes that vary are all solids.
+    bool needs_inside;  // The shapes that vary are all solids.
+    bool no_degenerate; // And none of them is degenerate.
 } ray_source;
 
 // Rays share a shape in runs of this many.

@@ -10,6 +10,14 @@ static unsigned bit_if(bool holds, int trait_bit) {
     return holds ? 1U << trait_bit : 0;
 }
 
+static unsigned interval_traits(const rg_ray *ray) {
+    if (ray->tmin > ray->tmax) {
+        return 1U << TRAIT_REVERSED;
+    }
+    return bit_if(ray->tmin > 0, TRAIT_TMIN) | bit_if(ray->tmin < 0, TRAIT_NEGATIVE_TMIN) |
+           bit_if(isfinite(ray->tmax), TRAIT_TMAX);
+}
+
 setting setting_of(const specimen *s, const rg_ray *ray, start_side from) {
     setting at = {s->size, v3_length(v3_sub(v3_from(ray->origin), s->centre)) / s->thinnest,
                   v3_length(s->centre) / s->size, 0};
@@ -24,8 +32,8 @@ setting setting_of(const specimen *s, const rg_ray *ray, start_side from) {
     at.traits =
         bit_if(at.distance > 4, TRAIT_FAR) | bit_if(at.size < 0.1, TRAIT_TINY) |
         bit_if(at.size > 10, TRAIT_HUGE) | bit_if(at.offset > 4, TRAIT_OFFSET) |
-        bit_if(fabs(speed - 1) > 1e-6, TRAIT_NONUNIT) | bit_if(ray->tmin != 0, TRAIT_TMIN) |
-        bit_if(isfinite(ray->tmax), TRAIT_TMAX) | bit_if(kind == RG_BOX && !s->has_inside, TRAIT_FLAT) |
+        bit_if(fabs(speed - 1) > 1e-6, TRAIT_NONUNIT) | interval_traits(ray) |
+        bit_if(s->is_degenerate, TRAIT_DEGENERATE) | bit_if(kind == RG_BOX && !s->has_inside, TRAIT_FLAT) |
         bit_if(sine < 0.02 * speed, TRAIT_ALONG_AXIS) | bit_if(from != START_OUTSIDE, TRAIT_FROM_INSIDE);
     for (int axis = 0; axis < 3; axis++) {
         double x = v3_at(d, axis);

@@ -3,7 +3,7 @@
 #define SUITES_FINDING_H
 
 #include "families.h"
-#include "subjects/subject.h"
+#include "subjects/block.h"
 
 // Where rays come from: a family, or one of these.
 enum { SOURCE_MESHES = FAMILY_COUNT, SOURCE_WALK, SOURCE_INPUT, SOURCE_CORPUS, SOURCE_SEARCH, SOURCE_COUNT };
@@ -22,6 +22,11 @@ typedef enum trait {
     TRAIT_ZERO_COMPONENT,
     TRAIT_ALONG_AXIS,
     TRAIT_FROM_INSIDE,
+    TRAIT_NEGATIVE_TMIN,
+    TRAIT_REVERSED,
+    TRAIT_DEGENERATE,
+    TRAIT_COHERENT,
+    TRAIT_FURTHER_BATCH,
     UNUSUAL_TRAITS,
     TRAIT_SIGNS = UNUSUAL_TRAITS, // Six bits: x above 0, x below 0, and so on for the direction.
 } trait;
@@ -58,8 +63,10 @@ typedef struct finding {
     int source;
     uint64_t index;
     setting setting;
-    small_mesh mesh;  // The faces that a leaking ray missed.
-    char detail[160]; // How the kernel crashed, or "".
+    small_mesh mesh; // The faces that a leaking ray missed.
+    batch_place batch;
+    char detail[160];   // How the kernel crashed, or in which batch it went wrong; or "".
+    char mesh_file[32]; // The name of its mesh, if it was read from a result and so has no mesh.
 } finding;
 
 static inline bool is_finding(const finding *f) {

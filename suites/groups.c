@@ -98,7 +98,12 @@ static void describe_trait(const group *g, trait t, char *text, size_t size) {
     bool flat = kind == RG_PLANE || kind == RG_TRIANGLE;
     static const char *const FIXED[UNUSUAL_TRAITS] = {
         [TRAIT_NONUNIT] = "when the direction is not of unit length",
-        [TRAIT_TMIN] = "when t_min is not 0",
+        [TRAIT_TMIN] = "when t_min is above 0",
+        [TRAIT_NEGATIVE_TMIN] = "when t_min is negative",
+        [TRAIT_REVERSED] = "when t_min is above t_max",
+        [TRAIT_DEGENERATE] = "when the shape is degenerate",
+        [TRAIT_COHERENT] = "when `coherent` is set",
+        [TRAIT_FURTHER_BATCH] = "in batches of some lengths or alignments",
         [TRAIT_TMAX] = "when t_max is finite",
         [TRAIT_FLAT] = "when the box is flat",
         [TRAIT_ZERO_COMPONENT] = "when a direction component is 0"};

@@ -88,8 +88,8 @@ static void judge_leaks(examiner *x, const small_mesh *mesh) {
             read_block_answers(q, &x->blocks[face], f, answers);
             for (size_t i = 0; i < x->blocks[0].count; i++) {
                 const rg_ray *ray = &x->blocks[0].rays[i];
-                stopped[i] |= answers[i].hit.status == RG_HIT && answers[i].hit.t > ray->tmin &&
-                              answers[i].hit.t < ray->tmax;
+                stopped[i] |= answers[i].hit.status == RG_HIT && answers[i].hit.t >= ray->tmin &&
+                              answers[i].hit.t <= ray->tmax;
                 judged->verdicts[i].forced_hit = true;
                 if (face == mesh->face_count - 1 && !stopped[i]) {
                     judged->verdicts[i] = (verdict){INFINITY, FAULT_LEAK, .forced_hit = true};
@@ -115,9 +115,8 @@ fault examine_mesh(examiner *x, uint64_t seed, const working_range *range, uint6
     for (int face = 0; face < mesh.face_count; face++) {
         block *each = &x->blocks[face];
         memmove(each->rays, b->rays, sizeof b->rays);
-        each->shape = face_of(&mesh, face);
-        each->count = count;
-        each->walking = false;
+        rg_shape triangle = face_of(&mesh, face);
+        begin_block(each, &triangle, count);
         x->from[face] = (provenance){SOURCE_MESHES, first, ball, .mesh = NULL};
     }
     fault trouble = FAULT_NONE;

@@ -20,7 +20,7 @@ static bool check_same_run(const results *total, const results *part, const char
                            const char *path, problem *why) {
     // Machines differ, and the built-in kernels give the same bits on all of them.
     const char *differs = differing_setting(total->run, part->run, (const char *[]){"isa", NULL});
-    json_t *exceptions[] = {exceptions_to_json(total), exceptions_to_json(part)};
+    json_t *exceptions[] = {exceptions_to_json(total, false), exceptions_to_json(part, false)};
     differs = total->shards != part->shards               ? "shard"
               : !json_equal(exceptions[0], exceptions[1]) ? "baseline"
                                                           : differs;

@@ -52,7 +52,7 @@ static void answer_by_raster(const render_plan *plan, const pass *p) {
     c.columns.threads = plan->jobs;
     find_routine(q->subject, q->method, c.shape->kind)->forms[BATCH_HIT](&c);
     for (size_t i = 0; i < p->count; i++) {
-        p->answers[i] = (answer){hit_at_index(&c.out, i), HAS_ALL};
+        p->answers[i] = (answer){hit_at_index(&c.out, i), HAS_RG_HIT};
     }
     free((void *)c.columns.ox);
     free(c.out.t);

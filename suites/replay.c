@@ -16,9 +16,16 @@ typedef struct reading {
     specimen specimen;
     table *rays, *answers;
     uint64_t count, chunks;
+    unsigned given; // What any of the answers had.
     read_status status;
     problem *why;
 } reading;
+
+static unsigned judged_columns(const reading *in) {
+    rg_kind kind = in->specimen.shape.kind;
+    bool has_faces = !is_march(in->plan->exam.query.method) && (kind == RG_TRIANGLE || kind == RG_MESH);
+    return HAS_RG_HIT | (has_faces ? HAS_BARYCENTRICS : 0U);
+}
 
 static read_status read_pair(reading *in, rg_ray *ray, answer *given) {
     const verify_plan *plan = in->plan;
@@ -29,6 +36,11 @@ static read_status read_pair(reading *in, rg_ray *ray, answer *given) {
     }
     read_status answered =
         in->answers && status != READ_FAILED ? read_answer(in->answers, given, in->why) : status;
+    if (in->answers && answered == READ_ROW) {
+        recognise_miss(conventions_for(&plan->exam, in->specimen.shape.kind), &given->hit);
+        in->given |= given->has;
+        given->has &= judged_columns(in);
+    }
     if (answered != status && answered != READ_FAILED) {
         describe_problem(in->why, "%s has %s answers than %s has rays: one of them ends after %llu",
                          input_name(plan->answers), answered == READ_END ? "fewer" : "more",
@@ -44,7 +56,12 @@ static bool is_wanted(const reading *in, const rg_ray *ray) {
     if (in->specimen.shape.kind == RG_PLANE) {
         at = (setting){in->plan->range.max_size, at.distance * at.size / in->plan->range.max_size, 0, 0};
     }
-    return in->plan->scene || is_within(&at, &in->plan->range);
+    conventions taken = rays_taken(&in->plan->exam, in->specimen.shape.kind);
+    if (taken.forward_intervals && !(ray->tmin < ray->tmax)) {
+        return false;
+    }
+    return in->plan->scene ||
+           (is_within(&at, &in->plan->range) && !(taken.no_degenerate && in->specimen.is_degenerate));
 }
 
 static size_t read_chunk(reading *in, examiner *x) {
@@ -52,7 +69,10 @@ static size_t read_chunk(reading *in, examiner *x) {
     while (in->status == READ_ROW && count < RUNNER_BLOCKS) {
         block *b = &x->blocks[count];
         x->from[count] = (provenance){in->source, in->count, in->specimen, .mesh = NULL};
-        *b = (block){.shape = in->specimen.shape};
+        begin_block(b, &in->specimen.shape, 0);
+        // Each case of a corpus is run as a first block is, since it may have failed in a batch of any
+        // length.
+        choose_batches(x->exam, b, in->source == SOURCE_CORPUS ? 0 : in->count);
         while (b->count < BLOCK_RAYS &&
                (in->status = read_pair(in, &b->rays[b->count], &x->judged[count].answers[b->count])) ==
                    READ_ROW) {
@@ -96,6 +116,41 @@ static void examine_all(reading *in, examiner *x) {
     }
 }
 
+static void list_other_columns(json_t *list, const table *file, const char *path,
+                               bool (*is_judged)(const char *)) {
+    for (size_t i = 0; file && other_column(file, i); i++) {
+        if (!is_judged || !is_judged(other_column(file, i))) {
+            char *words = formatted("the column \"%s\" of %s", other_column(file, i), input_name(path));
+            json_array_append_new(list, json_text(words));
+            free(words);
+        }
+    }
+}
+
+static void list_columns(const reading *in, json_t *run) {
+    static const struct {
+        unsigned flag;
+        const char *names;
+    } COLUMNS[] = {{HAS_NORMAL, "the normal"},
+                   {HAS_ENTERING, "entering"},
+                   {HAS_PRIMITIVE, "primitive"},
+                   {HAS_BARYCENTRICS, "u and v"}};
+    json_t *lists[] = {json_object_get(run, "not_judged"), json_object_get(run, "judged")};
+    if (in->answers) {
+        json_array_append_new(lists[1], json_string("t"));
+    }
+    for (size_t i = 0; i < COUNT_OF(COLUMNS); i++) {
+        if (in->given & COLUMNS[i].flag) {
+            json_array_append_new(lists[(judged_columns(in) & COLUMNS[i].flag) != 0],
+                                  json_string(COLUMNS[i].names));
+        }
+    }
+    // One file may hold both the rays and the answers.
+    bool is_one_file = in->answers && strcmp(in->path, in->plan->answers) == 0;
+    list_other_columns(lists[0], in->rays, in->path, is_one_file ? is_answer_column : NULL);
+    list_other_columns(lists[0], is_one_file ? NULL : in->answers, in->plan->answers, is_ray_column);
+}
+
 bool examine_input(const verify_plan *plan, results *r, problem *why) {
     reading in = {
         plan,      plan->input, SOURCE_INPUT, describe_shape(plan->scene), open_rays(plan->input, why),
@@ -109,11 +164,16 @@ bool examine_input(const verify_plan *plan, results *r, problem *why) {
             examine_all(&in, x);
             close_examiner(x, r);
         }
+        list_columns(&in, r->run);
     }
     close_table(in.rays);
     close_table(in.answers);
+    const cell *judged = &r->cells[plan->scene->kind][SOURCE_INPUT];
     return opened && in.status != READ_FAILED &&
-           (in.count > 0 || FAIL(why, "%s: there are no rays in it", input_name(plan->input)));
+           (in.count > 0 || FAIL(why, "%s: there are no rays in it", input_name(plan->input))) &&
+           (judged->counts[INVALID_RAYS] < in.count ||
+            FAIL(why, "%s: none of its rays is valid: each has NaN, no direction or a length out of range",
+                 input_name(plan->input)));
 }
 
 static bool is_same_shape(const rg_shape *a, const rg_shape *b) {

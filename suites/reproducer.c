@@ -59,7 +59,7 @@ static void write_call(FILE *c, const finding *f, bool declaring) {
         [SINGLE_T] = "const float *, const float *, float, float"};
     static const char *const ARGUMENTS[FORM_COUNT] = {[SINGLE_HIT] =
                                                           "ray, ray + 3, ray[6], t_max, normal, &entering",
-                                                      [BATCH_T] = "&batch, &t",
+                                                      [BATCH_T] = "&batch, answers + 1",
                                                       [SINGLE_T] = "ray, ray + 3, ray[6], t_max"};
     form called = f->form == BATCH_HIT ? SINGLE_HIT : f->form;
     const char *lead = declaring           ? (called == BATCH_T ? "void " : "float ")
@@ -79,8 +79,13 @@ static void write_condition(FILE *c, const exam *e, const finding *f) {
         fputs("1; // It only has to return.", c);
     } else if (kind == FAULT_CHANGED_MODE) {
         fputs("least / 2 > 0 && 1 + least == 1 && 1 - least == 1; // The mode is as it was.", c);
+    } else if (kind == FAULT_OVERRUN) {
+        fputs("answers[0] != answers[0] && answers[COUNT + 1] != answers[COUNT + 1]; // They are still NaN.",
+              c);
+    } else if (kind == FAULT_UNANSWERED) {
+        fputs("t == t; // It is no longer NaN.", c);
     } else if (kind == FAULT_LEAK) {
-        fputs("t > ray[6] && t < t_max;", c);
+        fputs("t >= ray[6] && t < t_max;", c);
     } else if (kind == FAULT_NORMAL) {
         fprintf(
             c,
@@ -90,17 +95,33 @@ static void write_condition(FILE *c, const exam *e, const finding *f) {
     } else if (kind == FAULT_ENTERING) {
         fprintf(c, "t != %af || %sentering;", got->t, got->entering ? "!" : "");
     } else if (f->verdict.forced_miss) {
-        fputs("t == t_max || t > 0x1.fffffep127f;", c);
+        fputs("t == t_max;", c);
     } else if (f->verdict.forced_hit && f->verdict.start != START_ON_SURFACE && truth.status == RG_HIT &&
                is_accepted(e, f, truth.t)) {
         fprintf(c, "t >= %af && t <= %af; // The true t is %.9g.", accepted_until(e, f, truth.t, -FLT_MAX),
                 accepted_until(e, f, truth.t, FLT_MAX), truth.t);
     } else {
         fprintf(c,
-                "t > ray[6] && t <= t_max && t != %af; // More than one answer is right, but not that one.",
-                kind == FAULT_NAN || kind == FAULT_INTERVAL ? f->ray.tmin
+                "t >= ray[6] && t <= t_max && t != %af; // More than one answer is right, but not that one.",
+                kind == FAULT_NAN || kind == FAULT_INTERVAL ? -FLT_MAX
                                                             : fminf(got->t, fminf(f->ray.tmax, FLT_MAX)));
     }
+}
+
+// The ray fills the batch. Each array starts one number past its alignment, and the answers start as NaN.
+static void write_batch(FILE *c, const finding *f) {
+    fprintf(c,
+            "    enum { COUNT = %u };\n"
+            "    static float in[8][COUNT + 64], answers[COUNT + 64];\n"
+            "    for (int i = 0; i < COUNT + 64; i++) {\n"
+            "        for (int k = 0; k < 8; k++) {\n"
+            "            in[k][i] = ray[k];\n"
+            "        }\n"
+            "        answers[i] = __builtin_nanf(\"\");\n"
+            "    }\n"
+            "    const struct raygauge_rays batch = {COUNT, in[0] + 1, in[1] + 1, in[2] + 1, in[3] + 1,\n"
+            "                                        in[4] + 1, in[5] + 1, in[6] + 1, in[7] + 1, %u};\n",
+            f->batch.is_further ? f->batch.length : 1, f->setting.traits >> TRAIT_COHERENT & 1);
 }
 
 static void write_test(FILE *c, const exam *e, const finding *f) {
@@ -129,9 +150,7 @@ static void write_test(FILE *c, const exam *e, const finding *f) {
     write_floats(c, ray, 8);
     fputs("};\n    const float t_max = ray[7];\n", c);
     if (f->form == BATCH_T) {
-        fputs(
-            "    const struct raygauge_rays batch = {1, ray, ray + 1, ray + 2, ray + 3, ray + 4, ray + 5, ray + 6, ray + 7, 0};\n",
-            c);
+        write_batch(c, f);
     } else if (f->form != SINGLE_T) {
         fputs("    float normal[3] = {0};\n    int entering = 0;\n", c);
     }
@@ -140,6 +159,11 @@ static void write_test(FILE *c, const exam *e, const finding *f) {
         "%s    for (int i = 0; i < %d; i++) {\n        const float *n = shapes[i];\n        float t = 0;\n",
         f->verdict.fault == FAULT_CHANGED_MODE ? "    volatile float least = 0x1p-126f;\n" : "", count);
     write_call(c, f, false);
+    if (f->form == BATCH_T) {
+        fprintf(c, "        t = answers[1 + %u];\n", f->batch.position);
+    }
+    fprintf(c, "        t = t >= 0x1.fffffep127f%s ? t_max : t; // Each of these means a miss.\n",
+            conventions_for(e, f->shape.kind)->negative_miss ? " || t < 0" : "");
     fputs("        printf(\"t = %.9g\\n\", t);\n        int right = ", c);
     write_condition(c, e, f);
     fputs(
@@ -196,7 +220,7 @@ char *write_reproducer(const exam *e, const finding *given, const char *folder, 
                            (unsigned)hash);
     bool replayable = f->mesh.face_count == 0;
     bool testable = f->shape.kind <= RG_LAST_SIMPLE && !is_walk_fault(f->verdict.fault) &&
-                    !is_marched(e->query.method, f->shape.kind);
+                    !rules_for(e, f->shape.kind).marched && !f->batch.ends_at_guard_page;
     // The scene goes last: a corpus is read from its scenes.
     if (!make_folders(folder, why) || (testable && !write_part(stem, "c", write_test, e, f, why)) ||
         (replayable &&

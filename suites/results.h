@@ -5,6 +5,7 @@
 #include "formats/disputes.h"
 #include "formats/json.h"
 #include "groups.h"
+#include "regression.h"
 
 #define COUNTS(X)                                                                                            \
     X(RAYS, "rays")                                                                                          \
@@ -15,7 +16,10 @@
     X(UNRESOLVED, "unresolved")                                                                              \
     X(INVALID, "invalid")                                                                                    \
     X(FORMS_DIFFER, "forms_differ")                                                                          \
-    X(BY_MPFR, "judged_by_mpfr")
+    X(BY_MPFR, "judged_by_mpfr")                                                                             \
+    X(INVALID_RAYS, "invalid_rays")                                                                          \
+    X(APPEARED, "faults_not_in_baseline")                                                                    \
+    X(NEWLY_GROSS, "newly_gross")
 
 #define COUNT_ENUMERATOR(name, key) name,
 enum { COUNTS(COUNT_ENUMERATOR) COUNT_KINDS };
@@ -28,15 +32,16 @@ typedef struct cell {
     uint64_t counts[COUNT_KINDS];
     uint64_t faults[FAULT_COUNT];
     uint64_t answer_hash, verdict_hash;
-    finding worst, first_undecided;
+    finding worst, first_undecided, first_newly_gross;
+    fault_list faulty;                      // If the exam lists them.
     double by_gap[BINS], by_distance[BINS]; // Negative where there was no ray.
 } cell;
 
-// A cell's recorded errors, which it may repeat and not exceed.
+// A cell's recorded faults, which it may repeat and not exceed.
 typedef struct exception {
-    uint64_t faults; // 0: there is no exception.
-    double error;
-    unsigned kinds; // One bit for each kind of fault.
+    fault_summary summary; // With no faults, there is no exception.
+    fault_list rays;       // Only while a run is going on.
+    bool lacks_rays;       // It was recorded in format version 1, with only their count.
 } exception;
 
 // The bin of x by its exponent, or by that of its square root if `root` is 2.
@@ -76,14 +81,22 @@ void add_results(results *total, const results *part);
 // The cells added up over all of a shape's sources, or over all shapes with RG_NO_SHAPE.
 cell total_of(const results *r, rg_kind kind);
 
-// NULL, or why the cell's rays were too hard to mean anything.
+// NULL, or why the cell's rays were too hard to mean much.
 const char *lacks_force(const results *r, rg_kind kind, int source);
 
-// What an exception for the cell's faults would hold.
-exception exception_for(const cell *c);
+// NULL, or why all of the shape's rays together show nothing, which fails it.
+const char *proves_nothing(const results *r, rg_kind kind);
+
+fault_summary summarise_faults(const cell *c);
+
+// NULL, or how the cell's faults are worse than those recorded.
+const char *regression_at(const results *r, rg_kind kind, int source);
 
 // Whether the cell has faults, and they are no worse than recorded.
 bool is_excused(const results *r, rg_kind kind, int source);
+
+// The meshes of the faults that the results hold, each once. The caller frees the array.
+const rg_mesh **meshes_with_faults(const results *r, size_t *count);
 
 // Over all shapes, of those from `first` on.
 uint64_t count_disputes(const results *r, dispute first);

@@ -2,6 +2,7 @@
 
 #include "formats/ray_files.h"
 #include "formats/scene.h"
+#include "migration.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -73,8 +74,9 @@ static void read_floats(const json_t *list, void *floats, size_t count) {
 
 static json_t *answer_to_json(const answer *given) {
     const rg_hit *hit = &given->hit;
-    return json_pack("{ss so so* so* so*}", "status", status_name(hit->status), "t",
-                     json_sprintf("%a", hit->t), "normal",
+    return json_pack("{so* ss so so* so* so*}", "barycentrics",
+                     given->has & HAS_BARYCENTRICS ? hex_floats((float[]){given->u, given->v}, 2) : NULL,
+                     "status", status_name(hit->status), "t", json_sprintf("%a", hit->t), "normal",
                      given->has & HAS_NORMAL ? hex_floats(&hit->normal, 3) : NULL, "entering",
                      given->has & HAS_ENTERING ? json_boolean(hit->entering) : NULL, "steps",
                      given->has & HAS_STEPS ? json_integer(hit->steps) : NULL);
@@ -89,7 +91,21 @@ static answer answer_from_json(const json_t *object, source_file *in) {
                         (json_object_get(object, "entering") ? HAS_ENTERING : 0U) |
                         (json_object_get(object, "steps") ? HAS_STEPS : 0U)};
     read_floats(json_object_get(object, "normal"), &given.hit.normal, 3);
+    const json_t *barycentrics = json_object_get(object, "barycentrics");
+    given.has |= barycentrics ? HAS_BARYCENTRICS : 0;
+    given.u = (float)figure_value(json_array_get(barycentrics, 0));
+    given.v = (float)figure_value(json_array_get(barycentrics, 1));
     return given;
+}
+
+// A composition is written once, with the settings of the run. A mesh is named by its triangles.
+static json_t *scene_of(const finding *f) {
+    json_t *scene =
+        scene_to_json(f->shape.kind == RG_COMPOSITION ? &(rg_shape){.kind = RG_COMPOSITION} : &f->shape);
+    if (*f->mesh_file) {
+        json_object_set_new(scene, "file", json_text(f->mesh_file));
+    }
+    return scene;
 }
 
 static json_t *finding_to_json(const finding *f) {
@@ -101,12 +117,10 @@ static json_t *finding_to_json(const finding *f) {
         json_pack("{so ss sb sb sb ss si}", "error", json_figure(v->error), "fault", fault_name(v->fault),
                   "undecided", v->undecided, "forced_hit", v->forced_hit, "forced_miss", v->forced_miss,
                   "start", start_namer((int)v->start), "bits", v->bits);
-    json_object_update_new(
-        object, json_pack("{ss sI ss so so so}", "family", source_name(f->source), "index",
-                          (json_int_t)f->index, "call", FORM_NAMES[f->form], "scene",
-                          scene_to_json(f->shape.kind > RG_LAST_SIMPLE ? &(rg_shape){.kind = f->shape.kind}
-                                                                       : &f->shape),
-                          "ray", hex_floats(&f->ray, 8), "answer", answer_to_json(&f->given)));
+    json_object_update_new(object,
+                           json_pack("{ss sI ss so so so}", "family", source_name(f->source), "index",
+                                     (json_int_t)f->index, "call", FORM_NAMES[f->form], "scene", scene_of(f),
+                                     "ray", hex_floats(&f->ray, 8), "answer", answer_to_json(&f->given)));
     json_object_update_new(
         object,
         json_pack("{so so so si so* so*}", "size", json_figure(f->setting.size), "distance",
@@ -124,8 +138,8 @@ static finding finding_from_json(const json_t *object, source_file *in) {
     if (!json_is_object(object)) {
         return f;
     }
-    // A mesh or a composition is written once, with the settings of the run.
     json_t *scene = json_object_get(object, "scene");
+    append_text(f.mesh_file, sizeof f.mesh_file, "%s", text_member(scene, "file"));
     f.shape.kind = (rg_kind)read_name(scene, "shape", shape_namer, RG_KIND_COUNT, in);
     if (f.shape.kind <= RG_LAST_SIMPLE && !scene_from_json(scene, "", &f.shape, &unused)) {
         f.shape.kind = RG_NO_SHAPE;
@@ -195,6 +209,7 @@ static json_t *cell_to_json(const results *r, rg_kind kind, int source) {
                                              finding_to_json(&c->first_undecided), "by_gap",
                                              bins_to_json(c->by_gap, FIRST_GAP_POWER), "by_distance",
                                              bins_to_json(c->by_distance, FIRST_DISTANCE_POWER)));
+    json_object_set_new(object, "first_newly_gross", finding_to_json(&c->first_newly_gross));
     return object;
 }
 
@@ -212,6 +227,7 @@ static void cell_from_json(const json_t *object, results *r, source_file *in) {
     c->verdict_hash = strtoull(text_member(object, "verdict_hash"), NULL, 16);
     c->worst = finding_from_json(needed(object, "worst", in), in);
     c->first_undecided = finding_from_json(needed(object, "first_undecided", in), in);
+    c->first_newly_gross = finding_from_json(json_object_get(object, "first_newly_gross"), in);
     bins_from_json(json_object_get(object, "by_gap"), c->by_gap, FIRST_GAP_POWER);
     bins_from_json(json_object_get(object, "by_distance"), c->by_distance, FIRST_DISTANCE_POWER);
     if (kind == RG_NO_SHAPE || (int)c->worst.shape.kind != kind ||
@@ -303,6 +319,11 @@ static json_t *failures_to_json(const results *r) {
     }
     free(distinct);
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+        if (proves_nothing(r, kind)) {
+            json_array_append_new(list, json_pack("{ss ss sI}", "shape", shape_name(kind), "words",
+                                                  proves_nothing(r, kind), "rays",
+                                                  (json_int_t)total_of(r, kind).counts[RAYS]));
+        }
         uint64_t wrong = r->contests[kind].counts[RIVAL_WRONG];
         if (wrong > 0) {
             json_array_append_new(list, json_pack("{ss ss sI}", "shape", shape_name(kind), "words",
@@ -313,24 +334,33 @@ static json_t *failures_to_json(const results *r) {
     return list;
 }
 
-json_t *exceptions_to_json(const results *r) {
+static json_t *exception_to_json(const exception *recorded, rg_kind kind, int source) {
+    json_t *kinds = json_array();
+    for (fault f = 0; f < FAULT_COUNT; f++) {
+        if (recorded->summary.kinds >> f & 1) {
+            json_array_append_new(kinds, json_string(fault_name(f)));
+        }
+    }
+    return json_pack("{ss ss sI so so so*}", "shape", shape_name(kind), "family", source_name(source),
+                     "faults", (json_int_t)recorded->summary.faults, "worst_error",
+                     json_figure(recorded->summary.error), "fault_kinds", kinds, "lacks_rays",
+                     recorded->lacks_rays ? json_true() : NULL);
+}
+
+json_t *exceptions_to_json(const results *r, bool with_rays) {
     json_t *list = json_array();
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
-            const exception *recorded = &r->exceptions[kind][source];
-            if (recorded->faults == 0) {
+            if (r->exceptions[kind][source].summary.faults == 0) {
                 continue;
             }
-            json_t *kinds = json_array();
-            for (fault f = 0; f < FAULT_COUNT; f++) {
-                if (recorded->kinds >> f & 1) {
-                    json_array_append_new(kinds, json_string(fault_name(f)));
-                }
+            json_t *object = exception_to_json(&r->exceptions[kind][source], kind, source);
+            if (with_rays) {
+                char *text = fault_list_text(&r->cells[kind][source].faulty);
+                json_object_set_new(object, "rays", json_string(text));
+                free(text);
             }
-            json_array_append_new(list, json_pack("{ss ss sI so so}", "shape", shape_name(kind), "family",
-                                                  source_name(source), "faults", (json_int_t)recorded->faults,
-                                                  "worst_error", json_figure(recorded->error), "fault_kinds",
-                                                  kinds));
+            json_array_append_new(list, object);
         }
     }
     return list;
@@ -348,12 +378,18 @@ bool exceptions_from_json(results *r, const json_t *list, const char *path, prob
         int kind = read_name(object, "shape", shape_namer, RG_KIND_COUNT, &in);
         exception *recorded =
             &r->exceptions[kind][read_name(object, "family", source_name, SOURCE_COUNT, &in)];
-        *recorded = (exception){read_count(object, "faults", &in),
-                                figure_value(needed(object, "worst_error", &in)), 0};
+        recorded->summary = (fault_summary){read_count(object, "faults", &in),
+                                            figure_value(needed(object, "worst_error", &in)), 0};
+        recorded->lacks_rays = json_is_true(json_object_get(object, "lacks_rays"));
+        if (json_object_get(object, "rays") &&
+            !(read_fault_list(text_member(object, "rays"), &recorded->rays) &&
+              recorded->rays.count == recorded->summary.faults)) {
+            in.damage = "rays";
+        }
         const json_t *kinds = needed(object, "fault_kinds", &in);
         for (size_t k = 0; k < json_array_size(kinds); k++) {
             json_t *named = json_pack("{sO}", "fault_kinds", json_array_get(kinds, k));
-            recorded->kinds |= 1U << read_name(named, "fault_kinds", fault_namer, FAULT_COUNT, &in);
+            recorded->summary.kinds |= 1U << read_name(named, "fault_kinds", fault_namer, FAULT_COUNT, &in);
             json_decref(named);
         }
     }
@@ -376,19 +412,20 @@ json_t *results_to_json(const results *r) {
         }
     }
     json_t *document = new_document("raygauge-verify");
-    json_object_update_new(document,
-                           json_pack("{sb sf sO so? so so so so so*}", "passed", results_pass(r), "limit",
-                                     ERROR_LIMIT, "run", r->run, "shard",
-                                     r->shards > 0 ? json_pack("[ii]", r->shard, r->shards) : NULL,
-                                     "exceptions", exceptions_to_json(r), "failures", failures_to_json(r),
-                                     "cells", cells, "groups", groups, "contests", contests_to_json(r)));
+    json_object_update_new(document, json_pack("{sb sf sO so? so so so so so*}", "passed", results_pass(r),
+                                               "limit", ERROR_LIMIT, "run", r->run, "shard",
+                                               r->shards > 0 ? json_pack("[ii]", r->shard, r->shards) : NULL,
+                                               "exceptions", exceptions_to_json(r, false), "failures",
+                                               failures_to_json(r), "cells", cells, "groups", groups,
+                                               "contests", contests_to_json(r)));
     return document;
 }
 
-results *results_from_json(const json_t *document, const char *path, problem *why) {
+results *results_from_json(json_t *document, const char *path, problem *why) {
     if (!check_document(document, "raygauge-verify", path, why)) {
         return NULL;
     }
+    migrate_results(document);
     source_file in = {json_is_object(json_object_get(document, "run")) ? NULL : "run"};
     results *r = new_results(json_incref(json_object_get(document, "run")));
     json_unpack(json_object_get(document, "shard"), "[ii]", &r->shard, &r->shards);

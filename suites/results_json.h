@@ -5,9 +5,10 @@
 #include "results.h"
 
 json_t *results_to_json(const results *r);
-results *results_from_json(const json_t *document, const char *path, problem *why);
+results *results_from_json(json_t *document, const char *path, problem *why);
 
-json_t *exceptions_to_json(const results *r);
+// With the rays, they are those that the results list as faulty.
+json_t *exceptions_to_json(const results *r, bool with_rays);
 bool exceptions_from_json(results *r, const json_t *list, const char *path, problem *why);
 
 // NULL, or the first setting in which two runs differ, other than those listed. The list ends with NULL.

@@ -101,7 +101,12 @@ static bool is_allowed(const expedition *e, const specimen *s, rg_ray *ray) {
     if (s->shape.problem || !is_meaningful(ray)) {
         return false;
     }
-    adapt_ray(conventions_for(&e->plan->exam, s->shape.kind), ray);
+    const conventions *declared = conventions_for(&e->plan->exam, s->shape.kind);
+    if ((declared->no_degenerate && s->is_degenerate && !e->plan->scene) ||
+        (declared->forward_intervals && !(ray->tmin < ray->tmax))) {
+        return false;
+    }
+    adapt_ray(declared, ray);
     setting at = setting_of(s, ray, START_OUTSIDE);
     double speed = v3_length(v3_from(ray->direction));
     // A given scene has whatever size and place it has.
@@ -126,8 +131,7 @@ static void propose(expedition *e, const climber *c, size_t which) {
             base = moved;
         }
     }
-    b->shape = from->specimen.shape;
-    b->count = b->view.width = 0;
+    begin_block(b, &from->specimen.shape, 0);
     for (size_t i = 0; i < BLOCK_RAYS; i++) {
         e->steps[which][b->count] = draw_step(c, &e->dice);
         b->rays[b->count] = i == 0 ? base : changed_ray(c, base, e->steps[which][b->count], &e->dice);

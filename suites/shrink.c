@@ -24,10 +24,13 @@ static bool try_case(const shrinking *s, rg_shape shape, rg_ray ray, double size
     tried.setting.size = size;
     examine_again(s->examiner, &tried);
     const verdict *v = &tried.verdict;
+    // Round numbers bring these traits with them. Any other that is new would make it another failure.
+    const unsigned harmless =
+        1U << TRAIT_ZERO_COMPONENT | 1U << TRAIT_ALONG_AXIS | 1U << TRAIT_FROM_INSIDE | ~0U << TRAIT_SIGNS;
     bool kept =
         v->fault == best->verdict.fault && v->error >= fmin(best->verdict.error, 2 * ERROR_LIMIT) &&
         (v->forced_hit || v->forced_miss || !(best->verdict.forced_hit || best->verdict.forced_miss)) &&
-        (tried.setting.traits & ~best->setting.traits & ((1U << TRAIT_ZERO_COMPONENT) - 1)) == 0 &&
+        (tried.setting.traits & ~best->setting.traits & ~harmless) == 0 &&
         (s->plan->scene || is_within(&tried.setting, &s->plan->range));
     if (kept) {
         *s->best = tried;
@@ -81,8 +84,25 @@ static void try_straightening(const shrinking *s) {
              f->setting.size);
 }
 
+bool isolate(examiner *x, finding *f) {
+    if (!x->exam->query.subject->plugin || !is_batch(f->form) || is_sampled(&x->exam->query, f->shape.kind) ||
+        f->mesh.face_count > 0 || f->verdict.fault == FAULT_HUNG) {
+        return true;
+    }
+    for (int further = f->batch.is_further; further < 2; further++) {
+        finding alone = *f;
+        alone.batch.is_further = further;
+        examine_again(x, &alone);
+        if (alone.verdict.fault != FAULT_NONE) {
+            *f = alone;
+            return true;
+        }
+    }
+    return false;
+}
+
 void shrink(const verify_plan *plan, examiner *x, finding *f) {
-    if (f->mesh.face_count > 0 || f->verdict.fault == FAULT_HUNG) {
+    if (f->mesh.face_count > 0 || f->verdict.fault == FAULT_HUNG || f->batch.length > LONGEST_SHORT_BATCH) {
         return;
     }
     shrinking s = {plan, x, f};
@@ -121,6 +141,19 @@ const char *fitting_convention(const exam *e, const results *r, const group *g) 
     rules how = rules_for(e, f->shape.kind);
     if (how.marched || f->verdict.fault >= FAULT_LEAK) {
         return NULL;
+    }
+    // A kernel that returns -1 for a miss seems to hit behind the ray, where a miss is right.
+    finding as_miss = *f;
+    as_miss.given.hit = (rg_hit){.status = RG_MISS, .t = INFINITY};
+    if (f->verdict.fault == FAULT_INTERVAL && f->given.hit.t < 0 &&
+        !is_rare_in(r, f->shape.kind, FAMILY_GRAZING) && passes_under(how, &as_miss)) {
+        return "negative-miss";
+    }
+    if (g->always >> TRAIT_NEGATIVE_TMIN & 1 || g->always >> TRAIT_REVERSED & 1) {
+        return "forward-intervals";
+    }
+    if (g->always >> TRAIT_DEGENERATE & 1) {
+        return "no-degenerate";
     }
     bool is_sheet = f->shape.kind == RG_TRIANGLE || f->shape.kind == RG_MESH;
     // An ignored t_min leaves the answer that is right from 0.

@@ -4,7 +4,11 @@
 
 #include "verify.h"
 
-// Leaves leaks and hangs as they are.
+// Makes a failure of a plug-in's batch one that its ray shows alone, or filling a batch. Returns false if it
+// needs the other rays of its batch.
+bool isolate(examiner *x, finding *f);
+
+// Leaves leaks, hangs and faults of long batches as they are.
 void shrink(const verify_plan *plan, examiner *x, finding *f);
 
 // NULL, or the convention word under which the finding would be no fault.

@@ -10,7 +10,7 @@ typedef struct draft {
     double half;  // Half the size.
     double ratio; // Of a lesser dimension to the size: from near 1 down to very thin.
     double least; // The least ratio allowed.
-    bool tidy;
+    bool tidy, degenerate;
 } draft;
 
 typedef struct kind_row {
@@ -33,7 +33,16 @@ static rg_vec3 draft_point(const draft *plan, double x, double y, double z) {
 
 // Normals and axes are given at unit length as often as not.
 static rg_vec3 draft_direction(const draft *plan, dice *d) {
+    if (plan->degenerate) {
+        return v3_rounded(v3_scaled(plan->axes[2], one_in(d, 4) ? any_magnitude(d, 16, 0x1p24)
+                                                                : any_magnitude(d, 0x1p-24, 0.0625)));
+    }
     return v3_rounded(v3_scaled(plan->axes[2], one_in(d, 2) ? 1 : any_magnitude(d, 0.125, 8)));
+}
+
+static bool has_odd_length(rg_vec3 direction) {
+    double length = v3_length(v3_from(direction));
+    return length < 0.1 || length > 10;
 }
 
 static void describe_sphere(specimen *s) {
@@ -52,6 +61,7 @@ static void invent_sphere(rg_definition *shape, const draft *plan, dice *d) {
 static void describe_plane(specimen *s) {
     s->centre = v3_from(s->shape.as.plane.point);
     set_axis(s, v3_from(s->shape.as.plane.normal));
+    s->is_degenerate = has_odd_length(s->shape.as.plane.normal);
     double half = fmax(1, v3_length(s->centre) / 1024);
     s->half = (v3){half, half, half};
 }
@@ -64,6 +74,7 @@ static void invent_plane(rg_definition *shape, const draft *plan, dice *d) {
 static void describe_box(specimen *s) {
     s->centre = v3_between(v3_from(s->shape.as.box.min), v3_from(s->shape.as.box.max), 0.5);
     s->half = v3_sub(v3_from(s->shape.as.box.max), s->centre);
+    s->is_degenerate = (s->half.x == 0) + (s->half.y == 0) + (s->half.z == 0) > 1;
 }
 
 // A block, a plate, a rod or a rectangle with no thickness at all.
@@ -81,6 +92,7 @@ static void describe_infinite_cylinder(specimen *s) {
     double radius = s->shape.as.infinite_cylinder.radius;
     s->centre = v3_from(s->shape.as.infinite_cylinder.point);
     set_axis(s, v3_from(s->shape.as.infinite_cylinder.axis));
+    s->is_degenerate = has_odd_length(s->shape.as.infinite_cylinder.axis);
     s->half = (v3){radius, radius, radius};
 }
 
@@ -109,13 +121,17 @@ static void invent_cylinder(rg_definition *shape, const draft *plan, dice *d) {
 
 static void describe_capsule(specimen *s) {
     describe_cylinder(s);
+    s->is_degenerate = s->half.z < s->half.x / 1024;
     s->half.z += s->half.x;
 }
 
-// A rod, or nearly a ball.
+// A rod, or nearly a ball. A degenerate one may be a ball.
 static void invent_capsule(rg_definition *shape, const draft *plan, dice *d) {
     double share = fmin(plan->ratio, 0.75);
     double radius = plan->half * (one_in(d, 4) ? fmax(1 - share, share) : share);
+    if (plan->degenerate && !one_in(d, 4)) {
+        radius = plan->half * (one_in(d, 2) ? 1 : 1 - any_magnitude(d, 0x1p-24, 0x1p-8));
+    }
     shape->capsule.a = draft_point(plan, 0, 0, radius - plan->half);
     shape->capsule.b = draft_point(plan, 0, 0, plan->half - radius);
     shape->capsule.radius = (float)radius;
@@ -135,6 +151,7 @@ static void describe_triangle(specimen *s) {
     s->axes[0] = v3_unit(v3_sub(triangle_vertex(&s->shape, base + 1), triangle_vertex(&s->shape, base)));
     v3 normal = v3_cross(s->axes[0], to_third);
     s->half.y = v3_length(normal) / 2;
+    s->is_degenerate = s->half.y == 0;
     s->axes[2] = s->half.y > 0 ? v3_unit(normal) : v3_across(s->axes[0]);
     s->axes[1] = v3_cross(s->axes[2], s->axes[0]);
     s->centre =
@@ -146,6 +163,10 @@ static void invent_triangle(rg_definition *shape, const draft *plan, dice *d) {
     double height =
         plan->ratio < 0.1 && one_in(d, 3) ? fmax(plan->ratio * plan->ratio, plan->least) : plan->ratio;
     double apex = plan->tidy || one_in(d, 3) ? -1 : uniform(d, -1, 1);
+    if (plan->degenerate) {
+        height = plan->ratio;
+        apex = plan->tidy ? one_of(d, 4) / 2.0 - 1 : apex;
+    }
     rg_vec3 corners[] = {draft_point(plan, -plan->half, 0, 0), draft_point(plan, plan->half, 0, 0),
                          draft_point(plan, apex * plan->half, 2 * height * plan->half, 0)};
     int first = one_of(d, 3);
@@ -158,33 +179,55 @@ static void describe_torus(specimen *s) {
     double outer = (double)s->shape.as.torus.major + s->shape.as.torus.minor;
     s->centre = v3_from(s->shape.as.torus.centre);
     s->half = (v3){outer, outer, s->shape.as.torus.minor};
+    s->is_degenerate = s->shape.as.torus.minor >= s->shape.as.torus.major;
 }
 
+// A degenerate one may have lost its hole, and overlap itself.
 static void invent_torus(rg_definition *shape, const draft *plan, dice *d) {
-    (void)d;
-    double minor = plan->half * fmin(fmax(plan->ratio / 2, plan->least), 0.5);
+    double minor = plan->half * fmin(fmax(plan->ratio / 2, plan->degenerate ? 0 : plan->least), 0.5);
+    if (plan->degenerate && !one_in(d, 4)) {
+        minor = plan->half * (one_in(d, 4) ? 0.5 : 1 - any_magnitude(d, one_in(d, 2) ? 0.1 : 0x1p-22, 0.5));
+    }
     shape->torus.centre = v3_rounded(plan->centre);
     shape->torus.major = (float)(plan->half - minor);
     shape->torus.minor = (float)minor;
 }
 
+static void describe_infinite_cone(specimen *s) {
+    describe_plane(s);
+    s->is_degenerate |= fabs(s->shape.as.infinite_cone.degrees - 45.0) > 44;
+}
+
+// A degenerate one may be nearly a line or a plane.
 static void invent_infinite_cone(rg_definition *shape, const draft *plan, dice *d) {
     invent_plane(shape, plan, d);
-    shape->infinite_cone.degrees = (float)(plan->tidy ? 45 : uniform(d, 2, 88));
+    double degrees = plan->tidy ? 45 : uniform(d, 2, 88);
+    if (plan->degenerate && one_in(d, 2)) {
+        degrees = 45 + either_sign(d) * (45 - any_magnitude(d, 1e-4, 1));
+    }
+    shape->infinite_cone.degrees = (float)degrees;
+}
+
+// The share of the most rounding that a shape has room for. A degenerate one takes all of it, or next to
+// none.
+static double degenerate_rounding(dice *d) {
+    return one_in(d, 4) ? any_magnitude(d, 0x1p-26, 0x1p-8) : 1;
 }
 
 static void invent_rounded_box(rg_definition *shape, const draft *plan, dice *d) {
     invent_box(shape, plan, d);
     v3 sides = v3_sub(v3_from(shape->box.max), v3_from(shape->box.min));
-    shape->rounded_box.radius =
-        (float)(fmin(sides.x, fmin(sides.y, sides.z)) * (plan->tidy ? 0.25 : any_magnitude(d, 0.01, 0.5)));
+    double share = plan->tidy ? 0.25 : any_magnitude(d, 0.01, 0.5);
+    shape->rounded_box.radius = (float)(fmin(sides.x, fmin(sides.y, sides.z)) *
+                                        (plan->degenerate ? degenerate_rounding(d) / 2 : share));
 }
 
 static void invent_rounded_cylinder(rg_definition *shape, const draft *plan, dice *d) {
     invent_cylinder(shape, plan, d);
     double length = v3_length(v3_sub(v3_from(shape->cylinder.b), v3_from(shape->cylinder.a)));
-    shape->rounded_cylinder.rounding =
-        (float)(fmin(length / 2, shape->cylinder.radius) * (plan->tidy ? 0.5 : any_magnitude(d, 0.02, 1)));
+    double share = plan->tidy ? 0.5 : any_magnitude(d, 0.02, 1);
+    shape->rounded_cylinder.rounding = (float)(fmin(length / 2, shape->cylinder.radius) *
+                                               (plan->degenerate ? degenerate_rounding(d) : share));
 }
 
 // With no box, the window is the cube from -2 to 2.
@@ -235,7 +278,7 @@ static const kind_row KINDS[RG_KIND_COUNT] = {
                  invent_cylinder},
     [RG_INFINITE_CONE] = {{.infinite_cone = {{0, 0, 0}, {0.36F, 0.8F, 0.48F}, 30}},
                           true,
-                          describe_plane,
+                          describe_infinite_cone,
                           invent_infinite_cone},
     [RG_ROUNDED_BOX] = {{.rounded_box = {{-1, -0.75F, -0.5F}, {1, 0.75F, 0.5F}, 0.25F}},
                         true,
@@ -257,10 +300,12 @@ specimen describe_shape(const rg_shape *shape) {
                   .grain = INFINITY,
                   .has_inside = true};
     KINDS[shape->kind].describe(&s);
+    s.size = 2 * fmax(s.half.x, fmax(s.half.y, s.half.z));
     for (int i = 0; i < 3; i++) {
         double side = 2 * v3_at(s.half, i);
-        s.size = fmax(s.size, side);
-        s.thinnest = side > 0 ? fmin(s.thinnest, side) : s.thinnest;
+        bool collapsed = side <= COLLAPSED * s.size;
+        s.thinnest = collapsed ? s.thinnest : fmin(s.thinnest, side);
+        s.is_degenerate |= collapsed && side > 0;
         s.has_inside &= side > 0;
     }
     s.landmarks = shape->kind == RG_COMPOSITION ? landmarks_of(&s) : NULL;
@@ -281,12 +326,21 @@ bool has_edges(rg_kind kind) {
 }
 
 rg_shape invent_shape(rg_kind kind, const blueprint *plan, dice *d) {
-    draft made = {
-        .centre = plan->centre, .half = plan->size / 2, .least = 1 / plan->most_slender, .tidy = plan->tidy};
+    draft made = {.centre = plan->centre,
+                  .half = plan->size / 2,
+                  .least = 1 / plan->most_slender,
+                  .tidy = plan->tidy,
+                  .degenerate = plan->degenerate};
     made.ratio = plan->tidy     ? 1.0 / (1 << one_of(d, 3))
                  : one_in(d, 2) ? uniform(d, 0.25, 1)
                                 : any_magnitude(d, 1e-3, 0.25);
     made.ratio = fmax(made.ratio, made.least);
+    // Most rounded shapes degenerate by their rounding alone.
+    bool is_rounded = kind == RG_ROUNDED_BOX || kind == RG_ROUNDED_CYLINDER;
+    if (plan->degenerate && (!is_rounded || one_in(d, 4))) {
+        double slender = one_in(d, 3) ? 0 : any_magnitude(d, 0x1p-26, 1e-3);
+        made.ratio = slender >= made.least || slender < COLLAPSED ? slender : COLLAPSED / 8;
+    }
     if (plan->tidy || one_in(d, 4)) {
         int axis = one_of(d, 3);
         made.axes[2] = v3_scaled(v3_axis(axis), either_sign(d));
@@ -302,7 +356,8 @@ rg_shape invent_shape(rg_kind kind, const blueprint *plan, dice *d) {
 }
 
 rg_shape standard_shape(rg_kind kind) {
-    return kind == RG_MESH ? kept_mesh(BUMPY_BALL, 2, (v3){0}) : rg_make_shape(kind, &KINDS[kind].standard);
+    return kind == RG_MESH ? kept_mesh(&(mesh_recipe){BUMPY_BALL, .size = 2})
+                           : rg_make_shape(kind, &KINDS[kind].standard);
 }
 
 rg_shape moved_shape(const rg_shape *shape, double factor, v3 by) {

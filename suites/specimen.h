@@ -17,9 +17,10 @@ typedef struct specimen {
     rg_shape shape;
     v3 centre, axes[3], half; // Its own box. An unbounded shape gets a window about its anchor.
     double size;              // The box's longest side.
-    double thinnest;          // The shape's smallest dimension that is not zero.
+    double thinnest;          // The shape's smallest dimension that has not collapsed.
     double grain;             // The usual length of a mesh's edges; for other shapes, infinite.
     bool has_inside;
+    bool is_degenerate;        // It has collapsed, or has a normal or an axis that is very short or long.
     const landmark *landmarks; // Only for a composition.
 } specimen;
 
@@ -29,6 +30,10 @@ specimen describe_shape(const rg_shape *shape);
 specimen describe_sized_shape(const rg_shape *shape, double size);
 
 bool has_edges(rg_kind kind);
+
+// A dimension has collapsed if it is under this share of the size: 8u, which the bound cannot tell from
+// nothing.
+#define COLLAPSED 0x1p-21
 
 // Indices wrap around.
 static inline v3 triangle_vertex(const rg_shape *triangle, int index) {
@@ -41,7 +46,8 @@ typedef struct blueprint {
     double size;
     v3 centre;
     double most_slender; // The greatest ratio of size to smallest dimension.
-    bool tidy;           // Along the axes and on a coarse grid, where exact coincidences happen.
+    bool degenerate;
+    bool tidy; // Along the axes and on a coarse grid, where exact coincidences happen.
 } blueprint;
 
 // The result may be invalid, where rounding has collapsed it.

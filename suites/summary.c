@@ -1,5 +1,6 @@
 #include "summary.h"
 
+#include "formats/mesh_file.h"
 #include "formats/ray_files.h"
 #include "formats/scene.h"
 
@@ -14,6 +15,9 @@ static void write_hit(FILE *file, const char *label, const answer *given) {
     }
     if (hit->status == RG_HIT && (given->has & HAS_NORMAL)) {
         fprintf(file, ", normal (%.9g, %.9g, %.9g)", hit->normal.x, hit->normal.y, hit->normal.z);
+    }
+    if (hit->status == RG_HIT && (given->has & HAS_BARYCENTRICS)) {
+        fprintf(file, ", u = %.9g, v = %.9g", given->u, given->v);
     }
     if (hit->status == RG_HIT && (given->has & HAS_ENTERING)) {
         fputs(hit->entering ? ", entering" : ", leaving", file);
@@ -38,20 +42,44 @@ static void write_finding(FILE *file, const finding *f) {
         (f->shape.kind <= RG_LAST_SIMPLE || (composed && composed->primitive_count <= 16))) {
         write_scene(file, "scene", &f->shape);
     }
+    if (f->shape.kind == RG_MESH && (f->shape.as.mesh || *f->mesh_file)) {
+        char *name = f->shape.as.mesh ? mesh_file_name(f->shape.as.mesh) : formatted("%s", f->mesh_file);
+        fprintf(file, "  mesh   %s\n", name);
+        free(name);
+    }
     fputs("  ray    ", file);
     write_ray(file, &f->ray, true);
     fputs("    or   ", file);
     write_ray(file, &f->ray, false);
-    if (f->verdict.fault <= FAULT_LEAK && f->mesh.face_count == 0) {
+    bool has_answer = f->verdict.fault <= FAULT_LEAK || f->verdict.fault == FAULT_BARYCENTRICS;
+    if (has_answer && f->mesh.face_count == 0) {
         write_hit(file, "got", &f->given);
         if (f->shape.kind <= RG_LAST_SIMPLE ||
             (composed ? composed->root.operation != RG_CUSTOM : f->shape.as.mesh != NULL)) {
-            write_hit(file, "true", &(answer){true_hit(&f->shape, &f->ray), HAS_ALL});
+            write_hit(file, "true", &(answer){true_hit(&f->shape, &f->ray), HAS_RG_HIT});
+        }
+        if (f->verdict.fault == FAULT_CONVENTION) {
+            fputs("         but the declared convention overrides that for this ray\n", file);
         }
         fprintf(file, "  error  %.4g against a limit of %g\n", f->verdict.error, ERROR_LIMIT);
         release_oracle();
-    } else if (*f->detail) {
+    }
+    if (*f->detail) {
         fprintf(file, "  how    %s\n", f->detail);
+    }
+}
+
+// On lines of their own, folded to the width of the table.
+static void write_list(FILE *file, const char *heading, const json_t *names) {
+    enum { WIDTH_OF_TABLE = 100 };
+    size_t column = 0;
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        name = name ? name : "";
+        bool folds = i == 0 || column + strlen(name) > WIDTH_OF_TABLE;
+        column = (folds ? strlen(heading) : column) + strlen(name) + 2;
+        fprintf(file, "%s%s%*s %s", i > 0 ? "," : "", folds ? "\n" : "", folds ? (int)strlen(heading) : 0,
+                i == 0 ? heading : "", name);
     }
 }
 
@@ -86,6 +114,10 @@ static void write_settings(FILE *file, const results *r) {
             said = text;
         }
     }
+    write_list(file, "judged:", json_object_get(run, "judged"));
+    write_list(file, "NOT judged:", json_object_get(run, "not_judged"));
+    write_list(file, "NOT run until the baseline, which is older than they are, is recorded again:",
+               json_object_get(run, "left_out"));
     if (json_is_true(json_object_get(run, "sampled"))) {
         fputs(
             "\nnote: the composition is the kernel's own value function. Its result is sampled, not certified.",
@@ -184,6 +216,13 @@ static void write_trouble(FILE *file, rg_kind kind, const cell *c) {
                 fault_words(worst->verdict.fault));
         write_finding(file, worst);
     }
+    if (is_finding(&c->first_newly_gross)) {
+        fprintf(file,
+                "\n%s: %" PRIu64
+                " rays that were right in the baseline are now grossly wrong, such as this one\n",
+                shape_name(kind), c->counts[NEWLY_GROSS]);
+        write_finding(file, &c->first_newly_gross);
+    }
     if (c->counts[UNDECIDED] > 0) {
         fprintf(file, "\n%s: the oracle could not decide %" PRIu64 " rays, such as this one\n",
                 shape_name(kind), c->counts[UNDECIDED]);
@@ -191,28 +230,23 @@ static void write_trouble(FILE *file, rg_kind kind, const cell *c) {
     }
 }
 
-static void write_lack_of_force(FILE *file, const results *r, rg_kind kind, int source) {
-    const char *lack = lacks_force(r, kind, source);
-    if (lack) {
-        fprintf(file, "\n%s: the family %s proves too little here: %s\n", shape_name(kind),
-                source_name(source), lack);
+static void write_if_nothing_proved(FILE *file, const results *r, rg_kind kind) {
+    if (proves_nothing(r, kind)) {
+        fprintf(file, "\n%s: this run proves nothing: %s\n", shape_name(kind), proves_nothing(r, kind));
     }
 }
 
 void write_cell_trouble(FILE *file, const results *r, rg_kind kind, int source) {
     write_trouble(file, kind, &r->cells[kind][source]);
-    write_lack_of_force(file, r, kind, source);
+    write_if_nothing_proved(file, r, kind);
 }
 
 void write_worst(FILE *file, const results *r) {
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
-        if (shape_passes(r, kind)) {
-            continue;
-        }
-        cell total = total_of(r, kind);
-        write_trouble(file, kind, &total);
-        for (int source = 0; source < SOURCE_COUNT; source++) {
-            write_lack_of_force(file, r, kind, source);
+        if (!shape_passes(r, kind)) {
+            cell total = total_of(r, kind);
+            write_trouble(file, kind, &total);
+            write_if_nothing_proved(file, r, kind);
         }
     }
 }
@@ -263,24 +297,42 @@ void write_disputes(FILE *file, const results *r) {
     }
 }
 
+static void write_standing(FILE *file, const results *r, rg_kind kind, int source) {
+    const cell *c = &r->cells[kind][source];
+    if (c->counts[FAULTY] == 0) {
+        fputs(c->counts[RAYS] == 0 ? "not run\n" : "not needed in this run\n", file);
+    } else if (is_excused(r, kind, source)) {
+        fputs("no worse\n", file);
+    } else {
+        fprintf(file, "WORSE NOW: %s\n", regression_at(r, kind, source));
+    }
+}
+
 static int write_exceptions(FILE *file, const results *r) {
     int count = 0;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
-            const exception *recorded = &r->exceptions[kind][source];
-            const cell *c = &r->cells[kind][source];
+            const fault_summary *recorded = &r->exceptions[kind][source].summary;
             if (recorded->faults > 0) {
-                fprintf(file, "%s  %s %s: up to %" PRIu64 " faults and an error of %.3g; %s\n",
+                fprintf(file, "%s  %s %s: %" PRIu64 " faults and an error of %.3g; ",
                         count++ == 0 ? "\nRecorded exceptions:\n" : "", shape_name(kind), source_name(source),
-                        recorded->faults, recorded->error,
-                        c->counts[RAYS] == 0          ? "not run"
-                        : c->counts[FAULTY] == 0      ? "not needed in this run"
-                        : is_excused(r, kind, source) ? "no worse"
-                                                      : "WORSE NOW");
+                        recorded->faults, recorded->error);
+                write_standing(file, r, kind, source);
             }
         }
     }
     return count;
+}
+
+static void write_weak_families(FILE *file, const results *r) {
+    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+        for (int source = 0; source < SOURCE_COUNT; source++) {
+            if (lacks_force(r, kind, source)) {
+                fprintf(file, "note: on this %s the family %s proves little: %s\n", shape_name(kind),
+                        source_name(source), lacks_force(r, kind, source));
+            }
+        }
+    }
 }
 
 static void write_leaks(FILE *file, const char *where, const cell *c) {
@@ -295,6 +347,7 @@ void write_verdict(FILE *file, const results *r) {
     int exceptions = write_exceptions(file, r);
     cell all = total_of(r, RG_NO_SHAPE);
     fputc('\n', file);
+    write_weak_families(file, r);
     uint64_t walked = 0;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         walked += r->cells[kind][SOURCE_WALK].counts[RAYS];
@@ -310,6 +363,10 @@ void write_verdict(FILE *file, const results *r) {
                 &r->cells[RG_TRIANGLE][SOURCE_MESHES]);
     cell on_meshes = total_of(r, RG_MESH);
     write_leaks(file, "on meshes", &on_meshes);
+    if (all.counts[INVALID_RAYS] > 0) {
+        fprintf(file, "invalid rays, which only must not hit: %" PRIu64 " of %" PRIu64 "\n",
+                all.counts[INVALID_RAYS], all.counts[RAYS]);
+    }
     if (all.counts[INVALID] > 0) {
         fprintf(file, "answered as invalid or NaN: %" PRIu64 "\n", all.counts[INVALID]);
     }

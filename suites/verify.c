@@ -52,13 +52,8 @@ static bool check_shapes(const verify_plan *plan, const subject *kernel, problem
 static bool list_walks(schedule *s, problem *why) {
     const verify_plan *plan = s->plan;
     bool any = false;
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT && plan->walks; kind++) {
-        if (kind == RG_COMPOSITION && !plan->scene) {
-            continue;
-        }
-        rg_shape shape = plan->scene ? *plan->scene : standard_shape(kind);
-        specimen sample = describe_shape(&shape);
-        if (plan_has_shape(plan, kind) && plan_walks(plan, &sample)) {
+    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+        if (plan_walks_kind(plan, kind)) {
             any = true;
             s->tasks[s->task_count] = (task){kind, SOURCE_WALK};
             s->task_count += !plan->input;
@@ -95,9 +90,10 @@ static family family_to_walk(const verify_plan *plan, uint64_t first) {
 static fault examine_chunk(const verify_plan *plan, examiner *x, task t, uint64_t first) {
     fault trouble = FAULT_NONE;
     size_t used = 0;
-    for (uint64_t end = first + CHUNK_RAYS; first < end && first < plan->rays && trouble == FAULT_NONE;
+    uint64_t rays = rays_for(plan, t.kind);
+    for (uint64_t end = first + CHUNK_RAYS; first < end && first < rays && trouble == FAULT_NONE;
          first += BLOCK_RAYS) {
-        size_t count = plan->rays - first < BLOCK_RAYS ? plan->rays - first : BLOCK_RAYS;
+        size_t count = rays - first < BLOCK_RAYS ? rays - first : BLOCK_RAYS;
         if (t.source == SOURCE_MESHES) {
             trouble = examine_mesh(x, plan->seed, &plan->range, first, count);
             continue;
@@ -171,6 +167,12 @@ results *verify(const verify_plan *plan, problem *why) {
     results *r = new_results(describe_run(plan));
     r->shard = plan->shard;
     r->shards = plan->shards;
+    for (int kind = 0; kind < RG_KIND_COUNT && plan->exam.baseline; kind++) {
+        for (int source = 0; source < SOURCE_COUNT; source++) {
+            const exception *recorded = &plan->exam.baseline->exceptions[kind][source];
+            r->exceptions[kind][source] = (exception){recorded->summary, .lacks_rays = recorded->lacks_rays};
+        }
+    }
     bool replays = plan->corpus && !plan->answers && plan->shard <= 1;
     if (!check_shapes(plan, plan->exam.query.subject, why) ||
         (plan->exam.rival && !check_shapes(plan, plan->exam.rival, why)) || !list_tasks(&s, why) ||

@@ -8,9 +8,11 @@ typedef struct verify_plan {
     exam exam;
     const rg_shape *scene; // NULL: the catalogue.
     const char *scene_name;
-    unsigned shapes;   // Bit k selects kind k. None: all that the kernel has.
-    unsigned families; // Likewise, with SOURCE_MESHES among them. None: all that fit.
-    uint64_t rays;     // For each shape and family.
+    unsigned shapes;     // Bit k selects kind k. None: all that the kernel has.
+    unsigned families;   // Likewise, with SOURCE_MESHES among them. None: all that fit.
+    unsigned left_out;   // Families that are not run, though they fit.
+    uint64_t rays;       // For each shape and family.
+    bool rays_are_given; // Otherwise a value function, which is slow to sample, gets fewer.
     uint64_t seed;
     working_range range;
     const char *input;   // Rays from this file in place of the families.
@@ -32,7 +34,9 @@ bool plan_has_source(const verify_plan *plan, rg_kind kind, int source);
 // NULL, or why the family or SOURCE_MESHES has no rays for the shape.
 const char *source_unfit(const verify_plan *plan, rg_kind kind, int source);
 
+uint64_t rays_for(const verify_plan *plan, rg_kind kind);
 bool plan_walks(const verify_plan *plan, const specimen *s);
+bool plan_walks_kind(const verify_plan *plan, rg_kind kind);
 bool is_in_shard(const verify_plan *plan, uint64_t chunk);
 ray_source source_for(const verify_plan *plan, rg_kind kind, family f);
 

@@ -38,7 +38,7 @@ static v3 somewhere_inside(const specimen *s, dice *d) {
 }
 
 rg_view view_of(family f, const specimen *s, uint64_t seed, uint64_t number) {
-    dice d = make_dice(seed, UINT64_MAX - 4, number * FAMILY_COUNT + f);
+    dice d = make_dice(seed, UINT64_MAX - 4, number * (FAMILY_LIDAR + 1) + f);
     bool is_camera = f == FAMILY_CAMERA || f == FAMILY_CAMERA_INSIDE;
     float angle = f == FAMILY_CAMERA ? 0.7F : 1.6F;
     rg_view view =

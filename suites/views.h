@@ -7,7 +7,11 @@
 #include <raygauge/view.h>
 
 static inline bool is_view(family f) {
-    return f >= FAMILY_CAMERA && f < FAMILY_COUNT;
+    return f >= FAMILY_CAMERA && f <= FAMILY_LIDAR;
+}
+
+static inline bool is_coherent(family f) {
+    return is_view(f) || f == FAMILY_COHERENT;
 }
 
 // The most rays in one of these views.

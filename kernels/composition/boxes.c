@@ -14,7 +14,11 @@ static rg_box common_box(rg_box a, rg_box b, bool as_floor) {
         common.upper[i] = fminf(a.upper[i], b.upper[i]);
         meets &= common.lower[i] <= common.upper[i];
     }
-    return meets && rg_box_diagonal(common) > 0 ? common : rg_box_diagonal(b) < rg_box_diagonal(a) ? b : a;
+    if (meets && rg_box_diagonal(common) > 0) {
+        return common;
+    }
+    // Rounding must not choose between two of one size.
+    return rg_box_diagonal(b) < 0.99 * rg_box_diagonal(a) ? b : a;
 }
 
 static rg_box elongated(const instruction *in, rg_box box) {
@@ -60,9 +64,7 @@ rg_box rg_level_box(const instruction *code, uint32_t at, int polarity, double l
                                polarity < 0);
     case OP_SHELL: {
         rg_box box = polarity > 0 ? rg_level_box(code, at + 1, 1, level, as_floor) : EVERYWHERE;
-        return polarity < 0 || rg_box_is_bounded(box) || code[at + 1].sign > 0
-                   ? box
-                   : rg_level_box(code, at + 1, -1, level, as_floor);
+        return polarity < 0 || rg_box_is_bounded(box) ? box : rg_level_box(code, at + 1, -1, level, as_floor);
     }
     case OP_ELONGATE:
         return elongated(in, rg_level_box(code, at + 1, polarity, level, as_floor));

@@ -351,6 +351,14 @@ static uint32_t inherit(instruction *code, uint32_t at, const context *c) {
     return operands;
 }
 
+// That of its smallest feature, which a larger neighbour's tolerance would swallow. Fixed steps with no bound
+// on the slope must get across the whole part within their budget.
+static float part_scale(const instruction *in, const rg_node *node, const context *c) {
+    bool takes_fixed_steps = in->quality == RG_NOT_A_DISTANCE && in->per_slope == 0;
+    double scale = takes_fixed_steps ? rg_box_diagonal(in->reach) : c->at.scale * rg_smallest_feature(node);
+    return isfinite(scale) && scale > 0 ? (float)scale : 1;
+}
+
 static void emit(builder *b, const rg_node *node, context c) {
     node = absorb(node, &c);
     if (node->operation == RG_ANNULUS) {
@@ -381,7 +389,7 @@ static void emit(builder *b, const rg_node *node, context c) {
     if (in->marched) {
         in->reach = rg_level_box(code, at, in->sign < 0 ? -1 : 1, 0, false);
         in->is_bounded = rg_box_is_bounded(in->reach);
-        b->part_scales[in->primitive] = in->scale = in->is_bounded ? (float)rg_box_diagonal(in->reach) : 1;
+        b->part_scales[in->primitive] = in->scale = part_scale(in, node, &c);
         b->tape->largest_scale = fmaxf(b->tape->largest_scale, in->scale);
     } else if (!c.in_marched_part && in->op != OP_LEAST && in->shape.kind != RG_MESH && !b->problem) {
         add_solids(b, in, node, &c, inner);

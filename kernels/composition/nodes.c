@@ -138,3 +138,29 @@ void rg_free_tree(rg_node *copy) {
     }
     free((rg_node *)copy->parts);
 }
+
+static double own_size(const rg_node *node) {
+    switch (node->operation) {
+    case RG_LEAF: {
+        rg_shape shape = node->kind == RG_MESH ? rg_shape_of_mesh(node->as.leaf.mesh)
+                                               : rg_make_shape(node->kind, &node->as.leaf);
+        return shape.prepared.diagonal > 0 ? shape.prepared.diagonal : INFINITY;
+    }
+    case RG_CUSTOM:
+        return rg_norm(rg_difference(node->as.custom.upper, node->as.custom.lower));
+    case RG_NOISE:
+    case RG_DISPLACE:
+        // The default step is then a twelfth of a wavelength.
+        return 16.0 * node->as.noise.wavelength;
+    default:
+        return INFINITY;
+    }
+}
+
+double rg_smallest_feature(const rg_node *node) {
+    double smallest = own_size(node);
+    for (size_t i = 0; i < node->part_count; i++) {
+        smallest = fmin(smallest, rg_smallest_feature(&node->parts[i]));
+    }
+    return node->operation == RG_SCALE ? smallest * node->as.scale.factor : smallest;
+}

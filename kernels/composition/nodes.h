@@ -10,4 +10,7 @@ const char *rg_check_tree(const rg_node *node, int depth, double *written_out);
 bool rg_copy_tree(rg_node *copy, const rg_node *node);
 void rg_free_tree(rg_node *copy);
 
+// The least of its shapes' diagonals, in the node's own units. Infinite if nothing in it has a size.
+double rg_smallest_feature(const rg_node *node);
+
 #endif

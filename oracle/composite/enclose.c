@@ -336,7 +336,7 @@ num enclose(const inquiry *q, const part *p, const place *at, int push, ends wan
     // In MPFR, the numbers made on the way are given back, and the result keeps a double's precision.
     number_mark mark = mark_numbers();
     num range = operation_range(q, p, at, push, wanted);
-    if (p->scale > 0 && push != 0) {
+    if (p->scale > 0 && push != 0 && q->march) {
         double tolerance = part_tolerance(q, p);
         double step = tolerance / q->march->tolerance * q->march->step;
         range = add(range, exact(push * (!p->no_distance ? tolerance

@@ -20,12 +20,12 @@ typedef struct overrides {
 
 typedef struct inquiry {
     const assembly *assembly;
-    const rg_march_options *march;
-    vec origin;           // The ray's.
-    num travel, position; // |t d| and |o + t d| over the segment.
-    double slack;         // More than any part is moved.
-    double flat_growth;   // Given to boxes with no thickness, so that they have an inside.
-    bool coarse;          // A part that is not a distance may hide whatever is shorter than its step.
+    const rg_march_options *march; // NULL where every part is judged as exact.
+    vec origin;                    // The ray's.
+    num travel, position;          // |t d| and |o + t d| over the segment.
+    double slack;                  // More than any part is moved.
+    double flat_growth;            // Given to boxes with no thickness, so that they have an inside.
+    bool coarse; // A part that is not a distance may hide whatever is shorter than its step.
     const overrides *forced;
     overrides *nearby; // Collects the leaves and marched parts within their epsilon of the point.
 } inquiry;

@@ -5,10 +5,11 @@
 
 #include "oracle/rules/attempt.h"
 
-hearing open_hearing(trial *c) {
+hearing open_hearing(trial *c, bool marches_parts) {
     const assembly *a = assembly_of(c->shape);
     hearing h = {c,
-                 {a, &c->rules->march, exact3(c->given->origin), .travel = exact(0), .position = exact(0)},
+                 {a, marches_parts ? &c->rules->march : NULL, exact3(c->given->origin), .travel = exact(0),
+                  .position = exact(0)},
                  &a->root,
                  200 * working_bits()};
     return h;
@@ -23,11 +24,15 @@ place place_on_ray(hearing *h, double from, double to) {
     q->travel = mul(absolute(hull(exact(from), exact(to))), c->ray.speed);
     q->position = hull(norm(first), norm(last));
     q->position = hull(positive_part(sub(q->position, length)), q->position);
-    double marching = q->assembly->largest_scale > 0 ? fmax(q->assembly->largest_scale, q->march->scale) : 0;
     const part *root = &q->assembly->root;
+    double of_marches = 0;
+    if (q->march && q->assembly->largest_scale > 0) {
+        of_marches = fmax(q->assembly->largest_scale, q->march->scale) *
+                     (q->march->tolerance + (root->no_distance ? q->march->step : 0));
+    }
     q->slack = fmax(root->steepness, 1) *
                (ERROR_LIMIT * (2 * high(c->gauge.base) + UNIT_ROUNDOFF * high(add(q->travel, q->position))) +
-                marching * (q->march->tolerance + (root->no_distance ? q->march->step : 0)));
+                of_marches);
     return world_place(q, first, last, from == to);
 }
 
@@ -126,7 +131,8 @@ static void judge_stop(hearing *h, const answer *given, double from) {
     } else {
         num figure = absolute(clearance_figure(h, t));
         // Where parts are marched, the figure would be a share of their tolerance and not of rounding.
-        (h->inquiry.assembly->largest_scale > 0 ? charge_if_broken : charge)(c, FAULT_OFF_SURFACE, figure);
+        (h->inquiry.march && h->inquiry.assembly->largest_scale > 0 ? charge_if_broken
+                                                                    : charge)(c, FAULT_OFF_SURFACE, figure);
     }
     if (!exceeds(c->error, ERROR_LIMIT)) {
         charge(c, FAULT_SKIPPED, composed_skip_error(h, from, t));
@@ -137,7 +143,7 @@ static void judge_stop(hearing *h, const answer *given, double from) {
 }
 
 forcing judge_composition(trial *c, const answer *given) {
-    hearing h = open_hearing(c);
+    hearing h = open_hearing(c, given->marches_parts);
     double from = high(c->tmin);
     double to = high(c->tmax);
     forcing forced = {composed_skip_error(&h, from, to), exact(0)};
@@ -146,10 +152,10 @@ forcing judge_composition(trial *c, const answer *given) {
         forced.miss = exact(
             find_below(&h, (quarry){c->side, -c->side, 0, 0}, from, to, &where) == NO ? UNBOUNDED_ERROR : 0);
     }
-    h.pieces_left = open_hearing(c).pieces_left;
+    h.pieces_left = open_hearing(c, given->marches_parts).pieces_left;
     if (given->hit.status == RG_MISS) {
         charge(c, FAULT_MISSED, forced.hit);
-    } else if (c->given->tmin < given->hit.t && given->hit.t < c->given->tmax) {
+    } else if (is_in_interval(c, given->hit.t)) {
         judge_stop(&h, given, fmin(from, given->hit.t));
     } else {
         convict(c, FAULT_INTERVAL);
@@ -163,12 +169,12 @@ forcing judge_composition(trial *c, const answer *given) {
 // The first point that is on the other side by more than rounding: faces that coincide leave a value of zero
 // there, and no more.
 rg_hit TYPED(true_composed_hit)(const rg_shape *shape, const rg_ray *ray, double *unrounded_t) {
-    rules exactly = {.march = {1e-12F, 0, 1, 1e-12F, RG_EXACT}};
+    rules exactly = {0};
     body b;
     make_body(&b, shape);
     trial c;
     open_trial(&c, &exactly, shape, &b, ray, exact(0));
-    hearing h = open_hearing(&c);
+    hearing h = open_hearing(&c, false);
     h.pieces_left = 1 << 20;
     double size = high(c.gauge.base) / UNIT_ROUNDOFF + high(norm(c.ray.origin));
     double least = 0x1p-44 * size;

@@ -28,9 +28,11 @@ static num far_side(const body *b, const vec *origin) {
     return add(add(norm(minus(*origin, centre)), exact(a->extent.radius)), added);
 }
 
-// The box is a setting of the march, which the composition states.
+// That of its box, which is the same along the axes.
 static num support(const body *b, const vec *n) {
-    return box_support(b->shape->prepared.lower, b->shape->prepared.upper, n);
+    const aligned_box *box = &assembly_of(b->shape)->box;
+    return box_support((vec){exact(box->lower[0]), exact(box->lower[1]), exact(box->lower[2])},
+                       (vec){exact(box->upper[0]), exact(box->upper[1]), exact(box->upper[2])}, n);
 }
 
 // A value that is only a bound may be small far from the surface. The surface is within reach if a point that

@@ -22,7 +22,7 @@ typedef enum certainty { NO, UNSURE, YES } certainty;
 #define judge_composed_hit TYPED(judge_composed_hit)
 #define responsible_part TYPED(responsible_part)
 
-hearing open_hearing(trial *c);
+hearing open_hearing(trial *c, bool marches_parts);
 
 // Also sets the inquiry's lengths for the stretch.
 place place_on_ray(hearing *h, double from, double to);

@@ -147,9 +147,9 @@ static void describe_neighbour(hearing *h, vicinity *v, int which, double t) {
         }
         simple &= high(sub(high_end(f.normal.x), low_end(f.normal.x))) < 1 &&
                   !(f.bend == ROUND && s->body.geometry == &TYPED(rounded_box_geometry));
-        faces[count++] = (surface){f, mul(height, s->at.scale),
-                                   f.bend == FLAT ? exact(0) : mul(s->body.radius, s->at.scale),
-                                   in_world(s, coordinate_axis(2))};
+        faces[count++] =
+            (surface){f, mul(height, s->at.scale), f.bend == FLAT ? exact(0) : mul(f.radius, s->at.scale),
+                      in_world(s, coordinate_axis(2))};
     }
     simple &= count >= 1 && count <= MOST_FACES;
     n->inverted = simple && s->sign < 0;
@@ -232,20 +232,54 @@ const part *responsible_part(hearing *h, double t) {
     return NULL;
 }
 
-// A marched part's normal is its central difference. The ray enters or leaves as that says, unless it grazes.
-static void judge_marched_part(hearing *h, const part *p, const answer *given, trial *scratch) {
-    const trial *c = h->trial;
-    num tolerance = exact(part_tolerance(&h->inquiry, p));
-    place centre = place_on_ray(h, given->hit.t, given->hit.t);
+// Half the difference of the whole's value across a point, where it is this part's.
+static vec rise_of_part(const hearing *h, const part *p, vec centre, num reach) {
     num rise[3];
     for (int i = 0; i < 6; i++) {
-        vec point = plus(centre.from, times(coordinate_axis(i / 2), signed_by(i % 2 ? -1 : 1, tolerance)));
+        vec point = plus(centre, times(coordinate_axis(i / 2), signed_by(i % 2 ? -1 : 1, reach)));
         place beside = world_place(&h->inquiry, point, point, true);
         beside = place_for(p, &beside);
         num value = signed_by(polarity_of(p), halved(enclose(&h->inquiry, p, &beside, 0, BOTH_ENDS)));
         rise[i / 2] = i % 2 ? sub(rise[i / 2], value) : value;
     }
-    vec g = {rise[0], rise[1], rise[2]};
+    return (vec){rise[0], rise[1], rise[2]};
+}
+
+// An exact answer on a part whose faces the oracle has no formula for, such as a blend. Its true normals near
+// the hit are bounded by its gradients at the hit and an epsilon away along each axis.
+static void judge_by_gradients(hearing *h, const part *p, const answer *given, trial *scratch) {
+    const trial *c = h->trial;
+    vec centre = place_on_ray(h, given->hit.t, given->hit.t).from;
+    num epsilon = scaled(
+        add(c->gauge.base, scaled(add(h->inquiry.position, h->inquiry.travel), UNIT_ROUNDOFF)), ERROR_LIMIT);
+    vec at_hit = rise_of_part(h, p, centre, scaled(epsilon, 0.25));
+    at_hit = direction_of(at_hit, norm(at_hit));
+    // The normal turns by at most the sum of its turns along the three axes, and is allowed twice what it
+    // turns.
+    num allowed = exact(ERROR_LIMIT * UNIT_ROUNDOFF);
+    for (int i = 0; i < 6; i++) {
+        vec step = times(coordinate_axis(i / 2), signed_by(i % 2 ? -1 : 1, epsilon));
+        vec beside = rise_of_part(h, p, plus(centre, step), scaled(epsilon, 0.25));
+        allowed = add(allowed, high_end(norm(minus(direction_of(beside, norm(beside)), at_hit))));
+    }
+    num per_allowed = divide(exact(ERROR_LIMIT), allowed);
+    if (given->has & HAS_NORMAL) {
+        vec normal = exact3(given->hit.normal);
+        charge_if_broken(scratch, FAULT_NORMAL, low_end(mul(norm(minus(normal, at_hit)), per_allowed)));
+        charge_if_broken(scratch, FAULT_NORMAL, normal_length_figure(normal));
+    }
+    if (given->has & HAS_ENTERING) {
+        num against =
+            signed_by(given->hit.entering ? 1 : -1, divide(dot(at_hit, c->ray.direction), c->ray.speed));
+        charge_if_broken(scratch, FAULT_ENTERING, low_end(mul(against, per_allowed)));
+    }
+}
+
+// A marched part's normal is its central difference. The ray enters or leaves as that says, unless it grazes.
+static void judge_marched_part(hearing *h, const part *p, const answer *given, trial *scratch) {
+    const trial *c = h->trial;
+    num tolerance = exact(part_tolerance(&h->inquiry, p));
+    vec g = rise_of_part(h, p, place_on_ray(h, given->hit.t, given->hit.t).from, tolerance);
     num unit = scaled(add(c->gauge.base,
                           scaled(add(add(h->inquiry.position, h->inquiry.travel), tolerance), UNIT_ROUNDOFF)),
                       fmax(p->steepness, 1));
@@ -265,7 +299,7 @@ static trial judge_as_hit_on(hearing *h, const part *p, const answer *given, int
     scratch.error = exact(0);
     sheet s;
     if (p->scale > 0) {
-        judge_marched_part(h, p, given, &scratch);
+        (h->inquiry.march ? judge_marched_part : judge_by_gradients)(h, p, given, &scratch);
     } else if (find_sheet(h, p, given->hit.t, wall, &s)) {
         int sign = s.sign * polarity_of(p);
         vec normal = exact3(given->hit.normal);

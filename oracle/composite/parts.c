@@ -1,5 +1,6 @@
 #include "parts.h"
 
+#include "bounds.h"
 #include "oracle/rules/attempt.h"
 
 #include <stdio.h>
@@ -8,7 +9,6 @@
 static _Thread_local assembly kept;
 
 typedef struct growing {
-    const rg_composition *composition;
     uint32_t primitives;
     double scale, transforms, offsets;
     bool in_marched_part;
@@ -295,7 +295,8 @@ static bool may_be_marched(const rg_node *node) {
         return !is_offsettable(of_a_shell && inner->operation == RG_ANNULUS ? inner->parts : node->parts);
     }
     if (op == RG_LEAF) {
-        return !is_offsettable(node) && node->kind != RG_CYLINDER;
+        return !is_offsettable(node) && node->kind != RG_CYLINDER && node->kind != RG_TRIANGLE &&
+               node->kind != RG_MESH;
     }
     return !(op >= RG_UNION && op <= RG_DIFFERENCE) && !(op >= RG_COMPLEMENT && op <= RG_SCALE) &&
            op != RG_REPEAT;
@@ -347,10 +348,9 @@ static void grow(part *p, const rg_node *node, growing *g) {
     *p = (part){.node = node, .primitive = g->primitives};
     bool was_in_marched_part = g->in_marched_part;
     if (!was_in_marched_part && may_be_marched(node)) {
-        // The scale is a setting of the query, which the composition states. With none, the part is judged as
-        // exact.
-        p->scale = g->composition->part_scales[g->primitives];
-        g->in_marched_part = p->scale > 0;
+        double feature = smallest_feature(node);
+        p->scale = isfinite(feature) ? g->scale * feature : 1;
+        g->in_marched_part = true;
         kept.largest_scale = fmax(kept.largest_scale, p->scale);
     }
     double thickness = g->in_marched_part ? INFINITY : g->scale * own_thickness(node);
@@ -398,9 +398,10 @@ const assembly *assembly_of(const rg_shape *shape) {
     if (kept.serial != composition->serial) {
         TYPED(release_assembly)();
         kept = (assembly){.serial = composition->serial, .exact_outside = true};
-        grow(&kept.root, &composition->root, &(growing){composition, .scale = 1});
+        grow(&kept.root, &composition->root, &(growing){.scale = 1});
         finish(&kept.root);
         kept.extent = ball_of(&kept.root, 0);
+        kept.box = bounding_box_of(&kept.root);
     }
     return &kept;
 }

@@ -28,6 +28,15 @@ typedef struct ball {
     double centre[3], radius; // An infinite radius: there is none.
 } ball;
 
+typedef struct aligned_box {
+    double lower[3], upper[3];
+} aligned_box;
+
+static inline double diagonal_of(const aligned_box *box) {
+    return hypot(hypot(box->upper[0] - box->lower[0], box->upper[1] - box->lower[1]),
+                 box->upper[2] - box->lower[2]);
+}
+
 typedef struct part {
     part_op op;
     const rg_node *node;
@@ -49,6 +58,7 @@ typedef struct assembly {
     uint64_t serial;
     part root;
     ball extent;       // Holds every part, or its anchor if it has no end.
+    aligned_box box;   // What a march of the whole takes its scale from. It may be infinite.
     double transforms; // The most above any one part,
     double offsets;    // and the greatest sum of their offsets.
     double largest_scale;

@@ -33,11 +33,11 @@ static void judge_passing(trial *c, const survey *s, double from, double to, fau
 
 // The least figures among the facets near the hit: for being there, for being the named one too, and so on.
 typedef struct fit {
-    num place, named, normal, facing;
+    num place, named, located, normal, facing;
 } fit;
 
-static void try_facet(const survey *s, const sighting *seen, const answer *given, const vec *point,
-                      fit *best) {
+static void try_facet(const trial *c, const survey *s, const sighting *seen, const answer *given,
+                      const vec *point, fit *best) {
     num figure = divide(facet_distance(seen->facet, point), seen->unit);
     best->place = least(best->place, figure);
     if (exceeds(figure, ERROR_LIMIT) || within(best->facing, ERROR_LIMIT) ||
@@ -45,6 +45,11 @@ static void try_facet(const survey *s, const sighting *seen, const answer *given
         return;
     }
     best->named = least(best->named, figure);
+    if (given->has & HAS_BARYCENTRICS) {
+        figure =
+            most(figure, divide(barycentric_distance(seen->facet->corners, c->given, given), seen->unit));
+    }
+    best->located = least(best->located, figure);
     int facing = given->has & HAS_ENTERING ? (given->hit.entering ? -1 : 1) : 0;
     claim claimed = {given->has & HAS_NORMAL,
                      exact3(given->has & HAS_NORMAL ? given->hit.normal : (rg_vec3){0}),
@@ -58,16 +63,29 @@ static void try_facet(const survey *s, const sighting *seen, const answer *given
                           : most(figure, divide(facet_movement(seen->facet, s->ray, &claimed), seen->unit)));
 }
 
+static fault first_broken_rule(const survey *s, const fit *best) {
+    if (exceeds(best->named, ERROR_LIMIT)) {
+        return FAULT_PRIMITIVE;
+    }
+    if (exceeds(best->located, ERROR_LIMIT)) {
+        return FAULT_BARYCENTRICS;
+    }
+    if (exceeds(best->normal, ERROR_LIMIT)) {
+        return FAULT_NORMAL;
+    }
+    return s->ignores_backs ? FAULT_CONVENTION : FAULT_ENTERING;
+}
+
 static void judge_hit(trial *c, const survey *s, const answer *given) {
     num none = exact(UNBOUNDED_ERROR);
-    fit best = {none, none, none, none};
+    fit best = {none, none, none, none, none};
     vec point = point_at(&c->ray, exact(given->hit.t));
     // The facet that is crossed goes first. Figures under 2 are not told apart.
     for (int crossed = 1; crossed >= 0; crossed--) {
         for (const sighting *seen = s->sightings; seen < s->sightings + s->count && !within(best.facing, 2);
              seen++) {
             if (seen->passage.crosses == crossed && may_be_near(s, seen, given->hit.t, SURVEYED_UNITS)) {
-                try_facet(s, seen, given, &point, &best);
+                try_facet(c, s, seen, given, &point, &best);
             }
         }
     }
@@ -78,11 +96,7 @@ static void judge_hit(trial *c, const survey *s, const answer *given) {
     }
     charge(c, FAULT_OFF_SURFACE, best.place);
     if (!exceeds(best.place, ERROR_LIMIT)) {
-        fault kind = exceeds(best.named, ERROR_LIMIT)    ? FAULT_PRIMITIVE
-                     : exceeds(best.normal, ERROR_LIMIT) ? FAULT_NORMAL
-                     : s->ignores_backs                  ? FAULT_CONVENTION
-                                                         : FAULT_ENTERING;
-        charge_if_broken(c, kind, best.facing);
+        charge_if_broken(c, first_broken_rule(s, &best), best.facing);
     }
     if (given->has & HAS_NORMAL) {
         charge_if_broken(c, FAULT_NORMAL, normal_length_figure(exact3(given->hit.normal)));
@@ -102,12 +116,26 @@ static void note_start(trial *c, const survey *s, double from) {
     c->start.value = exact(is_clear_at(s, from, ERROR_LIMIT) ? c->side * s->unit / UNIT_ROUNDOFF : 0);
 }
 
+// Whether no facet could be hit, however it moved by its epsilon.
+static bool is_clear_throughout(const survey *s, double from, double to) {
+    vec first = point_at(s->ray, exact(from));
+    vec last = point_at(s->ray, exact(to));
+    bool clear = true;
+    for (const sighting *seen = s->sightings; seen < s->sightings + s->count && clear; seen++) {
+        double epsilon = ERROR_LIMIT * high(seen->unit);
+        clear = (s->ignores_backs &&
+                 exceeds(facet_movement(seen->facet, s->ray, &(claim){.facing = -1}), epsilon)) ||
+                exceeds(facet_gap(seen->facet, &first, &last, epsilon), epsilon);
+    }
+    return clear;
+}
+
 forcing judge_mesh(trial *c, const answer *given) {
     double from = high(c->tmin);
     double to = high(c->tmax);
     double unit = high(c->gauge.base);
     float t = given->hit.t;
-    bool is_hit = given->hit.status == RG_HIT && c->given->tmin < t && t < c->given->tmax;
+    bool is_hit = given->hit.status == RG_HIT && is_in_interval(c, t);
     // Looking a little past a hit is enough to tell, for most rays, that it was forced.
     double end =
         is_hit ? fmin(to, fmax(t, from) + (1024 * unit + c->body->mesh->usual_edge / 8) / low(c->ray.speed))
@@ -123,13 +151,14 @@ forcing judge_mesh(trial *c, const answer *given) {
     if (!exceeds(c->error, ERROR_LIMIT)) {
         judge_passing(c, &s, from, is_hit ? fmin(t, end) : end, is_hit ? FAULT_SKIPPED : FAULT_MISSED);
     }
-    return (forcing){exact(forced_crossing(&s, from, end, ERROR_LIMIT) ? UNBOUNDED_ERROR : 0),
-                     exact(s.count == 0 && end == to ? UNBOUNDED_ERROR : 0)};
+    bool must_hit = forced_crossing(&s, from, end, ERROR_LIMIT) != NOT_FORCED;
+    bool must_miss = !must_hit && end == to && is_clear_throughout(&s, from, to);
+    return (forcing){exact(must_hit ? UNBOUNDED_ERROR : 0), exact(must_miss ? UNBOUNDED_ERROR : 0)};
 }
 
 // The answer is on the sheets or on the solid, and the other must let the ray get that far.
 static forcing judge_as_on(trial *solid, const answer *given, bool on_sheets) {
-    static const answer MISS = {.hit.status = RG_MISS};
+    const answer miss = {.hit.status = RG_MISS, .marches_parts = given->marches_parts};
     rg_shape shape = {RG_MESH, .as.mesh = solid->shape->as.composition->sheets};
     rg_ray ray = *solid->given;
     bool stopped = given->hit.status != RG_MISS;
@@ -138,9 +167,9 @@ static forcing judge_as_on(trial *solid, const answer *given, bool on_sheets) {
     make_body(&b, &shape);
     trial sheets;
     open_trial(&sheets, solid->rules, &shape, &b, &ray, exact(0));
-    forcing of_sheets = judge_mesh(&sheets, on_sheets ? given : &MISS);
+    forcing of_sheets = judge_mesh(&sheets, on_sheets ? given : &miss);
     solid->tmax = stopped && on_sheets ? clamped(exact(given->hit.t), solid->tmin, solid->tmax) : solid->tmax;
-    forcing of_solid = judge_composition(solid, on_sheets ? &MISS : given);
+    forcing of_solid = judge_composition(solid, on_sheets ? &miss : given);
     charge(solid, sheets.fault, sheets.error);
     return (forcing){most(of_sheets.hit, of_solid.hit),
                      stopped ? exact(0) : least(of_sheets.miss, of_solid.miss)};

@@ -21,6 +21,36 @@ num facet_distance(const facet *f, const vec *point) {
     return kept_past(mark, root(within(inward, 0) ? to_rim2 : hull(to_plane2, to_rim2)));
 }
 
+// How far apart a plane across w keeps the segment and the facet. Any w gives a lower bound of their
+// distance.
+static num gap_across(const facet *f, const vec *from, const vec *to, vec w) {
+    w = (vec){middle(w.x), middle(w.y), middle(w.z)};
+    num length = norm(w);
+    if (!exceeds(length, 0x1p-400)) {
+        return exact(0);
+    }
+    vec first = corner_of(f, 0);
+    num segment = hull(dot(w, minus(*from, first)), dot(w, minus(*to, first)));
+    num triangle = hull(exact(0), hull(dot(w, edge_of(f, 0)), neg(dot(w, edge_of(f, 2)))));
+    return low_end(divide(absolute(sub(segment, triangle)), length));
+}
+
+// The best plane lies along the facet, or along an edge and the segment, or across the way between an end and
+// a side.
+num facet_gap(const facet *f, const vec *from, const vec *to, double enough) {
+    number_mark mark = mark_numbers();
+    vec along = minus(*to, *from);
+    num gap = gap_across(f, from, to, cross(edge_of(f, 0), edge_of(f, 1)));
+    for (int i = 0; i < 12 && !exceeds(gap, enough); i++) {
+        vec corner = corner_of(f, i);
+        vec w = i < 3   ? cross(along, edge_of(f, i))
+                : i < 6 ? from_edge(minus(corner, *from), along)
+                        : from_edge(minus(i < 9 ? *from : *to, corner), edge_of(f, i));
+        gap = most(gap, gap_across(f, from, to, w));
+    }
+    return kept_past(mark, gap);
+}
+
 typedef struct nearest {
     const mesh_index *index;
     const vec *point;

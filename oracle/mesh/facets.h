@@ -6,6 +6,7 @@
 #include "oracle/geometry.h"
 
 #define facet_distance TYPED(facet_distance)
+#define facet_gap TYPED(facet_gap)
 #define nearest_facet TYPED(nearest_facet)
 #define cross_facet TYPED(cross_facet)
 #define facet_movement TYPED(facet_movement)
@@ -51,6 +52,9 @@ static inline double blur_of(const vec *v) {
 }
 
 num facet_distance(const facet *f, const vec *point);
+
+// A lower bound of the distance from a segment. It is the distance itself, unless it is above `enough`.
+num facet_gap(const facet *f, const vec *from, const vec *to, double enough);
 
 // The facet is NULL if the mesh has none.
 num nearest_facet(const mesh_index *index, const vec *point, const facet **found);

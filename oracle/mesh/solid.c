@@ -49,37 +49,7 @@ static num far_side(const body *b, const vec *origin) {
 
 // That of its box, which is the same along the axes.
 static num support(const body *b, const vec *n) {
-    return box_support(b->mesh->lower, b->mesh->upper, n);
-}
-
-// How far apart a plane across w keeps the segment and the facet. Any w gives a lower bound of their
-// distance.
-static num gap_across(const facet *f, const vec *from, const vec *to, vec w) {
-    w = (vec){middle(w.x), middle(w.y), middle(w.z)};
-    num length = norm(w);
-    if (!exceeds(length, 0x1p-400)) {
-        return exact(0);
-    }
-    vec first = corner_of(f, 0);
-    num segment = hull(dot(w, minus(*from, first)), dot(w, minus(*to, first)));
-    num triangle = hull(exact(0), hull(dot(w, edge_of(f, 0)), neg(dot(w, edge_of(f, 2)))));
-    return low_end(divide(absolute(sub(segment, triangle)), length));
-}
-
-// The best plane lies along the facet, or along an edge and the segment, or across the way between an end and
-// a side.
-static num gap_to(const facet *f, const vec *from, const vec *to, double enough) {
-    number_mark mark = mark_numbers();
-    vec along = minus(*to, *from);
-    num gap = gap_across(f, from, to, cross(edge_of(f, 0), edge_of(f, 1)));
-    for (int i = 0; i < 12 && !exceeds(gap, enough); i++) {
-        vec corner = corner_of(f, i);
-        vec w = i < 3   ? cross(along, edge_of(f, i))
-                : i < 6 ? from_edge(minus(corner, *from), along)
-                        : from_edge(minus(i < 9 ? *from : *to, corner), edge_of(f, i));
-        gap = most(gap, gap_across(f, from, to, w));
-    }
-    return kept_past(mark, gap);
+    return box_support(exact3(b->mesh->lower), exact3(b->mesh->upper), n);
 }
 
 static num segment_floor(const body *b, const vec *from, const vec *to, int side) {
@@ -98,7 +68,7 @@ static num segment_floor(const body *b, const vec *from, const vec *to, int side
     const uint32_t *near =
         reach > 0 ? facets_near(b->mesh, &segment, reach + blur_of(from) + blur_of(&along), &count) : NULL;
     for (size_t i = 0; i < count && is_positive(gap); i++) {
-        gap = least(gap, gap_to(&b->mesh->facets[near[i]], from, to, high(gap)));
+        gap = least(gap, facet_gap(&b->mesh->facets[near[i]], from, to, high(gap)));
     }
     if (is_positive(gap)) {
         return most(gap, by_slope);

@@ -50,37 +50,59 @@ static bool starts_too_far(const trial *c) {
 }
 
 // The faults that need no geometry.
-static fault plain_fault(const rules *how, rg_kind kind, const answer *given) {
+static fault plain_fault(const trial *c, const answer *given) {
     const rg_hit *hit = &given->hit;
     if (hit->status == RG_INVALID || (hit->status != RG_MISS && isnan(hit->t))) {
         return FAULT_NAN;
     }
-    if (hit->status == RG_UNRESOLVED && !how->marched && kind != RG_COMPOSITION) {
-        return FAULT_GAVE_UP;
+    if (hit->status == RG_UNRESOLVED) {
+        return c->rules->marched || (c->shape->kind == RG_COMPOSITION && given->marches_parts)
+                   ? FAULT_NONE
+                   : FAULT_GAVE_UP;
     }
-    if (hit->status == RG_HIT && (given->has & HAS_NORMAL) &&
-        !isfinite(hit->normal.x + hit->normal.y + hit->normal.z)) {
+    // A hit at once lies on no surface, and so has no normal.
+    if (hit->status == RG_MISS || hits_at_once(c->rules, c->given, given)) {
+        return FAULT_NONE;
+    }
+    if ((given->has & HAS_NORMAL) && !isfinite(hit->normal.x + hit->normal.y + hit->normal.z)) {
         return FAULT_NORMAL;
     }
-    return hit->status == RG_HIT && (given->has & HAS_PRIMITIVE) && hit->primitive != 0 &&
-                   kind <= RG_LAST_SIMPLE
-               ? FAULT_PRIMITIVE
-               : FAULT_NONE;
+    if ((given->has & HAS_BARYCENTRICS) && !isfinite(given->u + given->v)) {
+        return FAULT_BARYCENTRICS;
+    }
+    bool has_one_primitive = c->shape->kind <= RG_LAST_SIMPLE;
+    return (given->has & HAS_PRIMITIVE) && has_one_primitive && hit->primitive != 0 ? FAULT_PRIMITIVE
+                                                                                    : FAULT_NONE;
+}
+
+static forcing judge_by_kind(trial *c, const answer *given) {
+    if (c->given->tmin > c->given->tmax) {
+        if (given->hit.status != RG_MISS) {
+            convict(c, FAULT_INTERVAL);
+        }
+        return (forcing){exact(0), exact(UNBOUNDED_ERROR)};
+    }
+    if (c->rules->marched) {
+        return judge_march(c, given);
+    }
+    switch (c->shape->kind) {
+    case RG_MESH:
+        return judge_mesh(c, given);
+    case RG_COMPOSITION:
+        return c->shape->as.composition->sheets ? judge_with_sheets(c, given) : judge_composition(c, given);
+    case RG_SPHERE:
+        return c->rules->bound == BOUND_FORMULA ? judge_by_formula(c, given) : judge_exact(c, given);
+    default:
+        return judge_exact(c, given);
+    }
 }
 
 static forcing apply_rules(trial *c, const answer *given) {
-    static const answer MISS = {.hit.status = RG_MISS};
-    fault plain = plain_fault(c->rules, c->shape->kind, given);
-    if (plain != FAULT_NONE) {
-        given = &MISS; // Only to count what is forced.
-    }
-    forcing forced =
-        c->rules->marched           ? judge_march(c, given)
-        : c->shape->kind == RG_MESH ? judge_mesh(c, given)
-        : c->shape->kind == RG_COMPOSITION
-            ? (c->shape->as.composition->sheets ? judge_with_sheets : judge_composition)(c, given)
-        : c->rules->bound == BOUND_FORMULA && c->shape->kind == RG_SPHERE ? judge_by_formula(c, given)
-                                                                          : judge_exact(c, given);
+    fault plain = plain_fault(c, given);
+    // With such a fault, a miss stands in, to count what is forced. A hit at once has only its t.
+    answer judged = plain == FAULT_NONE ? *given : (answer){.hit.status = RG_MISS};
+    judged.has = hits_at_once(c->rules, c->given, given) ? 0 : judged.has;
+    forcing forced = judge_under_convention(c, &judged, judge_by_kind);
     if (plain != FAULT_NONE) {
         c->error = exact(UNBOUNDED_ERROR);
         c->fault = plain;
@@ -103,16 +125,18 @@ static bool try_ray(const docket *cases, size_t i, const body *b, num tolerance)
     const answer *given = &cases->answers[i];
     verdict *v = &cases->verdicts[i];
     validity ray = ray_validity(&cases->rays[i]);
-    *v = (verdict){0};
+    *v = (verdict){.invalid_ray = ray == MEANINGLESS};
     if (ray == MEANINGLESS) {
         if (given->hit.status == RG_HIT && !isnan(given->hit.t)) {
-            *v = (verdict){.error = INFINITY, .fault = FAULT_ANSWERED_INVALID};
+            v->error = INFINITY;
+            v->fault = FAULT_ANSWERED_INVALID;
         }
         return true;
     }
     trial c;
     open_trial(&c, cases->rules, cases->shape, b, &cases->rays[i], tolerance);
     if (given->hit.status == RG_INVALID && (ray == OUT_OF_RANGE || starts_too_far(&c))) {
+        v->invalid_ray = true;
         return true;
     }
     forcing forced = apply_rules(&c, given);

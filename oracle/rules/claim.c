@@ -12,8 +12,10 @@ static num face_figure(const trial *c, const face *f, const claim *claimed, num 
     num turn = exact(0); // How far the face's normal turns within reach of the hit.
     num allowed = exact(SLACK);
     if (f->bend != FLAT) {
-        turn = divide(root(sub(square(reach), square(f->distance))), c->body->radius);
-        allowed = add(allowed, divide(reach, c->body->radius));
+        // At an apex the radius is zero, and any that is far below the reach allows as much.
+        num radius = most(f->radius, scaled(reach, 0x1p-20));
+        turn = divide(root(sub(square(reach), square(f->distance))), radius);
+        allowed = add(allowed, divide(reach, radius));
     }
     num share = divide(f->distance, reach);
     if (claimed->has_normal) {
@@ -75,4 +77,12 @@ void judge_local_claim(trial *c, claim claimed, const vec *point, num reach) {
                within(claim_figure(c, &claimed, point, reach), ERROR_LIMIT) ? FAULT_ENTERING : FAULT_NORMAL,
                figure);
     }
+}
+
+num barycentric_distance(const rg_vec3 corners[3], const rg_ray *ray, const answer *given) {
+    vec a = exact3(corners[0]);
+    vec named = plus(times(minus(exact3(corners[1]), a), exact(given->u)),
+                     times(minus(exact3(corners[2]), a), exact(given->v)));
+    vec hit = plus(minus(exact3(ray->origin), a), times(exact3(ray->direction), exact(given->hit.t)));
+    return norm(minus(named, hit));
 }

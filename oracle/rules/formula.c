@@ -36,7 +36,7 @@ forcing judge_by_formula(trial *c, const answer *given) {
     float t = given->hit.t;
     if (given->hit.status == RG_MISS) {
         charge(c, FAULT_MISSED, forced.hit);
-    } else if (!(c->given->tmin < t && t < c->given->tmax)) {
+    } else if (!is_in_interval(c, t)) {
         convict(c, FAULT_INTERVAL);
     } else {
         num as_first = divide(absolute(sub(exact(t), r.t[0])), r.units[0]);

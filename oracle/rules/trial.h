@@ -84,6 +84,18 @@ static inline void charge_if_broken(trial *c, fault kind, num figure) {
     }
 }
 
+static inline bool is_in_interval(const trial *c, float t) {
+    const rg_ray *ray = c->given;
+    return c->rules->open_interval ? ray->tmin < t && t < ray->tmax
+                                   : ray->tmin <= t && t <= ray->tmax && isfinite(t);
+}
+
+// Whether it is the answer that `inside-zero` gives for a ray that starts inside.
+static inline bool hits_at_once(const rules *how, const rg_ray *ray, const answer *given) {
+    return how->inside == INSIDE_ZERO && given->hit.status == RG_HIT &&
+           (given->hit.t == ray->tmin || given->hit.t == 0);
+}
+
 // How much of an answer a search needs. It may stop once the result is below `floor` or above `ample`.
 typedef struct goal {
     double floor, ample;
@@ -99,6 +111,8 @@ typedef struct dip {
 #define skip_error TYPED(skip_error)
 #define judge_exact TYPED(judge_exact)
 #define judge_claim TYPED(judge_claim)
+#define judge_under_convention TYPED(judge_under_convention)
+#define barycentric_distance TYPED(barycentric_distance)
 #define normal_length_figure TYPED(normal_length_figure)
 #define judge_by_formula TYPED(judge_by_formula)
 #define judge_march TYPED(judge_march)
@@ -134,6 +148,13 @@ forcing judge_composition(trial *c, const answer *given);
 forcing judge_with_sheets(trial *c, const answer *given);
 forcing judge_mesh(trial *c, const answer *given);
 forcing judge_march(trial *c, const answer *given);
+
+// Applies the kernel's declared convention, if it has one, on top of the rules that `judge_plainly` applies.
+forcing judge_under_convention(trial *c, const answer *given,
+                               forcing (*judge_plainly)(trial *, const answer *));
+
+// From the hit to the point of the triangle that the answer's u and v name.
+num barycentric_distance(const rg_vec3 corners[3], const rg_ray *ray, const answer *given);
 
 // Rule 3, for a hit at `point` that may lie `reach` from the surface point it describes.
 void judge_claim(trial *c, const answer *given, const vec *point, num reach);

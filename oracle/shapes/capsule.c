@@ -25,13 +25,13 @@ static num support(const body *b, const vec *n) {
 
 static face face_at(const body *b, const vec *point, int index) {
     if (index == 0) {
-        return tube_face(b, point, beyond_ends(point->z, b->length));
+        return tube_face(point, b->radius, beyond_ends(point->z, b->length));
     }
     num beyond = index == 1 ? neg(point->z) : sub(point->z, b->length);
     vec outward = with_z(*point, signed_by(index == 1 ? -1 : 1, positive_part(beyond)));
     num from_centre = norm(outward);
     return (face){hypotenuse(sub(from_centre, b->radius), least(beyond, exact(0))),
-                  direction_of(outward, from_centre), ROUND};
+                  direction_of(outward, from_centre), ROUND, b->radius};
 }
 
 static num nearest(const body *b, const line *ray) {

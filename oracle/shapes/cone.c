@@ -62,11 +62,25 @@ static vec steepest(const body *b, const vec *point) {
     return over_base ? coordinate_axis(2) : with_z(times(outward, b->corner.y), neg(b->corner.x));
 }
 
+static face face_at(const body *b, const vec *point, int index) {
+    section s = section_at(b, point);
+    return index == 0 ? cone_face(b, point, hypotenuse(s.side_out, s.side_up))
+                      : (face){hypotenuse(s.base_out, s.off_base), coordinate_axis(2), FLAT};
+}
+
+// That of the base, which is all of the outline where the cone is flat enough to be a thin wall.
+static num outline_depth(const body *b, const line *ray, num tolerance) {
+    body base = {.radius = b->radius, .length = exact(0)};
+    line from_base = {with_z(ray->origin, sub(ray->origin.z, b->length)), ray->direction, ray->speed};
+    return TYPED(cylinder_geometry).outline_depth(&base, &from_base, tolerance);
+}
+
 const geometry TYPED(cone_geometry) = {.prepare = prepare,
                                        .value = value,
                                        .far_side = far_side,
                                        .support = support,
-                                       .face_count = 1,
-                                       .face = face_by_gradient,
+                                       .face_count = 2,
+                                       .face = face_at,
                                        .steepest = steepest,
-                                       .nearest = nearest_to_axis};
+                                       .nearest = nearest_to_axis,
+                                       .outline_depth = outline_depth};

@@ -24,7 +24,7 @@ static num support(const body *b, const vec *n) {
 
 static face face_at(const body *b, const vec *point, int index) {
     if (index == 0) {
-        return tube_face(b, point, beyond_ends(point->z, b->length));
+        return tube_face(point, b->radius, beyond_ends(point->z, b->length));
     }
     num height = index == 1 ? point->z : sub(point->z, b->length);
     return (face){hypotenuse(height, positive_part(sub(radial(*point), b->radius))),

@@ -37,13 +37,18 @@ static vec steepest(const body *b, const vec *point) {
                : with_z(times(level_direction(point), b->corner.y), neg(b->corner.x));
 }
 
+static face only_face(const body *b, const vec *point, int index) {
+    (void)index;
+    return cone_face(b, point, absolute(value(b, point)));
+}
+
 const geometry TYPED(infinite_cone_geometry) = {.unbounded = true,
                                                 .prepare = prepare,
                                                 .value = value,
                                                 .far_side = far_side,
                                                 .support = support,
                                                 .face_count = 1,
-                                                .face = face_by_gradient,
+                                                .face = only_face,
                                                 .steepest = steepest,
                                                 .nearest = nearest_to_axis,
                                                 .needs_whole_normal = true};

@@ -21,7 +21,7 @@ static num support(const body *b, const vec *n) {
 
 static face only_face(const body *b, const vec *point, int index) {
     (void)index;
-    return tube_face(b, point, exact(0));
+    return tube_face(point, b->radius, exact(0));
 }
 
 static vec steepest(const body *b, const vec *point) {

@@ -22,10 +22,6 @@ static num support(const body *b, const vec *n) {
     return add(CORE->support(b, n), mul(norm(*n), b->radius));
 }
 
-static num past(num x, num length) {
-    return add(least(x, exact(0)), positive_part(sub(x, length)));
-}
-
 // The six flat faces, and then all that is curved as one.
 static face face_at(const body *b, const vec *point, int index) {
     if (index < 6) {
@@ -36,9 +32,11 @@ static face face_at(const body *b, const vec *point, int index) {
     num y = beyond_ends(point->y, b->corner.y);
     num z = beyond_ends(point->z, b->corner.z);
     num median = most(least(x, y), least(most(x, y), z));
-    vec outward = {past(point->x, b->corner.x), past(point->y, b->corner.y), past(point->z, b->corner.z)};
+    vec outward = {past_nearer_end(point->x, b->corner.x, b->radius),
+                   past_nearer_end(point->y, b->corner.y, b->radius),
+                   past_nearer_end(point->z, b->corner.z, b->radius)};
     return (face){hypotenuse(value(b, point), least(median, exact(0))), direction_of(outward, norm(outward)),
-                  ROUND};
+                  ROUND, b->radius};
 }
 
 static vec steepest(const body *b, const vec *point) {
@@ -49,6 +47,10 @@ static num nearest(const body *b, const line *ray) {
     return CORE->nearest(b, ray);
 }
 
+static num outline_depth(const body *b, const line *ray, num tolerance) {
+    return grown_outline_depth(CORE->outline_depth(b, ray, tolerance), b->radius);
+}
+
 const geometry TYPED(rounded_box_geometry) = {.prepare = prepare,
                                               .value = value,
                                               .far_side = far_side,
@@ -56,4 +58,5 @@ const geometry TYPED(rounded_box_geometry) = {.prepare = prepare,
                                               .face_count = 7,
                                               .face = face_at,
                                               .steepest = steepest,
-                                              .nearest = nearest};
+                                              .nearest = nearest,
+                                              .outline_depth = outline_depth};

@@ -21,7 +21,7 @@ static num support(const body *b, const vec *n) {
 static face only_face(const body *b, const vec *point, int index) {
     (void)index;
     num from_centre = norm(*point);
-    return (face){absolute(sub(from_centre, b->radius)), direction_of(*point, from_centre), ROUND};
+    return (face){absolute(sub(from_centre, b->radius)), direction_of(*point, from_centre), ROUND, b->radius};
 }
 
 static vec steepest(const body *b, const vec *point) {

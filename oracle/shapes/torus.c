@@ -30,7 +30,10 @@ static vec core_point_near(const body *b, const vec *point) {
 static face only_face(const body *b, const vec *point, int index) {
     (void)index;
     vec outward = minus(*point, core_point_near(b, point));
-    return (face){absolute(value(b, point)), direction_of(outward, norm(outward)), ROUND};
+    // Close to the axis, the surface bends more sharply about that than about the core.
+    num from_axis = radial(*point);
+    num radius = divide(mul(b->radius, from_axis), most(from_axis, absolute(sub(from_axis, b->length))));
+    return (face){absolute(value(b, point)), direction_of(outward, norm(outward)), ROUND, radius};
 }
 
 static num segment_floor(const body *b, const vec *from, const vec *to, int side) {

@@ -87,7 +87,10 @@ bool define_opencl(subject *s, const char *options, problem *why) {
                 : cl.facts.rounds_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt"
                                             : "");
     s->refusal_of = refusal_of;
-    const routine both = {{[BATCH_HIT] = batch_hit, [BATCH_T] = batch_t}, HAS_ALL, {.any_direction = true}};
+    const routine both = {{[BATCH_HIT] = batch_hit, [BATCH_T] = batch_t},
+                          HAS_RG_HIT,
+                          {.any_direction = true},
+                          .open_interval = true};
     for (rg_kind kind = RG_SPHERE; kind <= RG_COMPOSITION; kind++) {
         s->exact[kind] = kind <= RG_LAST_SIMPLE && rg_has_exact_method(kind) ? both : (routine){0};
         s->marched[kind] = rg_can_march(kind) ? both : (routine){0};

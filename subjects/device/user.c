@@ -1,12 +1,15 @@
 // A user's .cl file: functions as in <raygauge/plugin.h>, each wrapped in a kernel.
 #include "launch.h"
 
+#include "formats/files.h"
 #include "formats/scene.h"
 #include "subjects/plugins/calls.h"
+#include "subjects/plugins/symbols.h"
 
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define ARGUMENTS_ROW(kind, name, ...) [kind] = #__VA_ARGS__,
@@ -97,6 +100,38 @@ static void find_functions(plugin *p, const char *source, const function *list, 
     }
 }
 
+static bool is_listed(const char *name, const function *list, size_t count) {
+    bool listed = false;
+    for (size_t i = 0; i < count; i++) {
+        listed |= strcmp(list[i].name, name) == 0;
+    }
+    return listed;
+}
+
+// The file's own words are the candidates, and the compiler says which of them it declares.
+static bool check_names(const plugin *p, const char *source, const function *list, size_t count,
+                        problem *why) {
+    FILE *file = open_input(p->on_device.path, why);
+    bool fine = file != NULL;
+    for (char word[SYMBOL_SIZE];
+         fine && fscanf(file, "%*[^A-Za-z0-9_]") != EOF && fscanf(file, "%63[A-Za-z0-9_]", word) == 1;) {
+        bool is_known = check_symbol_name(word, why);
+        if (!is_known || (strncmp(word, "raygauge_", 9) == 0 && !is_listed(word, list, count))) {
+            char *probe = formatted("%stypedef int %s;\n", source, word);
+            fine = compiles_quietly(probe, p->on_device.options);
+            free(probe);
+        }
+        if (!fine && is_known) {
+            describe_problem(
+                why,
+                "a device cannot use its %s: only the _hit and _full_hit functions of simple shapes run there, and conventions go in --conventions",
+                word);
+        }
+    }
+    close_input(file);
+    return fine;
+}
+
 static cl_program build_wrapped(const plugin *p, const char *source, const function *list, size_t count,
                                 problem *why) {
     char kernels[4096] = "";
@@ -123,10 +158,12 @@ bool load_device_plugin(plugin *p, problem *why) {
     // Included, the file finds its own headers and has its own name in the log.
     char *source =
         formatted("#include \"%s\" // %llx\n", p->on_device.path, (unsigned long long)p->fingerprint);
+    bool has_good_names = true;
     if (!is_known && compiles_quietly(source, p->on_device.options)) {
         find_functions(p, source, list, count);
+        has_good_names = check_names(p, source, list, count, why);
     }
-    cl_program program = build_wrapped(p, source, list, count, why);
+    cl_program program = has_good_names ? build_wrapped(p, source, list, count, why) : NULL;
     free(source);
     snprintf(p->inventory.device, sizeof p->inventory.device, "%s", cl.facts.name);
     for (const function *f = list; f < list + count && program; f++) {

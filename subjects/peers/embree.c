@@ -24,7 +24,7 @@ static struct RTCIntersectContext contexts[2];
     call(valid, scene, &contexts[(coherent) != 0], rays)
 #endif
 
-const char raygauge_conventions[] = "any-direction";
+const char raygauge_conventions[] = "any-direction forward-intervals";
 
 enum { PACKET = 16 };
 

@@ -2,6 +2,7 @@
 
 #include "formats/files.h"
 #include "formats/process.h"
+#include "symbols.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,18 +11,19 @@
 #include <unistd.h>
 #include <wordexp.h>
 
+static const char USUAL_FLAGS[] = "-O2";
+
 static const struct {
     const char *name, *text;
 } HEADERS[] = {
 #include "plugin_header.inc"
 };
 
-static bool take_fingerprint(plugin *p, const char *path, const char *flags, problem *why) {
+static bool add_to_fingerprint(plugin *p, const char *path, problem *why) {
     FILE *file = open_input(path, why);
     if (!file) {
         return false;
     }
-    p->fingerprint = hash_of_bytes(0, flags, strlen(flags));
     char piece[4096];
     for (size_t got = 0; (got = fread(piece, 1, sizeof piece, file)) > 0;) {
         p->fingerprint = hash_of_bytes(p->fingerprint, piece, got);
@@ -30,48 +32,108 @@ static bool take_fingerprint(plugin *p, const char *path, const char *flags, pro
     return true;
 }
 
+// Whether the folder's path stands here, and not merely a longer name that begins like it.
+static bool starts_with_folder(const char *text, const char *folder) {
+    return folder && strncmp(text, folder, strlen(folder)) == 0 &&
+           strchr("/ \t\"',:;)", text[strlen(folder)]);
+}
+
+char *relocated(const compilation *how, const char *text) {
+    char *result = NULL;
+    size_t size = 0;
+    FILE *file = must_have(open_memstream(&result, &size));
+    while (*text) {
+        const relocation *r = how->relocations + !starts_with_folder(text, how->relocations[0].from);
+        if (starts_with_folder(text, r->from)) {
+            fputs(r->to, file);
+            text += strlen(r->from);
+        } else {
+            fputc(*text++, file);
+        }
+    }
+    fclose(file);
+    return result;
+}
+
+char *locate(const compilation *how, const char *path) {
+    return how->folder && *path != '/' ? formatted("%s/%s", how->folder, path) : relocated(how, path);
+}
+
 static bool open_object(plugin *p, const char *path, problem *why) {
     p->file = open(path, O_RDONLY | O_CLOEXEC);
     return p->file >= 0 || FAIL(why, "%s: %s", path, strerror(errno));
 }
 
+// A command line. It owns its words, and the list ends with NULL.
+typedef struct command_line {
+    char **words;
+    size_t count;
+} command_line;
+
+// Takes over the word.
+static void add_word(command_line *line, char *word) {
+    line->words = must_have(reallocarray(line->words, line->count + 2, sizeof *line->words));
+    line->words[line->count++] = word;
+    line->words[line->count] = NULL;
+}
+
+static void add_words(command_line *line, const char *const *words) {
+    for (; *words; words++) {
+        add_word(line, formatted("%s", *words));
+    }
+}
+
+// Split as a shell would, but nothing is run. Patterns such as src/*.c are matched in the folder.
+static bool add_split(command_line *line, const char *text, const compilation *how, problem *why) {
+    const char *folder = how->folder;
+    int here = open(".", O_PATH | O_CLOEXEC);
+    wordexp_t split = {0};
+    bool fine = (!folder || chdir(folder) == 0) && wordexp(text, &split, WRDE_NOCMD) == 0;
+    fine &= !folder || fchdir(here) == 0;
+    for (size_t i = 0; i < split.we_wordc && fine; i++) {
+        add_word(line, relocated(how, split.we_wordv[i]));
+    }
+    wordfree(&split);
+    close(here);
+    return fine || FAIL(why, "the flags have an open quote, or a character such as ; or $( outside quotes");
+}
+
+// A C++ compiler takes a C file for C++ unless it is told.
+static void add_source(command_line *line, const char *path, const compilation *how, bool by_cpp_compiler) {
+    bool needs_telling = by_cpp_compiler && has_extension(path, ".c");
+    add_words(line, (const char *[]){needs_telling ? "-xc" : NULL, NULL});
+    add_word(line, *path == '/' ? relocated(how, path) : formatted("./%s", path));
+    add_words(line, (const char *[]){needs_telling ? "-xnone" : NULL, NULL});
+}
+
 // The header comes first, so that a function with the wrong parameters is an error and C++ gets C linkage.
-// The user's flags come last, so that they win and their libraries follow the source.
-static bool compile(const char *source, bool is_c, const char *flags, const char *folder, const char *object,
+// The user's flags come last, so that they win and their libraries follow the sources.
+static bool compile(const char *kernel, const compilation *how, const char *headers, const char *object,
                     problem *why) {
-    const char *chosen = getenv(is_c ? "CC" : "CXX");
-    const char *compiler = chosen && *chosen ? chosen : is_c ? "cc" : "c++";
-    wordexp_t before = {0};
-    wordexp_t after = {0};
-    bool split = wordexp(compiler, &before, WRDE_NOCMD) == 0 && wordexp(flags, &after, WRDE_NOCMD) == 0;
-    char *file = formatted("%s%s", *source == '/' ? "" : "./", source);
-    const char *ours[] = {"-shared", "-fPIC",    "-Wl,--no-undefined", "-I",
-                          folder,    "-include", "raygauge/plugin.h",  "-o",
-                          object,    file};
-    const char **arguments = zeroed(before.we_wordc + COUNT_OF(ours) + after.we_wordc + 2, sizeof *arguments);
-    size_t count = 0;
-    for (size_t i = 0; i < before.we_wordc; i++) {
-        arguments[count++] = before.we_wordv[i];
+    bool is_cpp = !has_extension(kernel, ".c");
+    for (const char *const *source = how->sources; source && *source; source++) {
+        is_cpp |= is_c_or_cpp(*source) && !has_extension(*source, ".c");
     }
-    for (size_t i = 0; i < COUNT_OF(ours); i++) {
-        arguments[count++] = ours[i];
+    const char *chosen = getenv(is_cpp ? "CXX" : "CC");
+    const char *usual = is_cpp ? "c++" : "cc";
+    command_line line = {0};
+    problem cause;
+    bool split = add_split(&line, chosen && *chosen ? chosen : usual, &(compilation){0}, &cause);
+    add_words(&line, (const char *[]){"-shared", "-fPIC", "-Wl,--no-undefined", "-I", headers, "-include",
+                                      "raygauge/plugin.h", "-o", object, NULL});
+    add_source(&line, kernel, how, is_cpp);
+    for (const char *const *source = how->sources; source && *source; source++) {
+        add_source(&line, *source, how, is_cpp);
     }
-    for (size_t i = 0; i < after.we_wordc; i++) {
-        arguments[count++] = after.we_wordv[i];
-    }
-    arguments[count] = "-lm";
-    problem cause = {"the flags have an open quote, or a character such as ; or $( outside quotes"};
-    bool compiled = (split && run_program(arguments, NULL, &cause)) ||
-                    FAIL(why, "cannot compile %s: %s", source, cause.text);
-    free(arguments);
-    free(file);
-    wordfree(&before);
-    wordfree(&after);
-    return compiled;
+    split = split && add_split(&line, how->flags ? how->flags : USUAL_FLAGS, how, &cause);
+    add_word(&line, formatted("-lm"));
+    bool compiled = split && run_program((const char *const *)line.words, how->folder, &cause);
+    free_list(line.words);
+    return compiled || FAIL(why, "cannot compile %s: %s", kernel, cause.text);
 }
 
 // The object is kept open and its folder removed at once, so nothing is left behind however the run ends.
-static bool build_from_source(plugin *p, const char *source, bool is_c, const char *flags, problem *why) {
+static bool build_from_source(plugin *p, const char *source, const compilation *how, problem *why) {
     char *folder = make_scratch_folder(why);
     if (!folder) {
         return false;
@@ -80,7 +142,7 @@ static bool build_from_source(plugin *p, const char *source, bool is_c, const ch
     char *header = formatted("%s/%s", headers, HEADERS[0].name);
     char *object = formatted("%s/kernel.so", folder);
     bool built = make_folders(headers, why) && write_text_file(header, HEADERS[0].text, why) &&
-                 compile(source, is_c, flags, folder, object, why) && open_object(p, object, why);
+                 compile(source, how, folder, object, why) && open_object(p, object, why);
     remove_scratch_folder(folder);
     free(headers);
     free(header);
@@ -91,7 +153,7 @@ static bool build_from_source(plugin *p, const char *source, bool is_c, const ch
 static bool take_device_source(plugin *p, const char *path, const char *options, problem *why) {
     device_source *source = &p->on_device;
     append_text(source->options, sizeof source->options, "%s", options);
-    return take_fingerprint(p, path, options, why) && open_object(p, path, why) &&
+    return open_object(p, path, why) &&
            ((realpath(path, source->path) && !strpbrk(source->path, "\"\\\n\r")) ||
             FAIL(
                 why,
@@ -99,16 +161,33 @@ static bool take_device_source(plugin *p, const char *path, const char *options,
                 path));
 }
 
-bool build_plugin(plugin *p, const char *path, const char *flags, problem *why) {
-    const char *extension = strrchr(path, '.');
+static bool take_fingerprint(plugin *p, const char *path, const compilation *how, problem *why) {
+    const char *flags = has_extension(path, ".so") ? "" : how->flags;
+    flags = flags ? flags : is_c_or_cpp(path) ? USUAL_FLAGS : "";
+    p->fingerprint = hash_of_bytes(0, flags, strlen(flags));
+    bool read = add_to_fingerprint(p, path, why);
+    for (const char *const *source = how->sources; read && is_c_or_cpp(path) && source && *source; source++) {
+        char *further = locate(how, *source);
+        read = add_to_fingerprint(p, further, why);
+        free(further);
+    }
+    return read;
+}
+
+bool build_plugin(plugin *p, const char *path, const compilation *how, problem *why) {
     p->file = -1;
-    if (strcmp(extension, ".so") == 0) {
-        return take_fingerprint(p, path, "", why) && open_object(p, path, why);
+    char *located = locate(how, path);
+    bool built = take_fingerprint(p, located, how, why);
+    if (has_extension(path, ".cl")) {
+        char *options = relocated(how, how->flags ? how->flags : "");
+        built = built && take_device_source(p, located, options, why);
+        free(options);
+    } else {
+        problem cause;
+        built = built &&
+                (is_c_or_cpp(path) ? build_from_source(p, path, how, why) : open_object(p, located, why)) &&
+                (check_symbols(p->file, &cause) || FAIL(why, "%s: %s", path, cause.text));
     }
-    if (strcmp(extension, ".cl") == 0) {
-        return take_device_source(p, path, flags ? flags : "", why);
-    }
-    flags = flags ? flags : "-O2";
-    return take_fingerprint(p, path, flags, why) &&
-           build_from_source(p, path, strcmp(extension, ".c") == 0, flags, why);
+    free(located);
+    return built;
 }

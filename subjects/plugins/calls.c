@@ -3,6 +3,7 @@
 
 #include "formats/scene.h"
 #include "subjects/device/device.h"
+#include "symbols.h"
 
 #include <dlfcn.h>
 #include <float.h>
@@ -30,6 +31,13 @@ void run_in_pieces(const call *c, void (*run_piece)(const call *, const raygauge
     enum { PIECE = 2048 };
     static const float ZEROS[PIECE];
     const rg_rays *all = &c->columns;
+    if (c->has_finite_ends) {
+        run_piece(c,
+                  &(raygauge_rays){all->count, all->ox, all->oy, all->oz, all->dx, all->dy, all->dz,
+                                   all->tmin, all->tmax, c->coherent},
+                  0);
+        return;
+    }
     float t_max[PIECE];
     for (size_t at = 0; at < all->count; at += PIECE) {
         size_t count = all->count - at < PIECE ? all->count - at : PIECE;
@@ -103,13 +111,22 @@ bool find_function(void *library, const char *name, void *function) {
     return address != NULL;
 }
 
+// By its own name if it still has one, since it may look for its libraries beside itself.
+static void name_object(int file, char path[PATH_MAX]) {
+    char by_number[64];
+    snprintf(by_number, sizeof by_number, "/proc/self/fd/%d", file);
+    if (!realpath(by_number, path)) {
+        snprintf(path, PATH_MAX, "%s", by_number);
+    }
+}
+
 bool load_plugin(plugin *p, problem *why) {
     if (*p->on_device.path) {
         fegetenv(&p->mode);
         return load_device_plugin(p, why);
     }
-    char path[64];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", p->file);
+    char path[PATH_MAX];
+    name_object(p->file, path);
     fenv_t callers;
     fegetenv(&callers);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
@@ -126,12 +143,9 @@ bool load_plugin(plugin *p, problem *why) {
     p->inventory.flushes_subnormals = mode != 0;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         for (form f = 0; f < FORM_COUNT; f++) {
-            if (entry_point_for(kind, f)) {
-                char *name = formatted("raygauge_%s_%s", shape_name(kind), PLUGIN_SUFFIXES[f]);
-                find_function(library, name, &p->functions[kind][f]);
-                p->inventory.has_form[kind][f] = p->functions[kind][f] != NULL;
-                free(name);
-            }
+            symbol wanted = function_symbol(kind, f);
+            p->inventory.has_form[kind][f] =
+                *wanted.name && find_function(library, wanted.name, &p->functions[kind][f]);
         }
     }
     find_function(library, "raygauge_mesh_build", &p->build_mesh);
@@ -143,11 +157,14 @@ bool load_plugin(plugin *p, problem *why) {
             why,
             "a mesh kernel needs raygauge_mesh_build, and raygauge_mesh_hit or another form that returns t");
     }
-    find_function(library, "raygauge_restart", &p->restart);
+    p->inventory.has_restart = find_function(library, "raygauge_restart", &p->restart);
     find_function(library, "raygauge_value", &p->value);
     p->inventory.has_value = p->value != NULL;
     const float *box = dlsym(library, "raygauge_value_box");
     const char *quality = dlsym(library, "raygauge_value_quality");
+    if ((box || quality) && !p->value) {
+        return FAIL(why, "raygauge_value_box and raygauge_value_quality need a raygauge_value");
+    }
     for (int i = 0; i < 6; i++) {
         p->inventory.value_box[i] = box ? box[i] : i < 3 ? -INFINITY : INFINITY;
     }

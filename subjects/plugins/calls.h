@@ -15,7 +15,12 @@
     X(RG_INFINITE_CYLINDER, infinite_cylinder, n, n + 3, n[6])                                               \
     X(RG_CYLINDER, cylinder, n, n + 3, n[6])                                                                 \
     X(RG_CAPSULE, capsule, n, n + 3, n[6])                                                                   \
-    X(RG_TRIANGLE, triangle, n, n + 3, n + 6)
+    X(RG_TRIANGLE, triangle, n, n + 3, n + 6)                                                                \
+    X(RG_TORUS, torus, n, n[3], n[4])                                                                        \
+    X(RG_CONE, cone, n, n + 3, n[6])                                                                         \
+    X(RG_INFINITE_CONE, infinite_cone, n, n + 3, n[6])                                                       \
+    X(RG_ROUNDED_BOX, rounded_box, n, n + 3, n[6])                                                           \
+    X(RG_ROUNDED_CYLINDER, rounded_cylinder, n, n + 3, n[6], n[7])
 
 static inline const float *numbers_of(const rg_ray *ray) {
     return (const float *)(const void *)ray;

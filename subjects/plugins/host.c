@@ -1,4 +1,5 @@
 #include "host.h"
+#include "formats/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,10 +27,9 @@ enum {
     INHERITED = FIRST_FREE_FILE - SOCKET_FILE
 };
 
-// A block of 64 rays that takes longer than this has hung. Loading gets longer, for large libraries, and so
-// does building a mesh.
+// Loading gets longer than a block does, for large libraries, and so does building a mesh.
 enum {
-    HANG_MILLISECONDS = 3000,
+    HANG_MILLISECONDS = 1000 * HANG_SECONDS,
     LOAD_MILLISECONDS = 20000,
     DEVICE_LOAD_MILLISECONDS = 300000,
     TRIANGLES_A_MILLISECOND = 10
@@ -153,12 +153,16 @@ static void end_process(host *h, char *words, size_t size) {
     }
 }
 
+static bool is_before_deadline(const mailbox *m, size_t running) {
+    return running < m->count && running < RUNNER_BLOCKS && monotonic_seconds() < m->blocks[running].deadline;
+}
+
 // FAULT_NONE once the host replies. It is waited for as long as it keeps finishing blocks.
 static fault await_reply(host *h, int patience, char *words, size_t size) {
     struct pollfd watched = {h->socket, POLLIN, 0};
     for (size_t seen = h->shared->done; TEMP_FAILURE_RETRY(poll(&watched, 1, patience)) == 0;
          seen = h->shared->done) {
-        if (h->shared->done == seen) {
+        if (h->shared->done == seen && !is_before_deadline(h->shared, seen)) {
             snprintf(words, size, "no answer in %d s", patience / 1000);
             return FAULT_HUNG;
         }
@@ -279,10 +283,12 @@ static size_t run_together(host *h, const query *q, block *blocks, size_t count,
     }
     done = done >= count && what->fault != FAULT_NONE ? count - 1 : done;
     what->form = done < count && m->blocks[done].running < FORM_COUNT ? m->blocks[done].running : SINGLE_T;
+    what->batch = done < count ? m->blocks[done].running_batch : (batch_place){0};
     // Only the answers come back: the kernel may have written over its copy of the rays.
     for (size_t i = 0; i < done; i++) {
-        memcpy(blocks[i].answers, m->blocks[i].answers, sizeof(block) - offsetof(block, answers));
-        blocks[i].proof[sizeof blocks[i].proof - 1] = '\0';
+        size_t end = blocks[i].walking ? offsetof(block, further) : offsetof(block, walks);
+        end = blocks[i].lengths == NO_FURTHER_BATCHES ? end : sizeof(block);
+        memcpy(blocks[i].answers, m->blocks[i].answers, end - offsetof(block, answers));
     }
     return done;
 }

@@ -11,7 +11,7 @@
 typedef struct inventory {
     bool has_form[RG_KIND_COUNT][FORM_COUNT];
     char conventions[512];
-    bool has_value;
+    bool has_value, has_restart;
     float value_box[6];
     char value_quality[16];
     bool flushes_subnormals; // Loading turned that on, as linking with -ffast-math does.
@@ -45,7 +45,7 @@ struct plugin {
 
 // Compiles a source file with $CC or $CXX and the flags, or takes a shared object or an OpenCL source as it
 // is.
-bool build_plugin(plugin *p, const char *path, const char *flags, problem *why);
+bool build_plugin(plugin *p, const char *path, const compilation *how, problem *why);
 
 // Loads it into this process, whose floating-point mode is left as it was.
 bool load_plugin(plugin *p, problem *why);

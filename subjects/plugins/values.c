@@ -45,6 +45,6 @@ bool define_value(subject *s, plugin *p, problem *why) {
                         quality};
     s->own_shape = rg_compose(&(rg_node){RG_CUSTOM, .as.custom = custom});
     s->exact[RG_COMPOSITION] = s->marched[RG_COMPOSITION] =
-        (routine){{[BATCH_HIT] = march_their_value}, HAS_ALL, {.any_direction = true}};
+        (routine){{[BATCH_HIT] = march_their_value}, HAS_RG_HIT, {.any_direction = true}};
     return !s->own_shape.problem || FAIL(why, "raygauge_value_box: %s", s->own_shape.problem);
 }

@@ -165,6 +165,32 @@ static void far(volley *v, shot *s) {
     s->tmax = one_in(&v->dice, 8) ? distance * uniforms(&v->dice, 0.5, 1.5) : s->tmax;
 }
 
+// The interval reaches behind the origin, or holds one point, or is reversed.
+static void odd_interval(volley *v, shot *s) {
+    dice *d = &v->dice;
+    site at = random_site(v->specimen, d, false);
+    w3 direction = sphere_points(d);
+    wide distance = standoff(v);
+    wide near_site = distance * (1 + 4 * signed_gap(v));
+    int kind = one_of(d, 8);
+    if (kind < 5) {
+        // The site lies behind the origin, which may be inside.
+        wide behind = kind == 0 ? distance * uniforms(d, 0, 0.5) : distance;
+        start_at(s, w3_along(at.point, direction, behind), direction);
+        s->tmin = kind == 1 ? -near_site : -distance * uniforms(d, 0.5, 2);
+        s->tmax = kind == 2 ? -near_site : s->tmax;
+        s->tmax = kind == 3 ? (one_in(d, 2) ? spread(0) : -distance * uniforms(d, 0, 0.5)) : s->tmax;
+        return;
+    }
+    pass_through(s, at.point, direction, distance);
+    if (kind == 5) {
+        s->tmin = s->tmax = one_in(d, 4) ? spread(0) : near_site;
+    } else {
+        s->tmin = one_in(d, 4) ? spread(0) : distance * uniforms(d, 1, 2);
+        s->tmax = distance * uniforms(d, one_in(d, 2) ? -2 : 0, 1) - (s->tmin[0] == 0 ? distance : spread(0));
+    }
+}
+
 static void passing(volley *v, shot *s) {
     const specimen *shape = v->specimen;
     // A ray beside a box's face is outside its bounding box and takes no steps, so those pass an edge.
@@ -228,6 +254,25 @@ static void silhouettes(volley *v, shot *s) {
                  distance);
 }
 
+// At a face from outside the mesh: from any side, or along an axis, where one ray meets a whole row of boxes.
+// Some stop at about the face.
+static void at_a_face(volley *v, shot *s) {
+    dice *d = &v->dice;
+    if (one_in(d, 8)) {
+        aimed(v, s);
+        return;
+    }
+    w3 target = random_site(v->specimen, d, one_in(d, 4)).point;
+    wide distance = standoff(v);
+    if (one_in(d, 2)) {
+        pass_through(s, target, sphere_points(d), distance);
+    } else {
+        w3 direction = w3_scaled(w3_axis(one_of(d, 3)), signs(d));
+        start_at(s, w3_along(target, direction, -distance), direction);
+    }
+    s->tmax = one_in(d, 4) ? distance * (1 + 4 * signed_gap(v)) : s->tmax;
+}
+
 // From where the library's own hit lies in binary32: onward, mirrored, back, or any way.
 static void relaunched(volley *v, shot *s) {
     (one_in(&v->dice, 2) ? aimed : one_in(&v->dice, 2) ? vertices : seams)(v, s);
@@ -250,10 +295,22 @@ static void relaunched(volley *v, shot *s) {
 
 // A family that has none takes its rays from any of those up to `far`, and on a mesh from those at vertices
 // too.
-static void (*const SHOTS[FAMILY_COUNT])(volley *, shot *) = {
-    aimed, grazing,  inside,         surface,   behind,
-    edges, parallel, short_interval, far,       [FAMILY_VERTICES] = vertices,
-    seams, slivers,  silhouettes,    relaunched};
+static void (*const SHOTS[FAMILY_COUNT])(volley *, shot *) = {aimed,
+                                                              grazing,
+                                                              inside,
+                                                              surface,
+                                                              behind,
+                                                              edges,
+                                                              parallel,
+                                                              short_interval,
+                                                              far,
+                                                              [FAMILY_VERTICES] = vertices,
+                                                              seams,
+                                                              slivers,
+                                                              silhouettes,
+                                                              relaunched,
+                                                              [FAMILY_INTERVALS] = odd_interval,
+                                                              [FAMILY_TREES] = at_a_face};
 
 static family any_family(volley *v) {
     return v->specimen->shape.kind == RG_MESH && one_in(&v->dice, 3)

@@ -41,7 +41,7 @@ Test(commands, a_failure_prints_a_ray_that_fails_again) {
         "raygauge verify --kernel textbook --shape sphere --rays 2000 --junit out.xml --json out.json >log");
     cr_assert_eq(run->status, 1);
     expect_in(file_text("out.xml"), "<failure message=");
-    expect_in(file_text("out.json"), "\"format_version\": 1");
+    expect_in(file_text("out.json"), "\"format_version\": 2");
     run = shell(
         "sed -n 's/^  scene *//p' log | head -1 >s.json; sed -n 's/^  ray *//p' log | head -1 | grep 0x1 >r.csv;"
         "raygauge verify s.json --input r.csv && raygauge verify s.json --input r.csv --kernel textbook");

@@ -25,11 +25,11 @@ Test(composition, a_flush_cut_leaves_no_skin) {
     rg_hit hit = rg_first_hit(&cut, &ray);
     cr_expect(hit.t == 5 && hit.entering && hit.exact && hit.primitive == 1 && hit.normal.z == 1);
     cr_expect_eq(true_hit(&cut, &ray).t, 5);
-    cr_expect_eq(verdict_on(exactly(), cut, ray, (answer){hit, HAS_ALL}).fault, FAULT_NONE);
+    cr_expect_eq(verdict_on(exactly(), cut, ray, (answer){hit, HAS_RG_HIT}).fault, FAULT_NONE);
     cr_expect_eq(verdict_on(exactly(), cut, ray, hit_at(4)).fault, FAULT_SKIN);
     cr_expect_eq(verdict_on(exactly(), cut, ray, hit_at(6)).fault, FAULT_SKIPPED);
     hit.primitive = 0;
-    cr_expect_eq(verdict_on(exactly(), cut, ray, (answer){hit, HAS_ALL}).fault, FAULT_PRIMITIVE);
+    cr_expect_eq(verdict_on(exactly(), cut, ray, (answer){hit, HAS_RG_HIT}).fault, FAULT_PRIMITIVE);
     // A march stops at any zero of the value.
     cr_expect(fabsf(rg_march_t(&cut, &ray, NULL) - 4) < 1e-3F);
     rg_free_shape(&cut);
@@ -40,7 +40,7 @@ Test(composition, abutting_parts_leave_no_wall) {
     rg_ray ray = rg_make_ray(at(-0.5, 0, 0), at(1, 0, 0));
     rg_hit hit = rg_first_hit(&both, &ray);
     cr_expect(hit.t == 1.5F && !hit.entering && hit.primitive == 1 && hit.normal.x == 1);
-    cr_expect_eq(verdict_on(exactly(), both, ray, (answer){hit, HAS_ALL}).fault, FAULT_NONE);
+    cr_expect_eq(verdict_on(exactly(), both, ray, (answer){hit, HAS_RG_HIT}).fault, FAULT_NONE);
     cr_expect_eq(verdict_on(exactly(), both, ray, hit_at(0.5)).fault, FAULT_SKIN);
     rg_free_shape(&both);
 }
@@ -283,11 +283,11 @@ Test(marchers, a_plugins_value_is_sampled_and_a_false_quality_disproved) {
         "%s \"-O2 -DQUALITY='\\\"exact\\\"' -DVALUE='sqrtf(p[0]*p[0]+p[1]*p[1]+p[2]*p[2])-1.5F'\"", verify);
     cr_expect_eq(run->status, 0, "%s%s", run->out, run->err);
     expect_in(run->out, "sampled, not certified");
-    run = shell("%s \"-O2 -DQUALITY='\\\"exact\\\"' -DVALUE='p[1]+sinf(p[0])'\"", verify);
+    run = shell("%s \"-O2 -DQUALITY='\\\"exact\\\"' -DVALUE='p[0]*p[0]+p[1]*p[1]+p[2]*p[2]-2'\"", verify);
     cr_expect_eq(run->status, 1, "%s", run->err);
-    expect_in(run->out, "no distance");
+    expect_in(run->out, "not the distance or bound");
     expect_in(run->out, " away");
-    run = shell("%s \"-O2 -DQUALITY='\\\"none\\\"' -DVALUE='p[1]+sinf(p[0])'\"", verify);
+    run = shell("%s \"-O2 -DQUALITY='\\\"none\\\"' -DVALUE='p[0]*p[0]+p[1]*p[1]+p[2]*p[2]-2'\"", verify);
     cr_expect_eq(run->status, 0, "%s%s", run->out, run->err);
 }
 

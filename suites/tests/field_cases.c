@@ -20,7 +20,7 @@ static void expect_t(const field_case *c) {
         cr_expect(hit.entering == truth.entering &&
                       v3_length(v3_sub(v3_from(hit.normal), v3_from(truth.normal))) < 1e-3,
                   "%s", c->kind);
-        cr_expect_eq(verdict_on((rules){0}, c->shape, ray, (answer){hit, HAS_ALL}).fault, FAULT_NONE, "%s",
+        cr_expect_eq(verdict_on((rules){0}, c->shape, ray, (answer){hit, HAS_RG_HIT}).fault, FAULT_NONE, "%s",
                      c->kind);
     }
 }

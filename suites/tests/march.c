@@ -188,5 +188,5 @@ Test(marched_verdict, unresolved_is_right_for_a_crawl_that_only_the_given_tolera
     rg_march_options plainly = plain_march();
     rg_hit hit = rg_march(&rod, &ray, &plainly);
     cr_assert_eq(hit.status, RG_UNRESOLVED);
-    cr_expect_eq(verdict_on(marched(), rod, ray, (answer){hit, HAS_ALL}).fault, FAULT_NONE);
+    cr_expect_eq(verdict_on(marched(), rod, ray, (answer){hit, HAS_RG_HIT}).fault, FAULT_NONE);
 }

@@ -90,7 +90,7 @@ Test(mesh_verdict, a_fold_does_not_excuse_a_leak) {
     rg_shape step = rg_make_mesh(&(rg_mesh_arrays){vertices, 8, corners, 6, NULL}, 1);
     rg_ray ray = rg_make_ray(at(0, 0.25, 3), at(0, 0, -1));
     cr_expect_eq(fault_of(step, ray, no_hit()), FAULT_LEAK);
-    cr_expect_eq(fault_of(step, ray, (answer){rg_first_hit(&step, &ray), HAS_ALL}), FAULT_NONE);
+    cr_expect_eq(fault_of(step, ray, (answer){rg_first_hit(&step, &ray), HAS_RG_HIT}), FAULT_NONE);
     rg_free_shape(&step);
 }
 
@@ -186,12 +186,12 @@ Test(mesh_files, a_plugin_that_leaks_is_caught_and_its_failure_replays) {
         "raygauge verify --kernel $SOURCE/examples/mesh.c --family aimed,vertices,seams --rays 1000 --corpus saved";
     const outcome *run = shell("%s", verify);
     cr_expect_eq(run->status, 0, "%s%s", run->out, run->err);
-    run = shell("%s --cflags '-O2 -Dnumber=float'", verify);
+    run = shell("%s --cflags '-O2 -DMARGIN=1e-6'", verify);
     cr_expect_eq(run->status, 1, "%s", run->err);
     expect_in(run->out, "slip between triangles");
     expect_in(run->out, "per million");
     run = shell(
-        "for f in saved/mesh-leak-*.json; do raygauge verify $f --input ${f%%json}csv --kernel $SOURCE/examples/mesh.c --cflags '-O2 -Dnumber=float'; exit; done");
+        "for f in saved/mesh-leak-*.json; do raygauge verify $f --input ${f%%json}csv --kernel $SOURCE/examples/mesh.c --cflags '-O2 -DMARGIN=1e-6'; exit; done");
     cr_expect_eq(run->status, 1, "%s", run->err);
     expect_in(run->out, "slip between triangles");
 }

@@ -244,7 +244,10 @@ Test(verdict, nan_invalid_and_the_interval) {
     cr_expect_eq(verdict_on(SURFACE, c.shape, c.ray, hit_at(NAN)).fault, FAULT_NAN);
     cr_expect_eq(verdict_on(SURFACE, c.shape, c.ray, invalid).fault, FAULT_NAN);
     c.ray.tmax = 16;
-    cr_expect_eq(verdict_on(SURFACE, c.shape, c.ray, hit_at(16)).fault, FAULT_INTERVAL);
+    cr_expect_eq(verdict_on((rules){.open_interval = true}, c.shape, c.ray, hit_at(16)).fault,
+                 FAULT_INTERVAL);
+    cr_expect_eq(verdict_on(SURFACE, c.shape, c.ray, hit_at(16)).fault, FAULT_NONE);
+    cr_expect_eq(verdict_on(SURFACE, c.shape, c.ray, hit_at(nextafterf(16, 17))).fault, FAULT_INTERVAL);
     c.ray.origin.y = 1e30F;
     cr_expect_eq(verdict_on(SURFACE, c.shape, c.ray, invalid).fault, FAULT_NONE);
     c.ray.direction.y = 0;

@@ -141,7 +141,7 @@ Test(limit, from_inside_behind_and_by) {
 
 static void expect_right(const rg_shape *shape, rg_ray ray, bool marched) {
     rules how = {.marched = marched, .march = rg_default_march_options()};
-    answer given = {marched ? rg_march(shape, &ray, NULL) : rg_first_hit(shape, &ray), HAS_ALL};
+    answer given = {marched ? rg_march(shape, &ray, NULL) : rg_first_hit(shape, &ray), HAS_RG_HIT};
     verdict v;
     judge(&how, shape, 1, &ray, &given, &v);
     cr_assert(v.fault == FAULT_NONE && !v.undecided, "%s %s: %g at %a,%a,%a,%a,%a,%a,%a,%a",
@@ -249,8 +249,9 @@ Test(reference, every_textbook_kernel_agrees_with_the_library_on_ordinary_rays) 
         const float *t = b.answers[richest_form(&q, b.shape.kind)].t;
         for (size_t r = 0; r < BLOCK_RAYS; r++) {
             rg_march_options plainly = plain_march();
-            float want = is_marched(q.method, b.shape.kind) ? rg_march_t(&b.shape, &b.rays[r], &plainly)
-                                                            : rg_first_t(&b.shape, &b.rays[r]);
+            float want = is_marched(q.subject, q.method, b.shape.kind)
+                             ? rg_march_t(&b.shape, &b.rays[r], &plainly)
+                             : rg_first_t(&b.shape, &b.rays[r]);
             cr_assert(t[r] == want || fabsf(t[r] - want) < 2e-3F, "%s: %g, not %g", shape_name(b.shape.kind),
                       t[r], want);
         }

@@ -18,7 +18,7 @@ static size_t expect_view_to_pass(const rg_shape *shape, const rg_view *view, co
     }
     rg_rays columns = columns_of(rays, count);
     rg_hits hits = new_hits(count);
-    rules how = {.march = with_method(rg_default_march_options(), METHOD_EXACT)};
+    rules how = {.march = with_method(rg_default_march_options(), METHOD_EXACT), .open_interval = true};
     size_t found = 0;
     for (size_t i = 0; i < 2 * count; i++) {
         if (i % count == 0) {
@@ -26,7 +26,8 @@ static size_t expect_view_to_pass(const rg_shape *shape, const rg_view *view, co
                                   : rg_raster_rays(shape, view->eye, &columns, &hits));
         }
         verdict v;
-        judge(&how, shape, 1, &rays[i % count], &(answer){hit_at_index(&hits, i % count), HAS_ALL}, &v);
+        judge(&how, shape, 1, &rays[i % count],
+              &(answer){hit_at_index(&hits, i % count), HAS_RG_HIT, .marches_parts = true}, &v);
         cr_assert(v.fault == FAULT_NONE && !v.undecided, "ray %zu of %zu %s", i, count, fault_words(v.fault));
         found += i < count && hits.status[i] == RG_HIT;
     }

@@ -2,9 +2,12 @@
 //
 //     raygauge verify --kernel my.c
 //
-// Each returns the first crossing of the surface with t_min < t < t_max, or t_max if there is none. A ray
-// with no end has t_max = FLT_MAX. This header stands alone, and the kernel need not link with anything of
-// ours.
+// Each returns the first crossing of the surface between t_min and t_max, or t_max if there is none. A hit at
+// t_min itself may be taken or left, and INFINITY and FLT_MAX mean a miss too. The interval may reach behind
+// the origin, and holds nothing if t_min > t_max. A ray with no end has t_max = FLT_MAX.
+//
+// Any other name that begins with raygauge_ is an error. This header stands alone, and the kernel need not
+// link with anything of ours.
 #ifndef RAYGAUGE_PLUGIN_H
 #define RAYGAUGE_PLUGIN_H
 
@@ -17,7 +20,7 @@
 #define RAYGAUGE_EXPORT extern __attribute__((visibility("default")))
 #endif
 
-// A batch of rays, one array per component. None is NULL.
+// A batch of any number of rays, one array per component. None is NULL, and none is aligned or padded.
 typedef struct raygauge_rays {
     size_t count;
     const float *ox, *oy, *oz, *dx, *dy, *dz, *t_min, *t_max;
@@ -36,7 +39,8 @@ typedef struct raygauge_rays {
                                                       int *entering);                                        \
     RAYGAUGE_EXPORT void raygauge_##shape##_hit_batch(__VA_ARGS__, const raygauge_rays *rays, float *t);
 
-// A plane's normal and an infinite cylinder's axis may have any length.
+// The parameters are a scene's fields, in order. Normals and axes may have any length. A capsule's ends may
+// coincide, and a triangle may have no area.
 RAYGAUGE_SHAPE(sphere, const float centre[3], float radius)
 RAYGAUGE_SHAPE(plane, const float point[3], const float normal_of_plane[3])
 RAYGAUGE_SHAPE(box, const float min[3], const float max[3])
@@ -44,6 +48,11 @@ RAYGAUGE_SHAPE(infinite_cylinder, const float point[3], const float axis[3], flo
 RAYGAUGE_SHAPE(cylinder, const float a[3], const float b[3], float radius)
 RAYGAUGE_SHAPE(capsule, const float a[3], const float b[3], float radius)
 RAYGAUGE_SHAPE(triangle, const float a[3], const float b[3], const float c[3])
+RAYGAUGE_SHAPE(torus, const float centre[3], float major, float minor)
+RAYGAUGE_SHAPE(cone, const float apex[3], const float base[3], float radius)
+RAYGAUGE_SHAPE(infinite_cone, const float apex[3], const float axis[3], float degrees)
+RAYGAUGE_SHAPE(rounded_box, const float min[3], const float max[3], float radius)
+RAYGAUGE_SHAPE(rounded_cylinder, const float a[3], const float b[3], float radius, float rounding)
 
 // A whole mesh. Build returns whatever your queries need; the arrays last until it is freed. Each vertex has
 // three numbers, and each triangle three indices. Define at least one form that returns t. The any-hit forms
@@ -57,24 +66,29 @@ RAYGAUGE_EXPORT void raygauge_mesh_any_hit_batch(void *mesh, const raygauge_rays
 
 // Optional: how your kernel differs from the rule above, as words between spaces or commas. "box:inside-zero"
 // applies to one shape. The option --conventions takes the same words.
-//   any-direction    directions need not have unit length
-//   no-tmin          t_min is ignored: rays begin at 0
-//   inside-miss      a ray that starts inside a solid misses it
-//   inside-zero      a ray that starts inside a solid hits at once, with t = 0 or t_min
-//   cull-back-faces  a triangle is hit only from the side that (b - a) x (c - a) points to
-//   double           it computes in double precision, which reports mention
+//   any-direction      directions need not have unit length
+//   no-tmin            t_min is ignored: rays begin at 0
+//   forward-intervals  it is given only intervals with 0 <= t_min < t_max
+//   negative-miss      a negative t, such as -1, means a miss
+//   inside-miss        a ray that starts inside a solid misses it
+//   inside-zero        a ray that starts inside a solid hits at once, with t = 0 or t_min
+//   cull-back-faces    a triangle is hit only from the side that (b - a) x (c - a) points to
+//   no-degenerate      it is given no shape that has collapsed, and no very short or long normal or axis
+//   double             it computes in double precision, which reports mention
+// Whether a ray starts inside may be asked at its origin or at t_min.
 RAYGAUGE_EXPORT const char raygauge_conventions[];
 
-// Optional: a shape of your own, by a value that is negative inside. verify checks its declared quality,
-// marches it, and judges the march by sampling. The box is the lower corner and then the upper; without one
-// it is unbounded. The quality is "exact" for the distance to the surface, "bound" for at most that, or
-// "none".
+// Optional: a shape of your own, by a value that is negative inside. verify checks its declared box and
+// quality, marches it, and judges the march by sampling. The box is the lower corner and then the upper;
+// without one it is unbounded. The quality is "exact" for the distance to the surface, "bound" for at most
+// that, or "none".
 RAYGAUGE_EXPORT float raygauge_value(const float point[3]);
 RAYGAUGE_EXPORT const float raygauge_value_box[6];
 RAYGAUGE_EXPORT const char raygauge_value_quality[];
 
-// Optional, for verify --walk: how you go on after a hit at t. Move the origin, or raise *t_min, or both.
-// Without it, t_min becomes t; or, with no-tmin, the origin moves to the hit.
+// Optional: how you go on after a hit at t. Move the origin, or raise *t_min, or both. If it is there, verify
+// walks rays from hit to hit with it. Without it, --walk sets t_min to the next number after t; or, with
+// no-tmin, moves the origin to the hit.
 RAYGAUGE_EXPORT void raygauge_restart(float origin[3], const float direction[3], float t, float *t_min);
 
 #endif

@@ -281,9 +281,11 @@ float raygauge_triangle_hit(const float a[3], const float b[3], const float c[3]
     return first_end((span){t, t}, t_min, t_max);
 }
 
+#ifdef RESTARTS_AT_THE_HIT
 void raygauge_restart(float origin[3], const float direction[3], float t, float *t_min) {
-    for (int i = 0; i < 3 && has(RESTARTS_AT_THE_HIT); i++) {
+    for (int i = 0; i < 3; i++) {
         origin[i] += t * direction[i];
     }
-    *t_min = has(RESTARTS_AT_THE_HIT) ? 0 : t;
+    *t_min = 0;
 }
+#endif

@@ -21,7 +21,7 @@
     X(INWARD_NORMAL, "sphere", "gives a wrong normal, when the ray starts inside")                           \
     X(NORMAL_NOT_UNIT, "sphere", "gives a wrong normal")                                                     \
     X(ALWAYS_ENTERING, "sphere", "confuses entering and leaving")                                            \
-    X(BATCH_SKIPS_LAST, "sphere", "gives NaN")                                                               \
+    X(BATCH_SKIPS_LAST, "sphere", "answers unwritten")                                                       \
     X(PARALLEL_HITS_FAR_AWAY, "plane", "hits where the ray clearly misses")                                  \
     X(PARALLEL_EPSILON, "plane", "when the ray runs along the surface")                                      \
     X(ZERO_TIMES_INFINITY, "box", "gives NaN or `invalid` for a valid ray, when a direction component is 0") \
@@ -41,8 +41,7 @@
     X(UNSHARED_ROUNDING, "triangle", "lets rays slip between triangles")
 
 // These need more than a default verify, or have tests of their own.
-#define OTHER_FLAWS(X)                                                                                       \
-    X(NEEDLE) X(CRASHES) X(HANGS) X(EXITS) X(CHANGES_ROUNDING) X(SCRIBBLES) X(RESTARTS_AT_THE_HIT)
+#define OTHER_FLAWS(X) X(NEEDLE) X(CRASHES) X(HANGS) X(EXITS) X(CHANGES_ROUNDING) X(SCRIBBLES)
 
 #define FLAW_ENUMERATOR(name, ...) name,
 #define OTHER_ENUMERATOR(name) name,

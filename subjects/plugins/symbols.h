@@ -1,0 +1,21 @@
+// The names that a plug-in may define. One that is misspelt or mangled would otherwise go unjudged.
+#ifndef SUBJECTS_SYMBOLS_H
+#define SUBJECTS_SYMBOLS_H
+
+#include "subjects/subject.h"
+
+enum { SYMBOL_SIZE = 64 };
+
+typedef struct symbol {
+    char name[SYMBOL_SIZE]; // "" if a plug-in has no such function.
+} symbol;
+
+symbol function_symbol(rg_kind kind, form f);
+
+// False, with a suggestion, if the name begins with raygauge_ or is nearly one of ours, and is not one.
+bool check_symbol_name(const char *name, problem *why);
+
+// For the shared object that is open as this file.
+bool check_symbols(int file, problem *why);
+
+#endif
