@@ -29,9 +29,9 @@ static answer go_on(const query *q, block *scratch, rg_ray *ray, const answer *p
         s->plugin->restart(numbers, numbers + 3, t, numbers + 6);
         memcpy(ray, numbers, sizeof numbers);
     } else {
-        // A kernel may take a hit at t_min itself, and would find this one again.
+        // A kernel may take a hit at t_min itself, and the face across an edge may round the same hit up.
         const conventions *declared = &find_routine(s, q->method, scratch->shape.kind)->conventions;
-        ray->tmin = declared->no_tmin ? t : nextafterf(t, INFINITY);
+        ray->tmin = declared->no_tmin ? t : nextafterf(nextafterf(t, INFINITY), INFINITY);
         adapt_ray(declared, ray);
     }
     return ask(q, scratch, ray);

@@ -193,17 +193,8 @@ rg_hit TYPED(true_composed_hit)(const rg_shape *shape, const rg_ray *ray, double
     if (!(t < ray->tmax)) {
         return (rg_hit){.status = RG_MISS, .t = INFINITY};
     }
-    bool entering = firsts[0] > firsts[1];
-    vec before = point_at(&c.ray, exact(t - 0x1p22 * resolution));
-    vec rise = difference_gradient(&b, &before, exact(0x1p-28 * size));
-    const part *responsible = responsible_part(&h, t);
-    double length = fmax(estimate(norm(rise)), 0x1p-500);
-    return (rg_hit){RG_HIT,
-                    (float)t,
-                    {tidy_component(estimate(rise.x) / length), tidy_component(estimate(rise.y) / length),
-                     tidy_component(estimate(rise.z) / length)},
-                    responsible ? responsible->primitive : 0,
-                    .entering = entering,
-                    .exact = true};
+    rg_hit hit = {RG_HIT, (float)t, .entering = firsts[0] > firsts[1], .exact = true};
+    describe_crossing(&h, t, &hit);
+    return hit;
 }
 #endif

@@ -20,7 +20,7 @@ typedef enum certainty { NO, UNSURE, YES } certainty;
 #define place_on_ray TYPED(place_on_ray)
 #define skips_a_wall TYPED(skips_a_wall)
 #define judge_composed_hit TYPED(judge_composed_hit)
-#define responsible_part TYPED(responsible_part)
+#define describe_crossing TYPED(describe_crossing)
 
 hearing open_hearing(trial *c, bool marches_parts);
 
@@ -44,7 +44,7 @@ bool skips_a_wall(hearing *h, double from, double to);
 // Skins, inner walls and rule 3, for a hit that is within epsilon of some part's surface.
 void judge_composed_hit(hearing *h, const answer *given);
 
-// A part near the point at t whose side decides the whole's; or NULL.
-const part *responsible_part(hearing *h, double t);
+// Fills in the normal and the primitive of a true crossing, of which `entering` is known.
+void describe_crossing(hearing *h, double t, rg_hit *hit);
 
 #endif

@@ -3,6 +3,7 @@
 // Near the hit, each part is on one side or the other of each of its faces. Faces that coincide share one
 // such choice. If no set of choices changes the whole, the hit is on a skin or an inner wall.
 #include "hearing.h"
+#include "oracle/mesh/facets.h"
 
 enum { MOST_FACES = 3, MOST_CHOICES = 10 };
 
@@ -222,16 +223,6 @@ static overrides parts_near(hearing *h, double t) {
     return near;
 }
 
-const part *responsible_part(hearing *h, double t) {
-    overrides near = parts_near(h, t);
-    for (int i = 0; i < near.count; i++) {
-        if (near.count == 1 || matters(h, near, i, t)) {
-            return near.parts[i];
-        }
-    }
-    return NULL;
-}
-
 // Half the difference of the whole's value across a point, where it is this part's.
 static vec rise_of_part(const hearing *h, const part *p, vec centre, num reach) {
     num rise[3];
@@ -346,4 +337,68 @@ void judge_composed_hit(hearing *h, const answer *given) {
         least_error = least(least_error, judged.error);
     }
     charge(c, kind, least_error);
+}
+
+// Of the faces near a crossing, the nearest one that the ray passes the right way.
+typedef struct crossed_face {
+    double cost;
+    vec normal;
+    uint32_t primitive;
+} crossed_face;
+
+static void consider_face(const hearing *h, bool entering, crossed_face face_found, crossed_face *best) {
+    const trial *c = h->trial;
+    double against =
+        estimate(divide(dot(face_found.normal, c->ray.direction), c->ray.speed)) * (entering ? 1 : -1);
+    face_found.cost += against > 0 ? ERROR_LIMIT * high(c->gauge.base) * (1 + against) : 0;
+    *best = face_found.cost < best->cost ? face_found : *best;
+}
+
+static void consider_sheet(hearing *h, const part *p, const sheet *s, bool entering, crossed_face *best) {
+    const geometry *shape = s->body.geometry;
+    for (int i = 0; i < shape->face_count; i++) {
+        face f = shape->face(&s->body, &s->point, i);
+        vec normal = in_world(s, s->sign * polarity_of(p) < 0 ? reversed(f.normal) : f.normal);
+        consider_face(h, entering, (crossed_face){high(mul(f.distance, s->at.scale)), normal, p->primitive},
+                      best);
+    }
+    // A mesh's facets may be wound either way.
+    const facet *nearest = NULL;
+    double distance =
+        s->body.mesh ? high(mul(nearest_facet(s->body.mesh, &s->point, &nearest), s->at.scale)) : 0;
+    for (int side = 0; side < 2 && nearest; side++) {
+        vec normal = in_world(s, cross(edge_of(nearest, side), edge_of(nearest, 1 - side)));
+        consider_face(h, entering, (crossed_face){distance, direction_of(normal, norm(normal)), p->primitive},
+                      best);
+    }
+}
+
+void describe_crossing(hearing *h, double t, rg_hit *hit) {
+    overrides near = parts_near(h, t);
+    crossed_face best = {INFINITY, coordinate_axis(2), 0};
+    for (int i = 0; i < near.count; i++) {
+        const part *p = near.parts[i];
+        if (near.count > 1 && !matters(h, near, i, t)) {
+            continue;
+        }
+        for (int wall = -1; wall <= 1 && p->scale == 0; wall += 2) {
+            sheet s;
+            if (find_sheet(h, p, t, wall, &s)) {
+                consider_sheet(h, p, &s, hit->entering, &best);
+            }
+        }
+        if (p->scale > 0) {
+            // Over 2^-28 of L, a difference of doubles is good to 2^-25.
+            vec rise = rise_of_part(h, p, place_on_ray(h, t, t).from, scaled(h->trial->gauge.base, 0x1p-4));
+            rise = (vec){middle(rise.x), middle(rise.y), middle(rise.z)};
+            hearing alone = *h;
+            alone.subject = p;
+            double distance = high(absolute(range_between(&alone, t, t, 0, BOTH_ENDS)));
+            consider_face(h, hit->entering,
+                          (crossed_face){distance, direction_of(rise, norm(rise)), p->primitive}, &best);
+        }
+    }
+    hit->normal = (rg_vec3){tidy_component(estimate(best.normal.x)), tidy_component(estimate(best.normal.y)),
+                            tidy_component(estimate(best.normal.z))};
+    hit->primitive = best.primitive;
 }

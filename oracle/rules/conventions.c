@@ -35,7 +35,7 @@ static forcing judge_where_it_hits_at_once(trial *c, const answer *given, forcin
     bool can_show = ray->tmin < ray->tmax && ray->tmax != 0;
     num to_override = distance_to_case(c, 1);
     num to_plain = can_show ? distance_to_case(c, -1) : exact(0);
-    if (hits_at_once(c->rules, ray, given)) {
+    if (hits_at_once(c->rules, ray, given) || (given->hit.status == RG_MISS && !can_show)) {
         c->error = least(c->error, to_override);
     } else {
         charge(c, given->hit.status == RG_MISS ? FAULT_MISSED : FAULT_CONVENTION, to_plain);

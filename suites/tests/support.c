@@ -113,10 +113,10 @@ const char *file_text(const char *path) {
 
 const outcome *shell(const char *format, ...) {
     static outcome result;
-    char command[4096];
+    char *command = result.command;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(command, sizeof command, format, arguments);
+    vsnprintf(command, sizeof result.command, format, arguments);
     va_end(arguments);
     problem why;
     const char *script =
@@ -129,4 +129,14 @@ const outcome *shell(const char *format, ...) {
     // A sanitizer's report must not pass for an expected exit status.
     cr_assert(!strstr(result.err, "Sanitizer") && !strstr(result.err, "runtime error:"), "%s", result.err);
     return &result;
+}
+
+const outcome *expect_status(int status, const outcome *run) {
+    cr_expect_eq(run->status, status, "status %d from: %s\n%s%s", run->status, run->command, run->err,
+                 run->out);
+    return run;
+}
+
+void expect_in(const char *text, const char *wanted) {
+    cr_expect_not_null(strstr(text, wanted), "no \"%s\" in: %s", wanted, text);
 }

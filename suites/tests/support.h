@@ -9,6 +9,13 @@
 
 #define U 0x1p-24
 
+// The sanitizers slow the oracle too much for every case of a long test.
+#ifdef __SANITIZE_ADDRESS__
+#define SANITIZED true
+#else
+#define SANITIZED false
+#endif
+
 static inline rg_vec3 at(double x, double y, double z) {
     return (rg_vec3){(float)x, (float)y, (float)z};
 }
@@ -57,13 +64,16 @@ const char *file_text(const char *path);
 
 typedef struct outcome {
     int status;
-    char out[1 << 16], err[1 << 14];
+    char command[4096], out[1 << 16], err[1 << 14];
 } outcome;
 
 // Runs a shell command in which `raygauge` is the command just built, and $SOURCE is the source folder. The
 // result is valid until the next call.
 __attribute__((format(printf, 1, 2))) const outcome *shell(const char *format, ...);
 
-#define expect_in(text, wanted) cr_expect(strstr(text, wanted) != NULL, "no \"%s\" in: %s", wanted, text)
+// Shows the command and its output if the status is another. Returns the outcome.
+const outcome *expect_status(int status, const outcome *run);
+
+void expect_in(const char *text, const char *wanted);
 
 #endif

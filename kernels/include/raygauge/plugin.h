@@ -87,7 +87,7 @@ RAYGAUGE_EXPORT const float raygauge_value_box[6];
 RAYGAUGE_EXPORT const char raygauge_value_quality[];
 
 // Optional: how you go on after a hit at t. Move the origin, or raise *t_min, or both. If it is there, verify
-// walks rays from hit to hit with it. Without it, --walk sets t_min to the next number after t; or, with
+// walks rays from hit to hit with it. Without it, --walk sets t_min two ulps past t; or, with
 // no-tmin, moves the origin to the hit.
 RAYGAUGE_EXPORT void raygauge_restart(float origin[3], const float direction[3], float t, float *t_min);
 
