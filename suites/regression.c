@@ -8,6 +8,13 @@
 static const double GROSS_ERROR = 0x1p12;
 static const double SLIGHT_ERROR = 0x1p8;
 
+// A fault is gross once it is this many times what the usual formula explains.
+static const double MARGIN = 64;
+
+// A discriminant's rounding grows with the distance in radii, but moves the surface by at most a few times
+// sqrt(u) L. With the margin, this allows eight.
+static const double MOST_BY_DISCRIMINANT = 0x1p9;
+
 static double reach_of(const specimen *s, const rg_ray *ray) {
     return v3_length(v3_sub(v3_from(ray->origin), s->centre)) + s->size;
 }
@@ -24,8 +31,7 @@ static double magnification(const specimen *s, const rg_ray *ray) {
     // World coordinates are rounded at their own size.
     double from_world = reach + v3_length(s->centre);
     double by_offset = from_world / reach;
-    // A discriminant loses the square of the distance in radii, which moves the surface by at most sqrt(u) L.
-    double by_discriminant = fmin(from_world / s->thinnest, 0x1p9);
+    double by_discriminant = fmin(from_world / s->thinnest, MOST_BY_DISCRIMINANT);
     v3 d = v3_scaled(v3_from(ray->direction), 1 / speed);
     double cosine = fabs(v3_dot(d, s->axes[2]));
     switch (s->shape.kind) {
@@ -37,6 +43,10 @@ static double magnification(const specimen *s, const rg_ray *ray) {
         return by_offset * s->size / s->thinnest / cosine;
     case RG_SPHERE:
         return by_offset * by_discriminant;
+    case RG_MESH:
+    case RG_COMPOSITION:
+        // Any of its parts may be small, or seen edge on.
+        return by_offset * MOST_BY_DISCRIMINANT;
     case RG_TORUS:
         return by_offset * pow(from_world / s->thinnest, 3);
     default:
@@ -72,15 +82,19 @@ static bool is_gross(const specimen *s, const finding *f) {
     if (kind == FAULT_LEAK || is_walk_fault(kind)) {
         return false;
     }
-    double explained = fmax(GROSS_ERROR, 64 * magnification(s, &f->ray));
+    double explained = fmax(GROSS_ERROR, MARGIN * magnification(s, &f->ray));
     if (!(f->verdict.error > explained)) {
         return false;
     }
     // At an edge, a tangent or an end of the interval, the last bit can turn a hit into a miss, or into NaN.
-    // It cannot put one far off the surface.
-    return kind == FAULT_OFF_SURFACE || kind == FAULT_FALSE_HIT ||
-           (f->source != FAMILY_EDGES &&
-            !is_near_a_boundary(&f->shape, &f->ray, explained * UNIT_ROUNDOFF * reach_of(s, &f->ray)));
+    // It can put one far off the surface only where the ray starts on that, and a root is a quotient of two
+    // roundings.
+    bool is_misplaced = kind == FAULT_OFF_SURFACE || kind == FAULT_FALSE_HIT;
+    if (is_misplaced && f->verdict.start != START_ON_SURFACE) {
+        return true;
+    }
+    return f->source != FAMILY_EDGES &&
+           !is_near_a_boundary(&f->shape, &f->ray, explained * UNIT_ROUNDOFF * reach_of(s, &f->ray));
 }
 
 severity severity_of(const specimen *s, const finding *f) {
