@@ -141,11 +141,11 @@ static int own_name_length(const table *t, int column) {
     return (int)strcspn(t->layout->columns[column], "|");
 }
 
-bool has_column(const table_layout *layout, const char *name) {
+bool has_column(const table_layout *layout, const char *cell) {
     bool found = false;
     for (int column = 0; column < MAX_COLUMNS; column++) {
-        for (const char *known = layout->columns[column]; known; known = next_name(known)) {
-            found |= spells(name, known);
+        for (const char *name = layout->columns[column]; name; name = next_name(name)) {
+            found |= spells(cell, name);
         }
     }
     return found;

@@ -28,7 +28,7 @@ read_status next_row(table *t, problem *why);
 const char *other_column(const table *t, size_t which);
 
 // Whether the name is one of the layout's.
-bool has_column(const table_layout *layout, const char *name);
+bool has_column(const table_layout *layout, const char *cell);
 
 // The current row's text in a column: "" if that is empty or absent.
 const char *cell_text(const table *t, int column);

@@ -59,7 +59,7 @@ static bool are_guard_bytes(const char *from, const char *to) {
 static size_t ray_at(const block *b, uint32_t length, uint32_t position) {
     size_t group = b->coherent ? 16 : 1;
     if (b->count < group) {
-        return position % b->count;
+        return b->count > 0 ? position % b->count : 0;
     }
     uint64_t hash = (position / group + 1000003 * (uint64_t)length) * 0x9e3779b97f4a7c15;
     hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15;

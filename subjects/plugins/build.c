@@ -44,7 +44,7 @@ char *relocated(const compilation *how, const char *text) {
     FILE *file = must_have(open_memstream(&result, &size));
     while (*text) {
         const relocation *r = how->relocations + !starts_with_folder(text, how->relocations[0].from);
-        if (starts_with_folder(text, r->from)) {
+        if (r->from && starts_with_folder(text, r->from)) {
             fputs(r->to, file);
             text += strlen(r->from);
         } else {
