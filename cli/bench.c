@@ -1,8 +1,8 @@
-#include "perf/bench.h"
-#include "formats/files.h"
+#include "perf/bench/bench.h"
+#include "base/files.h"
 #include "options.h"
-#include "perf/history.h"
-#include "perf/worker.h"
+#include "perf/bench/history.h"
+#include "perf/bench/worker.h"
 
 #include <stdlib.h>
 

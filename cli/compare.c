@@ -1,5 +1,5 @@
-#include "perf/compare.h"
-#include "formats/files.h"
+#include "perf/compare/compare.h"
+#include "base/files.h"
 #include "options.h"
 
 #include <stdlib.h>

@@ -1,9 +1,11 @@
+#include "base/memory.h"
 #include "help.h"
 #include "subjects/plugins/host.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static const command *const COMMANDS[] = {&VERIFY_COMMAND,
                                           &TRACE_COMMAND,
@@ -52,7 +54,14 @@ static int run(int count, char **arguments, problem *why) {
     return EXIT_BAD_INPUT;
 }
 
+// Other threads are still at work, so nothing is flushed or cleaned up.
+static void end_for_lack_of_memory(void) {
+    fputs("raygauge: out of memory\n", stderr);
+    _exit(EXIT_BAD_INPUT);
+}
+
 int main(int count, char **arguments) {
+    set_out_of_memory_handler(end_for_lack_of_memory);
     if (count < 2) {
         print_usage(stderr, COMMANDS);
         return EXIT_BAD_INPUT;

@@ -1,4 +1,4 @@
-#include "suites/merge.h"
+#include "suites/results/merge.h"
 #include "publish.h"
 
 #include <limits.h>

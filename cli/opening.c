@@ -1,8 +1,9 @@
 // The scene and the kernels that the options name.
 #include "options.h"
 
-#include "formats/files.h"
-#include "formats/process.h"
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/process.h"
 #include "formats/scene.h"
 
 bool check_outputs(const options *o, problem *why) {

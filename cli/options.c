@@ -1,8 +1,10 @@
 // Each option, and how its value is read.
 #include "options.h"
 
+#include "base/memory.h"
+#include "base/text.h"
 #include "formats/scene.h"
-#include "reports/chart.h"
+#include "reports/site/chart.h"
 #include "subjects/device/device.h"
 
 #include <stdio.h>

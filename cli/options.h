@@ -2,9 +2,9 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "suites/examples.h"
-#include "suites/render.h"
-#include "suites/verify.h"
+#include "render/render.h"
+#include "suites/scenes/examples.h"
+#include "suites/verify/verify.h"
 
 enum { EXIT_PASSED = 0, EXIT_FAULT = 1, EXIT_BAD_INPUT = 2 };
 enum { MAX_KERNELS = 16, MAX_SOURCES = 256, MOST_PASSED_ON = 32, MOST_OPTIONS = 80 };

@@ -1,4 +1,5 @@
 // A command's arguments, through getopt.
+#include "base/text.h"
 #include "options.h"
 
 #include <getopt.h>

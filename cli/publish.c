@@ -1,14 +1,14 @@
 #include "publish.h"
 
-#include "formats/files.h"
+#include "base/files.h"
 #include "formats/scene.h"
-#include "perf/history.h"
-#include "suites/junit.h"
-#include "suites/passing_range.h"
-#include "suites/reproducer.h"
-#include "suites/results_json.h"
-#include "suites/shrink.h"
-#include "suites/summary.h"
+#include "perf/bench/history.h"
+#include "reports/text/junit.h"
+#include "reports/text/summary.h"
+#include "suites/results/results_json.h"
+#include "suites/triage/passing_range.h"
+#include "suites/triage/reproducer.h"
+#include "suites/triage/shrink.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

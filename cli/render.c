@@ -1,6 +1,7 @@
-#include "formats/files.h"
+#include "base/files.h"
+#include "base/memory.h"
 #include "options.h"
-#include "suites/views.h"
+#include "suites/rays/views.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "reports/report.h"
+#include "reports/site/report.h"
 #include "options.h"
 
 #include <limits.h>

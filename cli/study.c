@@ -1,5 +1,5 @@
-#include "perf/study.h"
-#include "formats/files.h"
+#include "perf/studies/study.h"
+#include "base/files.h"
 #include "options.h"
 
 static int run(options *o, problem *why) {

@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "formats/ray_files.h"
 #include "options.h"
 #include "subjects/runner.h"

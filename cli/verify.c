@@ -1,8 +1,8 @@
-#include "formats/files.h"
+#include "base/files.h"
 #include "publish.h"
-#include "suites/against.h"
-#include "suites/baseline.h"
-#include "suites/views.h"
+#include "suites/rays/views.h"
+#include "suites/verify/baseline.h"
+#include "suites/verify/rival.h"
 
 static const char USUAL_CORPUS[] = "raygauge-corpus";
 

@@ -1,6 +1,7 @@
 #include "disputes.h"
 
-#include "problem.h"
+#include "base/problem.h"
+#include "base/text.h"
 
 #include <string.h>
 

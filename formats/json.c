@@ -1,6 +1,8 @@
 #include "json.h"
 
-#include "files.h"
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef FORMATS_JSON_H
 #define FORMATS_JSON_H
 
-#include "problem.h"
+#include "base/problem.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,9 @@
 #include "mesh_file.h"
 
-#include "files.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "meshes/ply_header.h"
 #include "meshes/readers.h"
 

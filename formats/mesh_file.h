@@ -2,7 +2,7 @@
 #ifndef FORMATS_MESH_FILE_H
 #define FORMATS_MESH_FILE_H
 
-#include "problem.h"
+#include "base/problem.h"
 
 #include <raygauge/mesh.h>
 

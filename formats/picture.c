@@ -1,6 +1,6 @@
 #include "picture.h"
 
-#include "files.h"
+#include "base/files.h"
 
 #include <png.h>
 

@@ -2,7 +2,7 @@
 #ifndef FORMATS_PICTURE_H
 #define FORMATS_PICTURE_H
 
-#include "problem.h"
+#include "base/problem.h"
 
 typedef struct colour {
     uint8_t red, green, blue;

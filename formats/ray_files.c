@@ -1,5 +1,6 @@
 #include "ray_files.h"
 
+#include "base/memory.h"
 #include "decimal.h"
 
 #include <string.h>

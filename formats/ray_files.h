@@ -2,7 +2,7 @@
 #ifndef FORMATS_RAY_FILES_H
 #define FORMATS_RAY_FILES_H
 
-#include "answer.h"
+#include "base/answer.h"
 #include "table.h"
 
 #include <stdio.h>

@@ -1,6 +1,9 @@
 #include "scene.h"
 
-#include "files.h"
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/spelling.h"
+#include "base/text.h"
 #include "mesh_file.h"
 
 #include <float.h>

@@ -1,7 +1,9 @@
 #include "table.h"
 
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "decimal.h"
-#include "files.h"
 
 #include <csv.h>
 #include <ctype.h>

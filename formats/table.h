@@ -3,7 +3,7 @@
 #ifndef FORMATS_TABLE_H
 #define FORMATS_TABLE_H
 
-#include "problem.h"
+#include "base/problem.h"
 
 #include <stdio.h>
 

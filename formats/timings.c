@@ -1,6 +1,8 @@
 #include "timings.h"
 
-#include "statistics.h"
+#include "base/memory.h"
+#include "base/statistics.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,7 @@
 #include "vocabulary.h"
 
+#include "base/spelling.h"
+
 #include <strings.h>
 
 #define POINT(name)                                                                                          \

@@ -2,7 +2,7 @@
 #ifndef FORMATS_VOCABULARY_H
 #define FORMATS_VOCABULARY_H
 
-#include "problem.h"
+#include "base/problem.h"
 
 #include <raygauge/compose.h>
 

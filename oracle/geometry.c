@@ -1,4 +1,5 @@
 #include "geometry.h"
+
 #include "composite/parts.h"
 
 #define GEOMETRY_ROW(kind, name) [kind] = &TYPED(name##_geometry),

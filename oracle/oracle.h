@@ -2,7 +2,7 @@
 #ifndef ORACLE_ORACLE_H
 #define ORACLE_ORACLE_H
 
-#include "formats/answer.h"
+#include "base/answer.h"
 
 #include <raygauge/compose.h>
 #include <raygauge/march.h>

@@ -1,7 +1,9 @@
 // Runs a block's rays again in batches of many lengths, in unaligned arrays with guards around them.
 #include "block.h"
 
-#include "formats/process.h"
+#include "base/memory.h"
+#include "base/process.h"
+#include "base/text.h"
 #include "plugins/calls.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "block.h"
 
-#include "formats/process.h"
+#include "base/process.h"
 #include "formats/scene.h"
 #include "oracle/sampled.h"
 

@@ -1,4 +1,5 @@
 // The library, through its public calls.
+#include "base/memory.h"
 #include "subject.h"
 
 #include <stdlib.h>

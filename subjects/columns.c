@@ -1,4 +1,5 @@
 // The arrays of a batch.
+#include "base/memory.h"
 #include "subject.h"
 
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 #include "conventions.h"
 
+#include "base/memory.h"
+#include "base/text.h"
 #include "formats/scene.h"
 
 #include <stdlib.h>

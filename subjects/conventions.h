@@ -3,7 +3,7 @@
 #ifndef SUBJECTS_CONVENTIONS_H
 #define SUBJECTS_CONVENTIONS_H
 
-#include "formats/problem.h"
+#include "base/problem.h"
 #include "oracle/oracle.h"
 
 typedef struct conventions {

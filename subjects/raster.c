@@ -1,4 +1,5 @@
 // The library's raster method. A view is drawn whole, once, and its blocks are answered from that.
+#include "base/memory.h"
 #include "subject.h"
 
 #ifdef RG_HAS_RASTER

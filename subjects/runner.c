@@ -1,5 +1,7 @@
 #include "runner.h"
 
+#include "base/memory.h"
+#include "base/text.h"
 #include "formats/ray_files.h"
 #include "plugins/host.h"
 

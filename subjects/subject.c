@@ -1,7 +1,9 @@
 #include "subject.h"
 
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "device/device.h"
-#include "formats/files.h"
 #include "plugins/host.h"
 
 #include <stdlib.h>

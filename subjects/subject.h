@@ -2,9 +2,9 @@
 #ifndef SUBJECTS_SUBJECT_H
 #define SUBJECTS_SUBJECT_H
 
+#include "base/answer.h"
+#include "base/problem.h"
 #include "conventions.h"
-#include "formats/answer.h"
-#include "formats/problem.h"
 
 #include <raygauge/raygauge.h>
 

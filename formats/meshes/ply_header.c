@@ -1,5 +1,6 @@
 #include "ply_header.h"
 
+#include "base/memory.h"
 #include "polygon_mesh.h"
 
 #include <stdlib.h>

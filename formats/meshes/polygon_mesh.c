@@ -1,5 +1,7 @@
 #include "polygon_mesh.h"
 
+#include "base/hash.h"
+#include "base/memory.h"
 #include "polygons.h"
 
 #include <inttypes.h>

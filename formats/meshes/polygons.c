@@ -1,28 +1,23 @@
 // Ear clipping.
 #include "polygons.h"
 
+#include "base/vector.h"
+
 #include <string.h>
 
-typedef struct normal {
-    double x, y, z;
-} normal;
-
-static normal twice_area(rg_vec3 a, rg_vec3 b, rg_vec3 c) {
-    normal p = {(double)b.x - a.x, (double)b.y - a.y, (double)b.z - a.z};
-    normal q = {(double)c.x - a.x, (double)c.y - a.y, (double)c.z - a.z};
-    return (normal){p.y * q.z - p.z * q.y, p.z * q.x - p.x * q.z, p.x * q.y - p.y * q.x};
+static v3 twice_area(rg_vec3 a, rg_vec3 b, rg_vec3 c) {
+    return v3_cross(v3_sub(v3_from(b), v3_from(a)), v3_sub(v3_from(c), v3_from(a)));
 }
 
-static double turn(normal up, rg_vec3 a, rg_vec3 b, rg_vec3 c) {
-    normal n = twice_area(a, b, c);
-    return n.x * up.x + n.y * up.y + n.z * up.z;
+static double turn(v3 up, rg_vec3 a, rg_vec3 b, rg_vec3 c) {
+    return v3_dot(twice_area(a, b, c), up);
 }
 
 bool is_same_point(rg_vec3 a, rg_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-static bool is_ear(const rg_vec3 *vertices, const uint32_t *corners, size_t count, size_t tip, normal up) {
+static bool is_ear(const rg_vec3 *vertices, const uint32_t *corners, size_t count, size_t tip, v3 up) {
     rg_vec3 a = vertices[corners[(tip + count - 1) % count]];
     rg_vec3 b = vertices[corners[tip]];
     rg_vec3 c = vertices[corners[(tip + 1) % count]];
@@ -36,10 +31,9 @@ static bool is_ear(const rg_vec3 *vertices, const uint32_t *corners, size_t coun
 }
 
 void split_polygon(const rg_vec3 *vertices, uint32_t *corners, size_t count, uint32_t *triangles) {
-    normal up = {0, 0, 0};
+    v3 up = {0, 0, 0};
     for (size_t i = 2; i < count && count > 3; i++) {
-        normal n = twice_area(vertices[corners[0]], vertices[corners[i - 1]], vertices[corners[i]]);
-        up = (normal){up.x + n.x, up.y + n.y, up.z + n.z};
+        up = v3_add(up, twice_area(vertices[corners[0]], vertices[corners[i - 1]], vertices[corners[i]]));
     }
     bool has_ears = true;
     for (size_t tip = 1; count >= 3; count--, triangles += 3) {

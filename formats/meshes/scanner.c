@@ -1,7 +1,8 @@
 #include "scanner.h"
 
+#include "base/files.h"
+#include "base/text.h"
 #include "formats/decimal.h"
-#include "formats/files.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 #include "source.h"
 
-#include "formats/files.h"
+#include "base/files.h"
+#include "base/memory.h"
 
 #include <errno.h>
 #include <inttypes.h>

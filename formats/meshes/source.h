@@ -2,7 +2,7 @@
 #ifndef FORMATS_MESHES_SOURCE_H
 #define FORMATS_MESHES_SOURCE_H
 
-#include "formats/problem.h"
+#include "base/problem.h"
 
 typedef struct mesh_source {
     const char *path;

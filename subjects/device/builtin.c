@@ -1,4 +1,7 @@
 // The library's kernels on the device.
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "launch.h"
 
 #include <pthread.h>

@@ -1,5 +1,8 @@
 #include "driver.h"
 
+#include "base/memory.h"
+#include "base/text.h"
+
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>

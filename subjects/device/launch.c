@@ -1,5 +1,7 @@
 #include "launch.h"
 
+#include "base/memory.h"
+
 enum {
     RAY_COLUMNS = 8,
     ANSWER_COLUMNS = 9,

@@ -1,7 +1,8 @@
 // A user's .cl file: functions as in <raygauge/plugin.h>, each wrapped in a kernel.
 #include "launch.h"
 
-#include "formats/files.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "formats/scene.h"
 #include "subjects/plugins/calls.h"
 #include "subjects/plugins/symbols.h"

@@ -1,7 +1,10 @@
 #include "plugin.h"
 
-#include "formats/files.h"
-#include "formats/process.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/process.h"
+#include "base/text.h"
 #include "symbols.h"
 
 #include <errno.h>

@@ -1,5 +1,8 @@
 #include "host.h"
-#include "formats/process.h"
+
+#include "base/memory.h"
+#include "base/process.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,7 @@
 #include "symbols.h"
 
+#include "base/memory.h"
+#include "base/spelling.h"
 #include "formats/scene.h"
 #include "plugin.h"
 

@@ -1,4 +1,5 @@
 // What a user's CI relies on: shards that merge, and baselines.
+#include "base/memory.h"
 #include "support.h"
 
 TestSuite(ci, .init = enter_scratch_folder, .fini = leave_scratch_folder);

@@ -1,4 +1,5 @@
 // The commands, as a user runs them.
+#include "base/memory.h"
 #include "support.h"
 
 TestSuite(commands, .init = enter_scratch_folder, .fini = leave_scratch_folder);

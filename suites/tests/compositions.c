@@ -1,8 +1,9 @@
 // Compositions: their exact query, their marches, and the verdict on both.
 #include "support.h"
 
-#include "perf/by_hand.h"
-#include "suites/examples.h"
+#include "base/memory.h"
+#include "perf/bench/handwritten_marches.h"
+#include "suites/scenes/examples.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,5 @@
 // Kernels on an OpenCL device, and one kernel against another.
+#include "base/memory.h"
 #include "support.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 // Faults that have been reported against public ray kernels, each as a small input with its right answer.
+#include "base/memory.h"
 #include "support.h"
 
 typedef struct field_case {

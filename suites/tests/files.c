@@ -1,4 +1,5 @@
 // Scenes, rays and answers as people save them, through the command.
+#include "base/memory.h"
 #include "formats/decimal.h"
 #include "support.h"
 

@@ -1,4 +1,5 @@
 // Baselines, comparisons and histories fail a regression, and nothing else. No test here depends on a clock.
+#include "base/memory.h"
 #include "support.h"
 
 TestSuite(gates, .init = enter_scratch_folder, .fini = leave_scratch_folder);

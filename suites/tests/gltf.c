@@ -1,4 +1,6 @@
 // Reading glTF and GLB files.
+#include "base/memory.h"
+#include "base/text.h"
 #include "mesh_support.h"
 
 #include <stdlib.h>

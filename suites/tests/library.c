@@ -1,4 +1,5 @@
 // The library's promises about its calls: the same bits everywhere, and invalid input refused.
+#include "base/memory.h"
 #include "support.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 // The marches, and the verdict on marched answers.
+#include "base/memory.h"
 #include "support.h"
 
 static rules marched(void) {

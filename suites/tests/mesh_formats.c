@@ -1,4 +1,6 @@
 // Reading OBJ, STL and PLY files, and writing meshes.
+#include "base/memory.h"
+#include "base/text.h"
 #include "mesh_support.h"
 
 #include <stdlib.h>

@@ -1,5 +1,8 @@
 #include "mesh_support.h"
 
+#include "base/memory.h"
+#include "base/text.h"
+
 #include <unistd.h>
 
 void put_bytes(const char *path, const void *bytes, size_t size) {

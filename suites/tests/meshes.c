@@ -1,7 +1,8 @@
 // Meshes: their queries, the verdict on those, their files, and plug-ins for them.
 #include "support.h"
 
-#include "suites/made_meshes.h"
+#include "base/memory.h"
+#include "suites/scenes/generated_meshes.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,5 @@
 // The oracle against answers known by construction, and the verdict on either side of the bound.
+#include "base/memory.h"
 #include "support.h"
 
 #include <fenv.h>

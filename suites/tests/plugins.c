@@ -1,4 +1,5 @@
 // Users' kernels: wrong ones are caught and explained, and right ones pass.
+#include "base/memory.h"
 #include "kernels/flaws.h"
 #include "support.h"
 

@@ -1,4 +1,5 @@
 // For each shape, three kinds of proof: against a reference, by invariants, and at limits.
+#include "base/memory.h"
 #include "support.h"
 
 #include <criterion/parameterized.h>

@@ -1,7 +1,8 @@
 // Views, the raster method, and pictures.
 #include "support.h"
 
-#include "suites/views.h"
+#include "base/memory.h"
+#include "suites/rays/views.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,9 @@
 // Comparisons and histories. Nothing here depends on how long anything takes.
 #include "support.h"
 
-#include "perf/intervals.h"
-#include "reports/trends.h"
+#include "base/memory.h"
+#include "perf/compare/intervals.h"
+#include "reports/site/trends.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,10 @@
 // Right kernels, written as people write them, raise no alarm.
 #include "support.h"
 
-#include "suites/examples.h"
-#include "suites/views.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "suites/rays/views.h"
+#include "suites/scenes/examples.h"
 
 #include <criterion/parameterized.h>
 

@@ -1,8 +1,9 @@
 #include "support.h"
 
-#include "formats/files.h"
-#include "formats/process.h"
-#include "suites/examples.h"
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/process.h"
+#include "suites/scenes/examples.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

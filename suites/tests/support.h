@@ -3,7 +3,7 @@
 #define SUITES_TESTS_SUPPORT_H
 
 #include "formats/scene.h"
-#include "suites/verify.h"
+#include "suites/verify/verify.h"
 
 #include <criterion/criterion.h>
 

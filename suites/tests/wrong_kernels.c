@@ -1,4 +1,5 @@
 // Wrong kernels that only a thorough verify catches, and what it must not pass over in silence.
+#include "base/memory.h"
 #include "support.h"
 
 TestSuite(wrong_kernels, .init = enter_scratch_folder, .fini = leave_scratch_folder);

@@ -1,5 +1,6 @@
 #include "accessor.h"
 
+#include "base/memory.h"
 #include "document.h"
 #include "formats/json.h"
 

@@ -1,6 +1,7 @@
 #include "document.h"
 
-#include "formats/files.h"
+#include "base/files.h"
+#include "base/memory.h"
 #include "formats/json.h"
 #include "formats/meshes/binary.h"
 #include "formats/meshes/scanner.h"

@@ -1,4 +1,5 @@
 // glTF 2 as one mesh: every instance in the default scene, moved to its place in the world.
+#include "base/memory.h"
 #include "document.h"
 #include "formats/meshes/readers.h"
 #include "nodes.h"

@@ -1,5 +1,7 @@
 #include "nodes.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 #include <stdlib.h>
 

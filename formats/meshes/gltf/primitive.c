@@ -1,5 +1,6 @@
 #include "primitive.h"
 
+#include "base/memory.h"
 #include "formats/meshes/polygon_mesh.h"
 
 #include <stdlib.h>

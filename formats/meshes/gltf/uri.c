@@ -1,5 +1,8 @@
 #include "uri.h"
 
+#include "base/memory.h"
+#include "base/text.h"
+
 #include <ctype.h>
 #include <nettle/base64.h>
 #include <stdlib.h>

@@ -1,12 +1,15 @@
 // A libFuzzer target for the parsing that is raygauge's own. An input's first byte picks the reader.
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "formats/decimal.h"
 #include "formats/meshes/readers.h"
 #include "formats/ray_files.h"
 #include "formats/scene.h"
 #include "formats/timings.h"
-#include "suites/judging.h"
-#include "suites/results_json.h"
-#include "suites/summary.h"
+#include "reports/text/summary.h"
+#include "suites/results/results_json.h"
+#include "suites/verify/judging.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -1,0 +1,38 @@
+// What a comparison compares: a kernel, a build of raygauge, or a file of results.
+#ifndef PERF_COMPARE_SIDES_H
+#define PERF_COMPARE_SIDES_H
+
+#include "checkout.h"
+#include "perf/bench/worker.h"
+
+enum { MOST_WORKER_ARGUMENTS = 48 };
+
+typedef struct side {
+    char *label;
+    char *program, *kernel; // NULL for a file.
+    char *scratch;          // A folder to remove afterwards, or NULL.
+    checkout copy;          // Of its commit, if it has one.
+    char *flags;            // For a worker that compiles for a device, or NULL.
+    subject *compiled;      // Keeps a kernel's source compiled, for all the workers.
+    json_t *context;
+    json_t *cases; // By name, with the kernel's part as * if there is but one kernel: signals, and a file's
+                   // samples.
+    const char *arguments[MOST_WORKER_ARGUMENTS]; // For a worker.
+} side;
+
+typedef struct side_options {
+    const char *filter;
+    compilation how;
+    const char *build;            // A command that makes the kernel in a commit's tree, or NULL.
+    const char *const *passed_on; // Further options for bench. The list ends with NULL.
+} side_options;
+
+// With a revision, the side is that version of the kernel's file, or a build of that version of this
+// checkout. A side must be closed either way.
+bool open_side(side *s, const char *name, const char *revision, const side_options *given, problem *why);
+void close_side(side *s);
+
+// Its kernels have been seen to be safe on every case.
+bool start_side_worker(const side *s, worker *w, problem *why);
+
+#endif

@@ -1,0 +1,86 @@
+// The ray families. Each ray, with its shape, is a pure function of the seed, the family and its index.
+#ifndef SUITES_RAYS_FAMILIES_H
+#define SUITES_RAYS_FAMILIES_H
+
+#include "base/problem.h"
+#include "suites/scenes/shape_info.h"
+
+typedef enum family {
+    FAMILY_AIMED,
+    FAMILY_GRAZING,
+    FAMILY_INSIDE,
+    FAMILY_SURFACE,
+    FAMILY_BEHIND,
+    FAMILY_EDGES,
+    FAMILY_PARALLEL,
+    FAMILY_SHORT,
+    FAMILY_FAR,
+    FAMILY_SCALED,
+    FAMILY_OFFSET,
+    FAMILY_NONUNIT,
+    // Only for meshes:
+    FAMILY_VERTICES,
+    FAMILY_SEAMS,
+    FAMILY_SLIVERS,
+    FAMILY_SILHOUETTES,
+    FAMILY_RELAUNCHED,
+    // See views.h:
+    FAMILY_CAMERA,
+    FAMILY_CAMERA_INSIDE,
+    FAMILY_PANORAMA,
+    FAMILY_PANORAMA_INSIDE,
+    FAMILY_LIDAR,
+    // A family's rays depend on its number, so new ones go here.
+    FAMILY_INTERVALS,
+    FAMILY_COHERENT,
+    FAMILY_DEGENERATE,
+    FAMILY_TREES,
+    FAMILY_COUNT
+} family;
+
+typedef struct family_info {
+    const char *name;
+    bool expects_hits, expects_misses; // Forced ones. A family with neither flag expects one or the other.
+    bool changes_scene;                // So it cannot be run on a scene that the user gave.
+    bool needs_mesh;
+} family_info;
+
+extern const family_info FAMILIES[FAMILY_COUNT];
+
+// Where a kernel is meant to work.
+typedef struct working_range {
+    double min_size, max_size; // A shape's longest side.
+    double max_distance; // From a ray's origin to the shape's centre, in the shape's smallest dimensions.
+    double max_offset;   // From the shape's centre to (0, 0, 0), in sizes.
+} working_range;
+
+// With this distance, only the `far` family is limited, and slender shapes are seen from wherever they need.
+extern const working_range FULL_RANGE;
+
+typedef struct ray_source {
+    uint64_t seed;
+    family family;
+    rg_kind kind;
+    const rg_shape *scene; // NULL: the shapes vary too.
+    working_range range;
+    bool needs_inside;  // The shapes that vary are all solids.
+    bool no_degenerate; // And none of them is degenerate.
+} ray_source;
+
+// Rays share a shape in runs of this many.
+enum { RAYS_PER_SHAPE = 64 };
+
+// NULL, or why the family has no rays for this source.
+const char *family_unfit(const ray_source *source);
+
+specimen draw_specimen(const ray_source *source, uint64_t ray_index);
+
+// Unless `gaps` is NULL, it receives the gap by which each grazing ray was meant to pass, in sizes; else 0.
+void draw_rays(const ray_source *source, const specimen *s, uint64_t first, size_t count, rg_ray *rays,
+               double *gaps);
+rg_ray draw_ray(const ray_source *source, const specimen *s, uint64_t index);
+
+// Rays that pass the shape on the outside at exactly this gap, for a length of 2 centred on that point.
+void draw_passing_rays(const specimen *s, double gap, size_t count, rg_ray *rays);
+
+#endif

@@ -1,0 +1,77 @@
+#include "views.h"
+
+#include "base/hash.h"
+
+#include <raygauge/raygauge.h>
+
+enum { LIDAR_ROWS = 128, LIDAR_COLUMNS = 4096, TRIES = 64 };
+
+// From 15 degrees up to 25 down, closest together at the horizon.
+static const float *lidar_elevations(void) {
+    static float rows[LIDAR_ROWS];
+#pragma omp critical(elevations)
+    for (int i = rows[LIDAR_ROWS - 1] == 0 ? 0 : LIDAR_ROWS; i < LIDAR_ROWS; i++) {
+        double x = (56.0 - i) / 71;
+        rows[i] = (float)(x * (0.35 + 0.65 * x * x) * 25 * M_PI / 180);
+    }
+    return rows;
+}
+
+// Of some points in the box, the one that is best walled in: most rays from it leave a solid, and none does
+// so soon.
+static v3 somewhere_inside(const specimen *s, dice *d) {
+    v3 best = s->centre;
+    double best_score = -1;
+    for (int try = 0; try < TRIES; try++) {
+        v3 point = v3_add(s->centre, v3_each_times(in_cube(d), v3_scaled(s->half, 0.8)));
+        double walls = 0;
+        double room = s->size;
+        for (int i = 0; i < 6; i++) {
+            rg_ray ray =
+                rg_make_ray(v3_rounded(point), v3_rounded(v3_scaled(v3_axis(i / 2), i % 2 ? -1 : 1)));
+            rg_hit hit = rg_first_hit(&s->shape, &ray);
+            walls += hit.status == RG_HIT && (s->shape.kind == RG_COMPOSITION ? hit.entering : !hit.entering);
+            room = fmin(room, hit.t);
+        }
+        best = walls + room / s->size > best_score ? point : best;
+        best_score = fmax(best_score, walls + room / s->size);
+    }
+    return best;
+}
+
+rg_view view_of(family f, const specimen *s, uint64_t seed, uint64_t number) {
+    dice d = make_dice(seed, UINT64_MAX - 4, number * (FAMILY_LIDAR + 1) + f);
+    bool is_camera = f == FAMILY_CAMERA || f == FAMILY_CAMERA_INSIDE;
+    float angle = f == FAMILY_CAMERA ? 0.7F : 1.6F;
+    rg_view view =
+        is_camera ? (rg_view){.width = 1024, 1024, false, angle, angle}
+        : f == FAMILY_LIDAR
+            ? (rg_view){.width = LIDAR_COLUMNS, LIDAR_ROWS, true, (float)(2 * M_PI), 0, lidar_elevations()}
+            : (rg_view){.width = 2048, 512, true, (float)(2 * M_PI), (float)M_PI};
+    v3 side = number == 0 ? v3_unit((v3){0.55, 0.4, 1}) : on_sphere(&d);
+    v3 up = number == 0 ? v3_axis(1) : on_sphere(&d);
+    bool outside = f == FAMILY_CAMERA || f == FAMILY_PANORAMA;
+    v3 eye = outside ? v3_along(s->centre, side, v3_length(s->half) * (is_camera ? 2.7 : 1.1))
+                     : somewhere_inside(s, &d);
+    rg_aim_view(&view, v3_rounded(eye), v3_rounded(v3_along(eye, side, -s->size)), v3_rounded(up));
+    return view;
+}
+
+rg_view view_holding(const ray_source *source, const specimen *s, uint64_t index, size_t *pixel) {
+    static _Thread_local struct {
+        rg_view view;
+        uint64_t key;
+    } last;
+    size_t rays = source->family == FAMILY_LIDAR ? LIDAR_ROWS * LIDAR_COLUMNS : VIEW_RAYS;
+    *pixel =
+        index / RAYS_PER_SHAPE * 10125 % (rays / RAYS_PER_SHAPE) * RAYS_PER_SHAPE + index % RAYS_PER_SHAPE;
+    const double numbers[] = {
+        source->family, s->shape.kind, (double)source->seed, floor((double)index / (double)rays),
+        s->size,        s->centre.x,   s->centre.y,          s->centre.z};
+    uint64_t key = hash_of_bytes(0, numbers, sizeof numbers);
+    if (last.key != key) {
+        last.key = key;
+        last.view = view_of(source->family, s, source->seed, index / rays);
+    }
+    return last.view;
+}

@@ -1,0 +1,108 @@
+// What a verify run finds. Results add up in any order, so threads and shards give the same totals.
+#ifndef SUITES_RESULTS_RESULTS_H
+#define SUITES_RESULTS_RESULTS_H
+
+#include "formats/disputes.h"
+#include "formats/json.h"
+#include "groups.h"
+#include "regression.h"
+
+#define COUNTS(X)                                                                                            \
+    X(RAYS, "rays")                                                                                          \
+    X(FAULTY, "faults")                                                                                      \
+    X(UNDECIDED, "undecided")                                                                                \
+    X(FORCED_HITS, "forced_hits")                                                                            \
+    X(FORCED_MISSES, "forced_misses")                                                                        \
+    X(UNRESOLVED, "unresolved")                                                                              \
+    X(INVALID, "invalid")                                                                                    \
+    X(FORMS_DIFFER, "forms_differ")                                                                          \
+    X(BY_MPFR, "judged_by_mpfr")                                                                             \
+    X(INVALID_RAYS, "invalid_rays")                                                                          \
+    X(APPEARED, "faults_not_in_baseline")                                                                    \
+    X(NEWLY_GROSS, "newly_gross")
+
+#define COUNT_ENUMERATOR(name, key) name,
+enum { COUNTS(COUNT_ENUMERATOR) COUNT_KINDS };
+
+// The worst error is kept for each power of two of the gap, from 2^-26, and of the distance, from 1/2.
+enum { BINS = 28, FIRST_GAP_POWER = -26, FIRST_DISTANCE_POWER = -1 };
+
+// One shape and one source.
+typedef struct cell {
+    uint64_t counts[COUNT_KINDS];
+    uint64_t faults[FAULT_COUNT];
+    uint64_t answer_hash, verdict_hash;
+    finding worst, first_undecided, first_newly_gross;
+    fault_list faulty;                      // If the exam lists them.
+    double by_gap[BINS], by_distance[BINS]; // Negative where there was no ray.
+} cell;
+
+// A cell's recorded faults, which it may repeat and not exceed.
+typedef struct exception {
+    fault_summary summary; // With no faults, there is no exception.
+    fault_list rays;       // Only while a run is going on.
+    bool lacks_rays;       // It was recorded in format version 1, with only their count.
+} exception;
+
+// The bin of x by its exponent, or by that of its square root if `root` is 2.
+static inline int bin_of(double x, int root, int first_power) {
+    uint64_t bits = 0;
+    memcpy(&bits, &x, sizeof bits);
+    int bin = ((int)(bits >> 52) - 1023 - root * first_power) / root;
+    return bin < 0 ? 0 : bin >= BINS ? BINS - 1 : bin;
+}
+
+typedef struct quarrel {
+    finding first, rival;
+} quarrel;
+
+// The two kernels on one shape.
+typedef struct contest {
+    uint64_t counts[DISPUTE_KINDS], by_gap[BINS][DISPUTE_KINDS];
+    quarrel examples[DISPUTE_KINDS]; // The earliest of each kind.
+} contest;
+
+enum { MOST_SHARDS = 100000 };
+
+typedef struct results {
+    json_t *run;       // The settings, which shards must share.
+    int shard, shards; // From 1; 0 of 0 for a whole run.
+    cell cells[RG_KIND_COUNT][SOURCE_COUNT];
+    exception exceptions[RG_KIND_COUNT][SOURCE_COUNT];
+    group_table groups;
+    contest contests[RG_KIND_COUNT];
+} results;
+
+// Takes over the reference to `run`, which may be NULL.
+results *new_results(json_t *run);
+void free_results(results *r);
+void add_results(results *total, const results *part);
+
+// The cells added up over all of a shape's sources, or over all shapes with RG_NO_SHAPE.
+cell total_of(const results *r, rg_kind kind);
+
+// NULL, or why the cell's rays were too hard to mean much.
+const char *lacks_force(const results *r, rg_kind kind, int source);
+
+// NULL, or why all of the shape's rays together show nothing, which fails it.
+const char *proves_nothing(const results *r, rg_kind kind);
+
+fault_summary summarise_faults(const cell *c);
+
+// NULL, or how the cell's faults are worse than those recorded.
+const char *regression_at(const results *r, rg_kind kind, int source);
+
+// Whether the cell has faults, and they are no worse than recorded.
+bool is_excused(const results *r, rg_kind kind, int source);
+
+// The meshes of the faults that the results hold, each once. The caller frees the array.
+const rg_mesh **meshes_with_faults(const results *r, size_t *count);
+
+// Over all shapes, of those from `first` on.
+uint64_t count_disputes(const results *r, dispute first);
+
+bool cell_passes(const results *r, rg_kind kind, int source);
+bool shape_passes(const results *r, rg_kind kind);
+bool results_pass(const results *r);
+
+#endif

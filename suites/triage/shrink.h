@@ -1,0 +1,17 @@
+// Making a failure as simple as it can be while it still fails in the same way.
+#ifndef SUITES_TRIAGE_SHRINK_H
+#define SUITES_TRIAGE_SHRINK_H
+
+#include "suites/verify/verify.h"
+
+// Makes a failure of a plug-in's batch one that its ray shows alone, or filling a batch. Returns false if it
+// needs the other rays of its batch.
+bool isolate(examiner *x, finding *f);
+
+// Leaves leaks, hangs and faults of long batches as they are.
+void shrink(const verify_plan *plan, examiner *x, finding *f);
+
+// NULL, or the convention word under which the finding would be no fault.
+const char *fitting_convention(const exam *e, const results *r, const group *g);
+
+#endif

@@ -1,0 +1,15 @@
+// A second kernel, the rival, on the same rays: where the two disagree, and which of them is wrong there.
+#ifndef SUITES_VERIFY_RIVAL_H
+#define SUITES_VERIFY_RIVAL_H
+
+#include "worker.h"
+
+#include <stdio.h>
+
+// Runs the rival on the examiner's first blocks, whose verdicts are in, and counts the disagreements.
+void contest_blocks(examiner *x, size_t count, fault *trouble);
+
+// For the file that lists every disagreement.
+void write_listing_header(FILE *file);
+
+#endif

@@ -1,0 +1,60 @@
+// Running a kernel on blocks, judging its answers and counting them into results.
+#ifndef SUITES_VERIFY_WORKER_H
+#define SUITES_VERIFY_WORKER_H
+
+#include "judging.h"
+#include "subjects/runner.h"
+#include "suites/results/results.h"
+
+// Where a block's rays came from.
+typedef struct provenance {
+    int source;
+    uint64_t first_index;
+    specimen specimen;
+    double gaps[BLOCK_RAYS];
+    const small_mesh *mesh; // Or NULL.
+} provenance;
+
+// One thread's kernel and results. Fill in some blocks and their provenances, then examine them.
+typedef struct examiner {
+    const exam *exam;
+    runner *runner;
+    block *blocks;
+    provenance from[RUNNER_BLOCKS];
+    judged_block judged[RUNNER_BLOCKS];
+    results *results;
+    struct examiner *rival; // Or NULL.
+    exam rival_exam;
+} examiner;
+
+examiner *open_examiner(const exam *e);
+
+// Adds its results to `total`, unless that is NULL. Threads may do so at once.
+void close_examiner(examiner *x, results *total);
+
+// Says in which batches the block that begins at this index is to be run.
+void choose_batches(const exam *e, block *b, uint64_t first_index);
+
+// Fills block number `which` with rays that the kernel takes.
+void draw_block(examiner *x, size_t which, const ray_source *source, uint64_t first, size_t count);
+
+// Makes the block's rays endless ones that are to be walked.
+void begin_walks(examiner *x, size_t which);
+
+// Runs the kernel, and counts an incident if there is one. Returns how many blocks it answered.
+size_t run_counting_incidents(examiner *x, size_t count, fault *trouble);
+
+// Runs, judges and counts. Returns how many blocks the kernel answered.
+size_t examine_blocks(examiner *x, size_t count, fault *trouble);
+
+// Counts block number `which`, whose verdicts are in.
+void count_block(examiner *x, size_t which);
+
+finding finding_at(const examiner *x, size_t which, size_t ray);
+finding finding_of_incident(examiner *x, size_t which, const incident *what);
+
+// Asks the kernel about the finding's shape and ray alone, in further batches if it was found in one, and
+// fills in the rest of it. Nothing is counted.
+void examine_again(examiner *x, finding *f);
+
+#endif
