@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(raygauge_cli ${sources})
 set_target_properties(raygauge_cli PROPERTIES OUTPUT_NAME raygauge RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(raygauge_cli PRIVATE RAYGAUGE_VERSION="${PROJECT_VERSION}")

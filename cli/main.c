@@ -1,5 +1,6 @@
 #include "base/memory.h"
-#include "help.h"
+#include "commands/commands.h"
+#include "man_page.h"
 #include "subjects/plugins/host.h"
 
 #include <errno.h>
@@ -19,10 +20,18 @@ static const command *const COMMANDS[] = {&VERIFY_COMMAND,
                                           &DEVICES_COMMAND,
                                           NULL};
 
+static void print_usage(FILE *file) {
+    fputs("usage: raygauge COMMAND [arguments] [options]\n\n", file);
+    for (const command *const *c = COMMANDS; *c; c++) {
+        fprintf(file, "  %-8s %.*s\n", (*c)->name, (int)strcspn((*c)->purpose, "\n"), (*c)->purpose);
+    }
+    fputs("\n`raygauge COMMAND --help` lists a command's options.\n", file);
+}
+
 static int run(int count, char **arguments, problem *why) {
     const char *name = arguments[0];
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
-        print_usage(stdout, COMMANDS);
+        print_usage(stdout);
         return EXIT_PASSED;
     }
     if (strcmp(name, "--man") == 0) {
@@ -35,18 +44,10 @@ static int run(int count, char **arguments, problem *why) {
     }
     for (size_t i = 0; COMMANDS[i]; i++) {
         if (strcmp(name, COMMANDS[i]->name) == 0) {
-            options parsed;
-            parse_result result = parse_options(COMMANDS[i], count, arguments, &parsed, why);
-            if (result == HELP_WANTED) {
-                print_help(COMMANDS[i]);
-            }
-            int status = result == HELP_WANTED ? EXIT_PASSED : EXIT_BAD_INPUT;
-            if (result == PARSED && check_outputs(&parsed, why)) {
-                status = COMMANDS[i]->run(&parsed, why);
-            }
-            rg_free_shape(&parsed.scene);
-            free(parsed.scene_name);
-            return status;
+            command_line line = {COMMANDS[i], arguments, count};
+            int status = COMMANDS[i]->run(&line, why);
+            free_command_line(&line);
+            return line.showed_help ? EXIT_PASSED : status;
         }
     }
     describe_problem(why, "unknown %s \"%s\"; see `raygauge --help`", *name == '-' ? "option" : "command",
@@ -63,7 +64,7 @@ static void end_for_lack_of_memory(void) {
 int main(int count, char **arguments) {
     set_out_of_memory_handler(end_for_lack_of_memory);
     if (count < 2) {
-        print_usage(stderr, COMMANDS);
+        print_usage(stderr);
         return EXIT_BAD_INPUT;
     }
     if (strcmp(arguments[1], HOST_COMMAND) == 0) {

@@ -1,6 +1,7 @@
-#include "options.h"
+#include "progress.h"
 
 #include <omp.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <unistd.h>
 

@@ -33,8 +33,8 @@ Test(commands, each_has_help) {
     const outcome *run =
         shell("for c in verify trace rays bench report; do raygauge $c --help || exit; done");
     cr_expect_eq(run->status, 0);
-    expect_in(run->out, "usage: raygauge report");
-    expect_in(run->out, "--max-steps N");
+    expect_in(run->out, "Usage: raygauge report");
+    expect_in(run->out, "--max-steps=N");
 }
 
 Test(commands, a_failure_prints_a_ray_that_fails_again) {

@@ -1,11 +1,14 @@
 #include "base/memory.h"
+#include "cli/common_options.h"
+#include "cli/kernel_options.h"
+#include "commands.h"
 #include "formats/ray_files.h"
-#include "options.h"
 #include "subjects/runner.h"
 
+#include <omp.h>
 #include <stdlib.h>
 
-static int trace_truly(const rg_shape *scene, table *file, int jobs, problem *why) {
+static int trace_truly(const rg_shape *scene, table *file, problem *why) {
     enum { AT_ONCE = 4096 };
     rg_ray *rays = zeroed(AT_ONCE, sizeof *rays);
     rg_hit *hits = zeroed(AT_ONCE, sizeof *hits);
@@ -15,7 +18,7 @@ static int trace_truly(const rg_shape *scene, table *file, int jobs, problem *wh
         while (count < AT_ONCE && (status = read_ray(file, &rays[count], why)) == READ_ROW) {
             count++;
         }
-#pragma omp parallel num_threads(jobs)
+#pragma omp parallel num_threads(omp_get_num_procs())
         {
 #pragma omp for schedule(dynamic, 16)
             for (size_t i = 0; i < count; i++) {
@@ -74,36 +77,51 @@ static int trace_with(const exam *e, const rg_shape *scene, table *rays, problem
         }
     }
     close_runner(kernel);
-    return status == READ_FAILED ? EXIT_BAD_INPUT : what.fault != FAULT_NONE ? EXIT_FAULT : EXIT_PASSED;
-}
-
-static int run(options *o, problem *why) {
-    if (!open_scene(o, why)) {
+    if (status == READ_FAILED) {
         return EXIT_BAD_INPUT;
     }
-    exam *e = &o->plan.exam;
-    bool truly = o->kernel_count == 1 && strcmp(o->kernels[0], "oracle") == 0;
-    subject *kernel = truly ? NULL : open_chosen_kernel(o, why);
-    e->query.subject = kernel;
-    e->query.richest_only = true;
-    table *rays =
-        truly || (kernel && check_scene(&e->query, &o->scene, why)) ? open_rays(o->files[1], why) : NULL;
-    int status = EXIT_BAD_INPUT;
-    if (rays) {
-        write_answer_header(stdout);
-        status =
-            truly ? trace_truly(&o->scene, rays, o->plan.jobs, why) : trace_with(e, &o->scene, rays, why);
+    return what.fault == FAULT_NONE ? EXIT_PASSED : EXIT_FAULT;
+}
+
+// With no kernel, the oracle answers.
+static int trace(const exam *e, const rg_shape *scene, const char *path, problem *why) {
+    table *rays = open_rays(path, why);
+    if (!rays) {
+        return EXIT_BAD_INPUT;
     }
+    write_answer_header(stdout);
+    int status = e->query.subject ? trace_with(e, scene, rays, why) : trace_truly(scene, rays, why);
     close_table(rays);
+    return status;
+}
+
+static int run(command_line *line, problem *why) {
+    exam e = {{.march = rg_default_march_options(), .richest_only = true}};
+    kernel_options options = {0};
+    add_kernel_options(line, &options);
+    add_method_options(line, &e.query, NULL);
+    if (!parse(line, why)) {
+        return EXIT_BAD_INPUT;
+    }
+    scene_argument scene;
+    bool ready = open_scene(line, &scene, why);
+    bool asks_oracle = options.names[0] && !options.names[1] && strcmp(options.names[0], "oracle") == 0;
+    subject *kernel = NULL;
+    if (ready && !asks_oracle) {
+        e.query.subject = kernel = open_chosen_kernel(&options, why);
+        ready = kernel && check_scene(&e.query, &scene.shape, why);
+    }
+    int status = ready ? trace(&e, &scene.shape, line->files[1], why) : EXIT_BAD_INPUT;
     close_subject(kernel);
+    close_scene(&scene);
     return status;
 }
 
 const command TRACE_COMMAND = {
-    "trace",
-    "SCENE RAYS",
-    "Print one answer for each ray, as CSV.\nWith --kernel oracle they are the true answers.",
-    2,
-    2,
-    "kernel cflags source build device conventions method isa tolerance scale max-steps step",
-    run};
+    .name = "trace",
+    .arguments = "SCENE RAYS",
+    .purpose = "Print one answer for each ray, as CSV.\nWith --kernel oracle they are the true answers.",
+    .least_files = 2,
+    .most_files = 2,
+    .run = run,
+};
