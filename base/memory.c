@@ -1,18 +1,17 @@
 #include "memory.h"
 
+#include "problem.h"
+
 #include <stdlib.h>
 
-static void (*out_of_memory)(void) = abort;
-
-void set_out_of_memory_handler(void (*handler)(void)) {
-    out_of_memory = handler;
+void require_memory(bool had_enough) {
+    if (!had_enough) {
+        fatal("out of memory");
+    }
 }
 
 void *must_have(void *allocated) {
-    if (!allocated) {
-        out_of_memory();
-        __builtin_unreachable();
-    }
+    require_memory(allocated != NULL);
     return allocated;
 }
 

@@ -15,4 +15,9 @@ __attribute__((format(printf, 2, 3))) void describe_problem(problem *why, const 
 // Sets the text and is false, to be returned.
 #define FAIL(why, ...) (describe_problem(why, __VA_ARGS__), false)
 
+// For what no caller can mend: memory has run out, or a device is lost. It goes to the program's handler,
+// which must not return. Until one is set, before any thread starts, that is abort().
+__attribute__((noreturn)) void fatal(const char *cause);
+void set_fatal_handler(void (*handler)(const char *cause));
+
 #endif

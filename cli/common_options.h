@@ -3,7 +3,7 @@
 #define CLI_COMMON_OPTIONS_H
 
 #include "command_line.h"
-#include "suites/verify/verify.h"
+#include "suites/verify/plan.h"
 
 // --method, and the settings of a march. The flag may be NULL.
 void add_method_options(command_line *line, query *q, bool *method_is_given);

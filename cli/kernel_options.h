@@ -3,7 +3,7 @@
 #define CLI_KERNEL_OPTIONS_H
 
 #include "command_line.h"
-#include "subjects/subject.h"
+#include "subjects/back_ends.h"
 
 enum { MAX_KERNELS = 16, MAX_SOURCES = 256 };
 

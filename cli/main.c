@@ -1,6 +1,7 @@
-#include "base/memory.h"
+
 #include "commands/commands.h"
 #include "man_page.h"
+#include "subjects/back_ends.h"
 #include "subjects/plugins/host.h"
 
 #include <errno.h>
@@ -56,19 +57,20 @@ static int run(int count, char **arguments, problem *why) {
 }
 
 // Other threads are still at work, so nothing is flushed or cleaned up.
-static void end_for_lack_of_memory(void) {
-    fputs("raygauge: out of memory\n", stderr);
+static void end_at_once(const char *cause) {
+    fprintf(stderr, "raygauge: %s\n", cause);
     _exit(EXIT_BAD_INPUT);
 }
 
 int main(int count, char **arguments) {
-    set_out_of_memory_handler(end_for_lack_of_memory);
+    set_fatal_handler(end_at_once);
     if (count < 2) {
         print_usage(stderr);
         return EXIT_BAD_INPUT;
     }
     if (strcmp(arguments[1], HOST_COMMAND) == 0) {
-        return serve_plugin();
+        // The kernel's own destructors are not run.
+        _exit(serve_plugin(find_back_end) ? EXIT_PASSED : EXIT_BAD_INPUT);
     }
     problem why = {""};
     int status = run(count - 1, arguments + 1, &why);

@@ -3,7 +3,7 @@
 #define CLI_PUBLISH_H
 
 #include "command_line.h"
-#include "suites/verify/verify.h"
+#include "suites/verify/plan.h"
 
 typedef struct publish_options {
     bool verbose;

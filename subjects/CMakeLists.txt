@@ -1,7 +1,7 @@
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/plugin_header.inc ${PROJECT_SOURCE_DIR}/kernels/include/raygauge/plugin.h)
 
 pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
-file(GLOB sources CONFIGURE_DEPENDS *.c plugins/*.c textbook/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c compiled/*.c plugins/*.c textbook/*.c)
 add_library(subjects STATIC ${sources})
 find_path(OPENCL_INCLUDE CL/cl.h)
 if(RAYGAUGE_OPENCL AND OPENCL_INCLUDE)
@@ -13,7 +13,7 @@ else()
   target_sources(subjects PRIVATE device/absent.c)
 endif()
 target_include_directories(subjects PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-set_source_files_properties(plugins/calls.c PROPERTIES COMPILE_OPTIONS "-fopenmp-simd;-frounding-math")
+set_source_files_properties(compiled/calls.c PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
 target_link_libraries(subjects PUBLIC formats oracle PRIVATE PkgConfig::LIBELF ${CMAKE_DL_LIBS})
 
 add_subdirectory(peers)

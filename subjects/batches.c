@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "plugins/calls.h"
+#include "plugins/plugin.h"
 
 #include <math.h>
 #include <sys/mman.h>

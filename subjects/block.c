@@ -6,14 +6,20 @@
 
 #include <string.h>
 
+static bool answers_shape(const query *q, method how, rg_kind kind) {
+    return find_routine(q->subject, how, kind) && !is_sampled(q, kind);
+}
+
 bool check_routine(const query *q, rg_kind kind, problem *why) {
-    return (find_routine(q->subject, q->method, kind) && !is_sampled(q, kind)) ||
-           FAIL(why, "the kernel %s has no %s method for the shape %s%s", q->subject->name,
-                METHOD_NAMES[q->method], shape_name(kind),
-                q->method == METHOD_RASTER ? "; only builtin has, in a build with RAYGAUGE_RASTER on"
-                : find_routine(q->subject, METHOD_MARCH, kind) && !is_sampled(q, kind)
-                    ? "; it has --method march"
-                    : "");
+    if (answers_shape(q, q->method, kind)) {
+        return true;
+    }
+    const char *hint = answers_shape(q, METHOD_MARCH, kind) ? "; it has --method march" : "";
+    if (q->method == METHOD_RASTER) {
+        hint = "; only builtin has, in a build with RAYGAUGE_RASTER on";
+    }
+    return FAIL(why, "the kernel %s has no %s method for the shape %s%s", q->subject->name,
+                METHOD_NAMES[q->method], shape_name(kind), hint);
 }
 
 bool check_scene(const query *q, const rg_shape *scene, problem *why) {

@@ -74,6 +74,18 @@ typedef struct block {
     further_answers further[FORM_COUNT];
 } block;
 
+// A thread runs this many blocks at a time.
+enum { RUNNER_BLOCKS = 32 };
+
+// A kernel crashed, hung or changed the floating-point mode.
+typedef struct incident {
+    fault fault;
+    form form;
+    size_t ray; // In the block: the one that does it alone, or else the first.
+    batch_place batch;
+    char words[160]; // More about it, or "".
+} incident;
+
 // Makes it a block of so many rays on this shape, to be run in the plainest way.
 static inline void begin_block(block *b, const rg_shape *shape, size_t count) {
     rg_shape kept = *shape;

@@ -34,9 +34,8 @@ static void draw_scattered(const rg_shape *shape, const rg_view *view, const rg_
         d[count + i] = direction.y;
         d[2 * count + i] = direction.z;
     }
-    must_have(rg_raster_rays(shape, view->eye, &(rg_rays){count, .dx = d, d + count, d + 2 * count}, hits)
-                  ? NULL
-                  : d);
+    require_memory(
+        !rg_raster_rays(shape, view->eye, &(rg_rays){count, .dx = d, d + count, d + 2 * count}, hits));
     free(d);
 }
 
@@ -48,10 +47,8 @@ static const drawn *drawn_for(const call *c, form f) {
         if (f == SINGLE_HIT) {
             draw_scattered(c->shape, c->view, &d->hits);
         } else {
-            must_have(rg_raster_view(c->shape, c->view, NULL, 1,
-                                     f == BATCH_T ? &(rg_hits){.t = d->hits.t} : &d->hits)
-                          ? NULL
-                          : d);
+            require_memory(!rg_raster_view(c->shape, c->view, NULL, 1,
+                                           f == BATCH_T ? &(rg_hits){.t = d->hits.t} : &d->hits));
         }
     }
     return d;
@@ -85,7 +82,7 @@ static void answer_in_form(const call *c, form f) {
         draw_runs(c, f == BATCH_T);
     } else if (f != SINGLE_HIT && c->columns.count == (size_t)c->view->width * c->view->height) {
         rg_hits out = f == BATCH_T ? (rg_hits){.t = c->out.t} : c->out;
-        must_have(rg_raster_view(c->shape, c->view, NULL, c->columns.threads, &out) ? NULL : out.t);
+        require_memory(!rg_raster_view(c->shape, c->view, NULL, c->columns.threads, &out));
     } else {
         const drawn *d = drawn_for(c, f);
         for (size_t i = 0; i < c->columns.count; i++) {

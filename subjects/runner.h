@@ -5,17 +5,6 @@
 
 #include "block.h"
 
-enum { RUNNER_BLOCKS = 32 };
-
-// A kernel crashed, hung or changed the floating-point mode.
-typedef struct incident {
-    fault fault;
-    form form;
-    size_t ray; // In the block: the one that does it alone, or else the first.
-    batch_place batch;
-    char words[160]; // More about it, or "".
-} incident;
-
 // Says so on standard error, with the ray.
 void report_incident(const subject *s, const incident *what, const rg_ray *ray);
 

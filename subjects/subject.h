@@ -77,32 +77,6 @@ bool is_marched(const subject *s, method how, rg_kind kind);
 // NULL if the kernel does not answer this shape by this method.
 const routine *find_routine(const subject *s, method how, rg_kind kind);
 
-// The kernels that need no file and no device. The list ends with NULL.
-const char *const *kernel_names(void);
-
-// A folder whose files are to be taken from another.
-typedef struct relocation {
-    char *from, *to;
-} relocation;
-
-// How a kernel's source is compiled. Any of these may be NULL.
-typedef struct compilation {
-    const char *flags;
-    const char *const *sources; // Further source files. The list ends with NULL.
-    const char *folder;         // What relative paths start from.
-    relocation relocations[2];  // For absolute paths.
-} compilation;
-
-// The text with each path in it relocated; and where a file is. The caller frees them.
-char *relocated(const compilation *how, const char *text);
-char *locate(const compilation *how, const char *path);
-
-// By name, or from a .c, .cpp, .cl or .so file. The compilation may be NULL.
-subject *open_subject(const char *name, const compilation *how, problem *why);
-void close_subject(subject *s);
-
-bool is_c_or_cpp(const char *path);
-
 // Applies convention words to the subject's exact routines.
 bool declare_for(subject *s, const char *words, problem *why);
 

@@ -3,7 +3,8 @@
 #ifndef PERF_COMPARE_CHECKOUT_H
 #define PERF_COMPARE_CHECKOUT_H
 
-#include "subjects/subject.h"
+#include "base/problem.h"
+#include "subjects/compilation.h"
 
 typedef struct checkout {
     char *root;   // Of the copy.

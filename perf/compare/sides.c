@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "formats/timings.h"
+#include "subjects/back_ends.h"
 #include "subjects/plugins/plugin.h"
 
 #include <regex.h>

@@ -4,6 +4,7 @@
 
 #include "checkout.h"
 #include "perf/bench/worker.h"
+#include "subjects/subject.h"
 
 enum { MOST_WORKER_ARGUMENTS = 48 };
 

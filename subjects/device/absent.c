@@ -16,19 +16,23 @@ bool pick_device(const device_facts *list, size_t count, size_t *picked, problem
     return say_absent(why);
 }
 
-bool define_opencl(subject *s, const char *options, problem *why) {
-    (void)s, (void)options;
+bool define_opencl(subject *s, const compilation *how, problem *why) {
+    (void)s, (void)how;
     return say_absent(why);
 }
 
-bool load_device_plugin(plugin *p, problem *why) {
+bool take_device_source(plugin *p, const char *path, const compilation *how, problem *why) {
+    (void)p, (void)path, (void)how;
+    return say_absent(why);
+}
+
+bool load_on_device(plugin *p, problem *why) {
     (void)p;
     return say_absent(why);
 }
 
-entry_point *device_entry_point(rg_kind kind, form f) {
-    (void)kind, (void)f;
-    return NULL;
+void define_on_device(subject *s) {
+    (void)s;
 }
 
 device_timing time_on_device(entry_point *timed, const call *c) {

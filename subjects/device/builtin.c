@@ -80,15 +80,13 @@ static const char *refusal_of(const rg_shape *scene, const rg_march_options *mar
     return packed.problem;
 }
 
-bool define_opencl(subject *s, const char *options, problem *why) {
+bool define_opencl(subject *s, const compilation *how, problem *why) {
     if (!open_device(why)) {
         return false;
     }
     append_text(s->device, sizeof s->device, "%s", cl.facts.name);
-    append_text(s->device_options, sizeof s->device_options, "%s",
-                options                     ? options
-                : cl.facts.rounds_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt"
-                                            : "");
+    const char *usual = cl.facts.rounds_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
+    append_text(s->device_options, sizeof s->device_options, "%s", how->flags ? how->flags : usual);
     s->refusal_of = refusal_of;
     const routine both = {{[BATCH_HIT] = batch_hit, [BATCH_T] = batch_t},
                           HAS_RG_HIT,

@@ -23,12 +23,13 @@ size_t list_devices(device_facts list[MOST_DEVICES], problem *why);
 bool pick_device(const device_facts *list, size_t count, size_t *picked, problem *why);
 
 // The built-in kernels. Without options, they ask for correct rounding where the device has it.
-bool define_opencl(subject *s, const char *options, problem *why);
+bool define_opencl(subject *s, const compilation *how, problem *why);
 
-// Builds a user's .cl file in this process and fills in its inventory. The compiler's log goes to standard
+// The back end for a user's .cl file. It is built as it is loaded, and the compiler's log goes to standard
 // error.
-bool load_device_plugin(plugin *p, problem *why);
-entry_point *device_entry_point(rg_kind kind, form f);
+bool take_device_source(plugin *p, const char *path, const compilation *how, problem *why);
+bool load_on_device(plugin *p, problem *why);
+void define_on_device(subject *s);
 
 // The best of a few calls, by the device's own clock.
 typedef struct device_timing {

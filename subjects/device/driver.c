@@ -95,8 +95,7 @@ bool open_device(problem *why) {
 }
 
 void give_up_on_device(const char *cause) {
-    fprintf(stderr, "raygauge: %s: %s\n", cl.facts.name, cause);
-    _Exit(2);
+    fatal(formatted("%s: %s", cl.facts.name, cause));
 }
 
 void require_success(cl_int error, const char *doing) {

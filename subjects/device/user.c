@@ -2,9 +2,11 @@
 #include "launch.h"
 
 #include "base/files.h"
+#include "base/hash.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "formats/scene.h"
-#include "subjects/plugins/calls.h"
+#include "subjects/compiled/calls.h"
 #include "subjects/plugins/symbols.h"
 
 #include <fcntl.h>
@@ -16,6 +18,11 @@
 #define ARGUMENTS_ROW(kind, name, ...) [kind] = #__VA_ARGS__,
 static const char *const SHAPE_ARGUMENTS[RG_KIND_COUNT] = {PLUGIN_SHAPES(ARGUMENTS_ROW)};
 
+// What a loaded source keeps in its plug-in.
+typedef struct device_kernels {
+    cl_kernel forms[RG_KIND_COUNT][FORM_COUNT];
+} device_kernels;
+
 // Every function runs as a batch here.
 static const char *suffix_of(form f) {
     return PLUGIN_SUFFIXES[f == BATCH_HIT ? SINGLE_HIT : SINGLE_T];
@@ -23,7 +30,8 @@ static const char *suffix_of(form f) {
 
 static void run(const call *c, form f, const rg_hits *out) {
     send_image(c->shape->as.numbers, sizeof c->shape->as.numbers, 0);
-    launch(c->subject->plugin->kernels[c->shape->kind][f], &c->columns, out);
+    const device_kernels *kernels = c->subject->plugin->loaded;
+    launch(kernels->forms[c->shape->kind][f], &c->columns, out);
 }
 
 static void batch_t(const call *c) {
@@ -43,8 +51,36 @@ static void batch_hit(const call *c) {
     }
 }
 
-entry_point *device_entry_point(rg_kind kind, form f) {
-    return !SHAPE_ARGUMENTS[kind] ? NULL : f == BATCH_T ? batch_t : f == BATCH_HIT ? batch_hit : NULL;
+static entry_point *const ENTRY_POINTS[FORM_COUNT] = {[BATCH_HIT] = batch_hit, [BATCH_T] = batch_t};
+
+void define_on_device(subject *s) {
+    const plugin *p = s->plugin;
+    snprintf(s->device, sizeof s->device, "%.255s", p->inventory.device);
+    snprintf(s->device_options, sizeof s->device_options, "%s", p->source.options);
+    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+        s->exact[kind].has = HAS_NORMAL | HAS_ENTERING;
+        for (form f = 0; f < FORM_COUNT; f++) {
+            s->exact[kind].forms[f] = p->inventory.has_form[kind][f] ? ENTRY_POINTS[f] : NULL;
+        }
+    }
+}
+
+bool take_device_source(plugin *p, const char *path, const compilation *how, problem *why) {
+    const char *flags = how->flags ? how->flags : "";
+    char *located = locate(how, path);
+    char *options = relocated(how, flags);
+    append_text(p->source.options, sizeof p->source.options, "%s", options);
+    p->fingerprint = hash_of_bytes(0, flags, strlen(flags));
+    bool taken =
+        add_to_fingerprint(p, located, why) && open_plugin_file(p, located, why) &&
+        ((realpath(located, p->source.path) && !strpbrk(p->source.path, "\"\\\n\r")) ||
+         FAIL(
+             why,
+             "%s: an OpenCL compiler cannot include a path that has a double quote, a backslash or a line break",
+             located));
+    free(located);
+    free(options);
+    return taken;
 }
 
 // Some compilers write their count of errors to standard error.
@@ -73,7 +109,7 @@ static size_t list_functions(function list[MOST_FUNCTIONS]) {
     size_t count = 0;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         for (form f = 0; f < FORM_COUNT; f++) {
-            if (device_entry_point(kind, f)) {
+            if (SHAPE_ARGUMENTS[kind] && ENTRY_POINTS[f]) {
                 list[count] = (function){kind, f, ""};
                 append_text(list[count++].name, sizeof list->name, "raygauge_%s_%s", shape_name(kind),
                             suffix_of(f));
@@ -91,7 +127,7 @@ static void find_functions(plugin *p, const char *source, const function *list, 
         append_text(probe, sizeof probe, "typedef int %s;\n", list[i].name);
     }
     char *whole = formatted("%s%s", source, probe);
-    bool any = !compiles_quietly(whole, p->on_device.options);
+    bool any = !compiles_quietly(whole, p->source.options);
     free(whole);
     if (any && count == 1) {
         p->inventory.has_form[list->kind][list->form] = true;
@@ -112,14 +148,14 @@ static bool is_listed(const char *name, const function *list, size_t count) {
 // The file's own words are the candidates, and the compiler says which of them it declares.
 static bool check_names(const plugin *p, const char *source, const function *list, size_t count,
                         problem *why) {
-    FILE *file = open_input(p->on_device.path, why);
+    FILE *file = open_input(p->source.path, why);
     bool fine = file != NULL;
     for (char word[SYMBOL_SIZE];
          fine && fscanf(file, "%*[^A-Za-z0-9_]") != EOF && fscanf(file, "%63[A-Za-z0-9_]", word) == 1;) {
         bool is_known = check_symbol_name(word, why);
         if (!is_known || (strncmp(word, "raygauge_", 9) == 0 && !is_listed(word, list, count))) {
             char *probe = formatted("%stypedef int %s;\n", source, word);
-            fine = compiles_quietly(probe, p->on_device.options);
+            fine = compiles_quietly(probe, p->source.options);
             free(probe);
         }
         if (!fine && is_known) {
@@ -144,38 +180,44 @@ static cl_program build_wrapped(const plugin *p, const char *source, const funct
     }
     char *whole =
         formatted("%s#line 1 \"raygauge's wrappers\"\n%s%s", source, device_text("wrappers.cl"), kernels);
-    cl_program program = build_program(whole, p->on_device.options, why);
+    cl_program program = build_program(whole, p->source.options, why);
     free(whole);
     return program;
 }
 
-bool load_device_plugin(plugin *p, problem *why) {
+static device_kernels *kernels_in(cl_program program, const inventory *found, const function *list,
+                                  size_t count) {
+    device_kernels *kernels = zeroed(1, sizeof *kernels);
+    for (const function *f = list; f < list + count; f++) {
+        if (found->has_form[f->kind][f->form]) {
+            char *name = formatted("%s_kernel", f->name);
+            kernels->forms[f->kind][f->form] = kernel_of(program, name);
+            free(name);
+            // A driver that compiles on first use must not seem to hang then.
+            send_image(&(rg_definition){0}, sizeof(rg_definition), 0);
+            launch(kernels->forms[f->kind][f->form], &(rg_rays){0}, &(rg_hits){0});
+        }
+    }
+    return kernels;
+}
+
+bool load_on_device(plugin *p, problem *why) {
     function list[MOST_FUNCTIONS];
     size_t count = list_functions(list);
     bool is_known = *p->inventory.device;
-    if (p->on_device.is_loaded || !open_device(why)) {
-        return p->on_device.is_loaded;
+    if (!open_device(why)) {
+        return false;
     }
     // Included, the file finds its own headers and has its own name in the log.
-    char *source =
-        formatted("#include \"%s\" // %llx\n", p->on_device.path, (unsigned long long)p->fingerprint);
+    char *source = formatted("#include \"%s\" // %llx\n", p->source.path, (unsigned long long)p->fingerprint);
     bool has_good_names = true;
-    if (!is_known && compiles_quietly(source, p->on_device.options)) {
+    if (!is_known && compiles_quietly(source, p->source.options)) {
         find_functions(p, source, list, count);
         has_good_names = check_names(p, source, list, count, why);
     }
     cl_program program = has_good_names ? build_wrapped(p, source, list, count, why) : NULL;
     free(source);
     snprintf(p->inventory.device, sizeof p->inventory.device, "%s", cl.facts.name);
-    for (const function *f = list; f < list + count && program; f++) {
-        if (p->inventory.has_form[f->kind][f->form]) {
-            char *name = formatted("%s_kernel", f->name);
-            p->kernels[f->kind][f->form] = kernel_of(program, name);
-            free(name);
-            // A driver that compiles on first use must not seem to hang then.
-            send_image(&(rg_definition){0}, sizeof(rg_definition), 0);
-            launch(p->kernels[f->kind][f->form], &(rg_rays){0}, &(rg_hits){0});
-        }
-    }
-    return p->on_device.is_loaded = program != NULL;
+    p->loaded = program ? kernels_in(program, &p->inventory, list, count) : NULL;
+    return program != NULL;
 }

@@ -1,8 +1,10 @@
 #include "host.h"
 
+#include "base/float_mode.h"
 #include "base/memory.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "values.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,19 +32,15 @@ enum {
     INHERITED = FIRST_FREE_FILE - SOCKET_FILE
 };
 
-// Loading gets longer than a block does, for large libraries, and so does building a mesh.
-enum {
-    HANG_MILLISECONDS = 1000 * HANG_SECONDS,
-    LOAD_MILLISECONDS = 20000,
-    DEVICE_LOAD_MILLISECONDS = 300000,
-    TRIANGLES_A_MILLISECOND = 10
-};
+// Building a mesh gets longer than a block does.
+enum { HANG_MILLISECONDS = 1000 * HANG_SECONDS, BUILD_MILLISECONDS = 20000, TRIANGLES_A_MILLISECOND = 10 };
 
 typedef struct mailbox {
     bool loaded;
     problem why_not;
     inventory inventory; // Goes both ways: what is known already need not be found again.
-    device_source on_device;
+    char back_end[32];
+    plugin_source source;
     uint64_t fingerprint;
 
     rg_mesh mesh; // Its counts and its serial. A request with no blocks is to build it.
@@ -115,32 +113,30 @@ static void serve_request(mailbox *m, subject *s, int mode) {
     }
 }
 
-int serve_plugin(void) {
+bool serve_plugin(const back_end *(*find_back_end)(const char *name)) {
     mailbox *m = map_mailbox(MEMORY_FILE);
     if (!m) {
         fputs("raygauge: " HOST_COMMAND " is for raygauge's own use\n", stderr);
-        return 2;
+        return false;
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     setvbuf(stdout, NULL, _IONBF, 0);
-    static plugin p = {.file = PLUGIN_FILE};
-    static subject s;
-    p.inventory = m->inventory;
-    p.on_device = m->on_device;
-    p.fingerprint = m->fingerprint;
+    static plugin p;
+    static subject s = {.plugin = &p};
+    p = (plugin){find_back_end(m->back_end), PLUGIN_FILE, m->source, m->fingerprint, m->inventory};
     m->loaded = load_plugin(&p, &m->why_not);
     m->inventory = p.inventory;
-    define_plugin(&s, &p);
+    p.back_end->define_routines(&s);
     if (m->loaded) {
-        m->loaded = !p.value || define_value(&s, &p, &m->why_not);
+        m->loaded = !p.value || define_value(&s, &m->why_not);
         fesetenv(&p.mode);
     }
     int mode = floating_point_mode();
     while (signal_peer(SOCKET_FILE) && await_peer(SOCKET_FILE)) {
         serve_request(m, &s, mode);
     }
-    _exit(0);
+    return true;
 }
 
 // Ends the process, and says how it went if it had ended by itself.
@@ -208,8 +204,8 @@ host *start_host(const plugin *p, inventory *found, problem *why) {
     h->socket = sockets[0];
     if (h->shared) {
         h->shared->inventory = p->inventory;
-        h->shared->on_device = p->on_device;
-        h->shared->on_device.is_loaded = false;
+        h->shared->source = p->source;
+        snprintf(h->shared->back_end, sizeof h->shared->back_end, "%s", p->back_end->name);
         h->shared->fingerprint = p->fingerprint;
     }
     int error = h->shared ? spawn_host(h, (int[]){sockets[1], memory, p->file, h->mesh_file}) : errno;
@@ -218,8 +214,7 @@ host *start_host(const plugin *p, inventory *found, problem *why) {
     char words[128];
     if (error || !h->shared) {
         describe_problem(why, "cannot start a process for it: %s", strerror(error));
-    } else if (await_reply(h, *p->on_device.path ? DEVICE_LOAD_MILLISECONDS : LOAD_MILLISECONDS, words,
-                           sizeof words) != FAULT_NONE) {
+    } else if (await_reply(h, 1000 * p->back_end->load_seconds, words, sizeof words) != FAULT_NONE) {
         describe_problem(why, "it failed while being loaded: %s", words);
     } else if (!h->shared->loaded) {
         describe_problem(why, "%.1000s", h->shared->why_not.text);
@@ -254,13 +249,13 @@ static bool send_mesh(host *h, const rg_mesh *mesh, incident *what) {
     rewind(file);
     fwrite(arrays->vertices, sizeof(rg_vec3), arrays->vertex_count, file);
     fwrite(arrays->corners, 3 * sizeof(uint32_t), arrays->triangle_count, file);
-    must_have(fclose(file) == 0 ? h : NULL);
+    require_memory(fclose(file) == 0);
     h->shared->mesh = *mesh;
     h->mesh_serial = mesh->serial;
     h->shared->count = h->shared->done = 0;
     *what = (incident){.form = SINGLE_T};
     signal_peer(h->socket);
-    what->fault = await_reply(h, LOAD_MILLISECONDS + (int)(arrays->triangle_count / TRIANGLES_A_MILLISECOND),
+    what->fault = await_reply(h, BUILD_MILLISECONDS + (int)(arrays->triangle_count / TRIANGLES_A_MILLISECOND),
                               what->words, sizeof what->words);
     append_text(what->words, sizeof what->words, ", while building the mesh");
     return what->fault == FAULT_NONE;

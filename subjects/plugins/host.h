@@ -4,12 +4,12 @@
 #define SUBJECTS_HOST_H
 
 #include "plugin.h"
-#include "subjects/runner.h"
+#include "subjects/block.h"
 
 #define HOST_COMMAND "kernel-host"
 
-// The other process's main function.
-int serve_plugin(void);
+// The other process's main function. It is false if the process was not started as a host.
+bool serve_plugin(const back_end *(*find_back_end)(const char *name));
 
 typedef struct host host;
 

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/spelling.h"
 #include "formats/scene.h"
-#include "plugin.h"
 
 #include <ctype.h>
 #include <gelf.h>
@@ -16,6 +15,12 @@ static const char PREFIX[] = "raygauge_";
 static const char *const OTHER_NAMES[] = {"raygauge_mesh_build",   "raygauge_mesh_free", "raygauge_restart",
                                           "raygauge_conventions",  "raygauge_value",     "raygauge_value_box",
                                           "raygauge_value_quality"};
+
+const char *const PLUGIN_SUFFIXES[FORM_COUNT] = {[SINGLE_HIT] = "full_hit",
+                                                 [BATCH_T] = "hit_batch",
+                                                 [SINGLE_T] = "hit",
+                                                 [BATCH_ANY] = "any_hit_batch",
+                                                 [SINGLE_ANY] = "any_hit"};
 
 symbol function_symbol(rg_kind kind, form f) {
     symbol made = {""};

@@ -10,6 +10,9 @@ typedef struct symbol {
     char name[SYMBOL_SIZE]; // "" if a plug-in has no such function.
 } symbol;
 
+// What follows raygauge_SHAPE_ in the name of each form that a plug-in can have.
+extern const char *const PLUGIN_SUFFIXES[FORM_COUNT];
+
 symbol function_symbol(rg_kind kind, form f);
 
 // False, with a suggestion, if the name begins with raygauge_ or is nearly one of ours, and is not one.

@@ -1,5 +1,5 @@
 // A plug-in's own value function, marched by the library.
-#include "plugin.h"
+#include "values.h"
 
 #include <string.h>
 
@@ -27,7 +27,8 @@ static void march_their_value(const call *c) {
     rg_march_batch(&c->subject->own_shape, &c->columns, &options, &c->out);
 }
 
-bool define_value(subject *s, plugin *p, problem *why) {
+bool define_value(subject *s, problem *why) {
+    plugin *p = s->plugin;
     static const char *const QUALITIES[] = {"exact", "bound", "none"};
     const inventory *found = &p->inventory;
     rg_quality quality = RG_EXACT_DISTANCE;

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/process.h"
+#include "subjects/back_ends.h"
 #include "suites/scenes/examples.h"
 
 #include <stdarg.h>

@@ -1,5 +1,7 @@
 #include "passing_range.h"
 
+#include "suites/verify/verify.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 

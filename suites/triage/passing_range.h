@@ -2,7 +2,7 @@
 #ifndef SUITES_TRIAGE_PASSING_RANGE_H
 #define SUITES_TRIAGE_PASSING_RANGE_H
 
-#include "suites/verify/verify.h"
+#include "suites/verify/plan.h"
 
 // Widens each limit in turn from the most ordinary range. The plan, for that shape alone and in the range
 // that is found, has been run in full and passed.

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "formats/ray_files.h"
 #include "formats/scene.h"
-#include "subjects/plugins/plugin.h"
+#include "subjects/plugins/symbols.h"
 
 #include <float.h>
 #include <stdlib.h>

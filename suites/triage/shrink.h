@@ -2,7 +2,7 @@
 #ifndef SUITES_TRIAGE_SHRINK_H
 #define SUITES_TRIAGE_SHRINK_H
 
-#include "suites/verify/verify.h"
+#include "suites/verify/plan.h"
 
 // Makes a failure of a plug-in's batch one that its ray shows alone, or filling a batch. Returns false if it
 // needs the other rays of its batch.

@@ -2,7 +2,7 @@
 #ifndef SUITES_TRIAGE_TRIAGE_H
 #define SUITES_TRIAGE_TRIAGE_H
 
-#include "suites/verify/verify.h"
+#include "suites/verify/plan.h"
 
 typedef struct diagnosis {
     const char *convention; // The word under which the failure would be none, or NULL.

@@ -2,7 +2,7 @@
 #ifndef SUITES_VERIFY_BASELINE_H
 #define SUITES_VERIFY_BASELINE_H
 
-#include "verify.h"
+#include "plan.h"
 
 // Makes every fault in the results an exception, and writes those. The run must have listed its faults.
 bool record_baseline(results *r, const char *path, problem *why);

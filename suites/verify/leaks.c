@@ -1,5 +1,7 @@
 #include "leaks.h"
 
+#include "tally.h"
+
 // Two pyramids on one ring, or the upper alone as an open fan. It is convex, and holds a ball of a quarter of
 // its radius about its centre.
 typedef struct spindle {

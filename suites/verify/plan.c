@@ -1,5 +1,4 @@
-// What a verify plan covers.
-#include "verify.h"
+#include "plan.h"
 
 #include "formats/scene.h"
 #include "subjects/plugins/plugin.h"

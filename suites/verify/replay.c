@@ -7,6 +7,7 @@
 #include "formats/ray_files.h"
 #include "formats/scene.h"
 #include "suites/scenes/generated_meshes.h"
+#include "tally.h"
 
 #include <stdlib.h>
 

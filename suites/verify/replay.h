@@ -2,7 +2,7 @@
 #ifndef SUITES_VERIFY_REPLAY_H
 #define SUITES_VERIFY_REPLAY_H
 
-#include "verify.h"
+#include "plan.h"
 
 bool examine_input(const verify_plan *plan, results *r, problem *why);
 

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "formats/scene.h"
+#include "tally.h"
 
 #include <omp.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef SUITES_VERIFY_SEARCH_H
 #define SUITES_VERIFY_SEARCH_H
 
-#include "verify.h"
+#include "plan.h"
 
 // Runs for plan->search_seconds, and adds what it judges to the results as their `search` rows.
 void search(const verify_plan *plan, results *r);

@@ -1,4 +1,4 @@
-// Running a kernel on blocks, judging its answers and counting them into results.
+// One thread's kernel, the blocks of rays that it is given, and the findings among its answers.
 #ifndef SUITES_VERIFY_WORKER_H
 #define SUITES_VERIFY_WORKER_H
 
@@ -40,15 +40,6 @@ void draw_block(examiner *x, size_t which, const ray_source *source, uint64_t fi
 
 // Makes the block's rays endless ones that are to be walked.
 void begin_walks(examiner *x, size_t which);
-
-// Runs the kernel, and counts an incident if there is one. Returns how many blocks it answered.
-size_t run_counting_incidents(examiner *x, size_t count, fault *trouble);
-
-// Runs, judges and counts. Returns how many blocks the kernel answered.
-size_t examine_blocks(examiner *x, size_t count, fault *trouble);
-
-// Counts block number `which`, whose verdicts are in.
-void count_block(examiner *x, size_t which);
 
 finding finding_at(const examiner *x, size_t which, size_t ray);
 finding finding_of_incident(examiner *x, size_t which, const incident *what);

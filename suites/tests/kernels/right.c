@@ -407,7 +407,6 @@ static crossing triangle(const float a[3], const float b[3], const float c[3], c
 }
 
 // Used by mesh.
-enum { LEAF_FACES = 4 };
 
 typedef struct node {
     float min[3], max[3];
@@ -427,8 +426,24 @@ static const float *corner_of(const tree *m, uint32_t place, uint32_t which) {
     return &m->vertices[3 * (size_t)m->corners[3 * m->order[place] + which]];
 }
 
-// Splits at the middle of the box along each axis in turn, or by count where that parts nothing.
-static void grow(tree *m, node *n, uint32_t first, uint32_t count, int axis) {
+// Left as it is, since a tree gives the same answers wherever it is split. This splits at the middle of the
+// box, or by count where that parts nothing, and returns 0 for a leaf.
+static uint32_t split(tree *m, const node *n, int depth) {
+    int axis = depth % 3;
+    uint32_t below = 0;
+    for (uint32_t i = n->first; i < n->first + n->count; i++) {
+        if (2 * corner_of(m, i, 0)[axis] < n->min[axis] + n->max[axis]) {
+            uint32_t face = m->order[i];
+            m->order[i] = m->order[n->first + below];
+            m->order[n->first + below++] = face;
+        }
+    }
+    below = below % n->count == 0 ? n->count / 2 : below;
+    return n->count > 4 ? below : 0;
+}
+
+// Used by mesh.
+static void grow(tree *m, node *n, uint32_t first, uint32_t count, int depth) {
     *n = (node){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, first, count, 0};
     for (uint32_t i = 0; i < 3 * count; i++) {
         for (int k = 0; k < 3; k++) {
@@ -436,22 +451,14 @@ static void grow(tree *m, node *n, uint32_t first, uint32_t count, int axis) {
             n->max[k] = fmaxf(n->max[k], corner_of(m, first + i / 3, i % 3)[k]);
         }
     }
-    if (count <= LEAF_FACES) {
+    uint32_t below = split(m, n, depth);
+    if (below == 0) {
         return;
     }
-    uint32_t below = 0;
-    for (uint32_t i = first; i < first + count; i++) {
-        if (2 * corner_of(m, i, 0)[axis] < n->min[axis] + n->max[axis]) {
-            uint32_t face = m->order[i];
-            m->order[i] = m->order[first + below];
-            m->order[first + below++] = face;
-        }
-    }
-    below = below % count == 0 ? count / 2 : below;
     n->children = m->node_count;
     m->node_count += 2;
-    grow(m, &m->nodes[n->children], first, below, (axis + 1) % 3);
-    grow(m, &m->nodes[n->children + 1], first + below, count - below, (axis + 1) % 3);
+    grow(m, &m->nodes[n->children], first, below, depth + 1);
+    grow(m, &m->nodes[n->children + 1], first + below, count - below, depth + 1);
 }
 
 void *raygauge_mesh_build(const float *vertices, size_t vertex_count, const uint32_t *corners,
@@ -568,7 +575,7 @@ static group group_at(const raygauge_rays *rays, size_t first) {
         }                                                                                                    \
     }
 
-// The rest is left as it is.
+// Left as it is.
 DEFINE_FORMS(sphere, (const float centre[3], float radius), centre, radius)
 DEFINE_FORMS(plane, (const float point[3], const float normal_of_plane[3]), point, normal_of_plane)
 DEFINE_FORMS(box, (const float min[3], const float max[3]), min, max)

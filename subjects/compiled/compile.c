@@ -1,13 +1,12 @@
-#include "plugin.h"
+#include "compiled.h"
 
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "symbols.h"
+#include "subjects/plugins/symbols.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,72 +21,27 @@ static const struct {
 #include "plugin_header.inc"
 };
 
-static bool add_to_fingerprint(plugin *p, const char *path, problem *why) {
-    FILE *file = open_input(path, why);
-    if (!file) {
-        return false;
-    }
-    char piece[4096];
-    for (size_t got = 0; (got = fread(piece, 1, sizeof piece, file)) > 0;) {
-        p->fingerprint = hash_of_bytes(p->fingerprint, piece, got);
-    }
-    close_input(file);
-    return true;
-}
-
-// Whether the folder's path stands here, and not merely a longer name that begins like it.
-static bool starts_with_folder(const char *text, const char *folder) {
-    return folder && strncmp(text, folder, strlen(folder)) == 0 &&
-           strchr("/ \t\"',:;)", text[strlen(folder)]);
-}
-
-char *relocated(const compilation *how, const char *text) {
-    char *result = NULL;
-    size_t size = 0;
-    FILE *file = must_have(open_memstream(&result, &size));
-    while (*text) {
-        const relocation *r = how->relocations + !starts_with_folder(text, how->relocations[0].from);
-        if (r->from && starts_with_folder(text, r->from)) {
-            fputs(r->to, file);
-            text += strlen(r->from);
-        } else {
-            fputc(*text++, file);
-        }
-    }
-    fclose(file);
-    return result;
-}
-
-char *locate(const compilation *how, const char *path) {
-    return how->folder && *path != '/' ? formatted("%s/%s", how->folder, path) : relocated(how, path);
-}
-
-static bool open_object(plugin *p, const char *path, problem *why) {
-    p->file = open(path, O_RDONLY | O_CLOEXEC);
-    return p->file >= 0 || FAIL(why, "%s: %s", path, strerror(errno));
-}
-
 // A command line. It owns its words, and the list ends with NULL.
-typedef struct command_line {
+typedef struct argument_list {
     char **words;
     size_t count;
-} command_line;
+} argument_list;
 
 // Takes over the word.
-static void add_word(command_line *line, char *word) {
+static void add_word(argument_list *line, char *word) {
     line->words = must_have(reallocarray(line->words, line->count + 2, sizeof *line->words));
     line->words[line->count++] = word;
     line->words[line->count] = NULL;
 }
 
-static void add_words(command_line *line, const char *const *words) {
+static void add_words(argument_list *line, const char *const *words) {
     for (; *words; words++) {
         add_word(line, formatted("%s", *words));
     }
 }
 
 // Split as a shell would, but nothing is run. Patterns such as src/*.c are matched in the folder.
-static bool add_split(command_line *line, const char *text, const compilation *how, problem *why) {
+static bool add_split(argument_list *line, const char *text, const compilation *how, problem *why) {
     const char *folder = how->folder;
     int here = open(".", O_PATH | O_CLOEXEC);
     wordexp_t split = {0};
@@ -102,7 +56,7 @@ static bool add_split(command_line *line, const char *text, const compilation *h
 }
 
 // A C++ compiler takes a C file for C++ unless it is told.
-static void add_source(command_line *line, const char *path, const compilation *how, bool by_cpp_compiler) {
+static void add_source(argument_list *line, const char *path, const compilation *how, bool by_cpp_compiler) {
     bool needs_telling = by_cpp_compiler && has_extension(path, ".c");
     add_words(line, (const char *[]){needs_telling ? "-xc" : NULL, NULL});
     add_word(line, *path == '/' ? relocated(how, path) : formatted("./%s", path));
@@ -119,7 +73,7 @@ static bool compile(const char *kernel, const compilation *how, const char *head
     }
     const char *chosen = getenv(is_cpp ? "CXX" : "CC");
     const char *usual = is_cpp ? "c++" : "cc";
-    command_line line = {0};
+    argument_list line = {0};
     problem cause;
     bool split = add_split(&line, chosen && *chosen ? chosen : usual, &(compilation){0}, &cause);
     add_words(&line, (const char *[]){"-shared", "-fPIC", "-Wl,--no-undefined", "-I", headers, "-include",
@@ -145,7 +99,7 @@ static bool build_from_source(plugin *p, const char *source, const compilation *
     char *header = formatted("%s/%s", headers, HEADERS[0].name);
     char *object = formatted("%s/kernel.so", folder);
     bool built = make_folders(headers, why) && write_text_file(header, HEADERS[0].text, why) &&
-                 compile(source, how, folder, object, why) && open_object(p, object, why);
+                 compile(source, how, folder, object, why) && open_plugin_file(p, object, why);
     remove_scratch_folder(folder);
     free(headers);
     free(header);
@@ -153,44 +107,31 @@ static bool build_from_source(plugin *p, const char *source, const compilation *
     return built;
 }
 
-static bool take_device_source(plugin *p, const char *path, const char *options, problem *why) {
-    device_source *source = &p->on_device;
-    append_text(source->options, sizeof source->options, "%s", options);
-    return open_object(p, path, why) &&
-           ((realpath(path, source->path) && !strpbrk(source->path, "\"\\\n\r")) ||
-            FAIL(
-                why,
-                "%s: an OpenCL compiler cannot include a path that has a double quote, a backslash or a line break",
-                path));
-}
-
-static bool take_fingerprint(plugin *p, const char *path, const compilation *how, problem *why) {
-    const char *flags = has_extension(path, ".so") ? "" : how->flags;
-    flags = flags ? flags : is_c_or_cpp(path) ? USUAL_FLAGS : "";
-    p->fingerprint = hash_of_bytes(0, flags, strlen(flags));
-    bool read = add_to_fingerprint(p, path, why);
-    for (const char *const *source = how->sources; read && is_c_or_cpp(path) && source && *source; source++) {
-        char *further = locate(how, *source);
-        read = add_to_fingerprint(p, further, why);
-        free(further);
-    }
+static bool add_source_to_fingerprint(plugin *p, const char *path, const compilation *how, problem *why) {
+    char *located = locate(how, path);
+    bool read = add_to_fingerprint(p, located, why);
+    free(located);
     return read;
 }
 
-bool build_plugin(plugin *p, const char *path, const compilation *how, problem *why) {
-    p->file = -1;
-    char *located = locate(how, path);
-    bool built = take_fingerprint(p, located, how, why);
-    if (has_extension(path, ".cl")) {
-        char *options = relocated(how, how->flags ? how->flags : "");
-        built = built && take_device_source(p, located, options, why);
-        free(options);
-    } else {
-        problem cause;
-        built = built &&
-                (is_c_or_cpp(path) ? build_from_source(p, path, how, why) : open_object(p, located, why)) &&
-                (check_symbols(p->file, &cause) || FAIL(why, "%s: %s", path, cause.text));
+static bool check_names(const plugin *p, const char *path, problem *why) {
+    problem cause;
+    return check_symbols(p->file, &cause) || FAIL(why, "%s: %s", path, cause.text);
+}
+
+bool compile_plugin(plugin *p, const char *path, const compilation *how, problem *why) {
+    const char *flags = how->flags ? how->flags : USUAL_FLAGS;
+    p->fingerprint = hash_of_bytes(0, flags, strlen(flags));
+    bool read = add_source_to_fingerprint(p, path, how, why);
+    for (const char *const *source = how->sources; read && source && *source; source++) {
+        read = add_source_to_fingerprint(p, *source, how, why);
     }
+    return read && build_from_source(p, path, how, why) && check_names(p, path, why);
+}
+
+bool take_object(plugin *p, const char *path, const compilation *how, problem *why) {
+    char *located = locate(how, path);
+    bool opened = add_to_fingerprint(p, located, why) && open_plugin_file(p, located, why);
     free(located);
-    return built;
+    return opened && check_names(p, path, why);
 }

@@ -1,10 +1,9 @@
 // Calling a plug-in's functions as entry points.
-#ifndef SUBJECTS_CALLS_H
-#define SUBJECTS_CALLS_H
+#ifndef SUBJECTS_COMPILED_CALLS_H
+#define SUBJECTS_COMPILED_CALLS_H
 
-#include "plugin.h"
+#include "subjects/plugins/plugin.h"
 
-#include <float.h>
 #include <raygauge/plugin.h>
 
 // Each shape with its arguments, taken from the array n of its numbers.
@@ -22,24 +21,19 @@
     X(RG_ROUNDED_BOX, rounded_box, n, n + 3, n[6])                                                           \
     X(RG_ROUNDED_CYLINDER, rounded_cylinder, n, n + 3, n[6], n[7])
 
-static inline const float *numbers_of(const rg_ray *ray) {
-    return (const float *)(const void *)ray;
+// What a loaded shared object keeps in its plug-in.
+typedef struct object_functions {
+    void (*forms[RG_KIND_COUNT][FORM_COUNT])(void);
+    void *(*build_mesh)(const float *, size_t, const uint32_t *, size_t);
+    void (*free_mesh)(void *);
+} object_functions;
+
+static inline const object_functions *functions_of(const subject *s) {
+    return s->plugin->loaded;
 }
 
-// A kernel built with -ffast-math may assume that nothing is infinite.
-static inline float finite_end(float tmax) {
-    return tmax < FLT_MAX ? tmax : FLT_MAX;
-}
+#define FUNCTION(kind, form, declared) ((__typeof__(declared) *)functions_of(c->subject)->forms[kind][form])
 
-// Without a branch, which would add its mispredictions to the kernel's time.
-static inline float miss_as_infinity(float t, float t_max) {
-    const float either[] = {t, INFINITY};
-    return either[t == t_max];
-}
-
-#define FUNCTION(kind, form, declared) ((__typeof__(declared) *)c->subject->plugin->functions[kind][form])
-
-void store_full_hit(const call *c, size_t i, float t, const float normal[3], int entering);
 void mark_misses(const raygauge_rays *rays, float *t);
 
 // The plug-in's arrays are never NULL, so the intervals are filled in a piece at a time.

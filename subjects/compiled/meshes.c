@@ -3,26 +3,14 @@
 
 static void *build_theirs(const subject *s, const rg_mesh_arrays *arrays, int threads) {
     (void)threads;
-    return s->plugin->build_mesh(&arrays->vertices->x, arrays->vertex_count, arrays->corners,
-                                 arrays->triangle_count);
+    return functions_of(s)->build_mesh(&arrays->vertices->x, arrays->vertex_count, arrays->corners,
+                                       arrays->triangle_count);
 }
 
 static void free_theirs(const subject *s, void *built) {
-    if (s->plugin->free_mesh) {
-        s->plugin->free_mesh(built);
+    if (functions_of(s)->free_mesh) {
+        functions_of(s)->free_mesh(built);
     }
-}
-
-void *built_mesh(const subject *s, const rg_mesh *mesh) {
-    plugin *p = s->plugin;
-    if (p->mesh_serial != mesh->serial) {
-        if (p->mesh_serial != 0) {
-            free_theirs(s, p->mesh);
-        }
-        p->mesh = build_theirs(s, &mesh->arrays, 1);
-        p->mesh_serial = mesh->serial;
-    }
-    return p->mesh;
 }
 
 #define SHAPE_OF_CALL void *n = built_mesh(c->subject, c->shape->as.mesh)

@@ -1,0 +1,55 @@
+#include "calls.h"
+
+#include "compiled.h"
+
+void mark_misses(const raygauge_rays *rays, float *t) {
+    const float *t_max = rays->t_max;
+#pragma omp simd
+    for (size_t i = 0; i < rays->count; i++) {
+        t[i] = t[i] == t_max[i] ? INFINITY : t[i];
+    }
+}
+
+void run_in_pieces(const call *c, void (*run_piece)(const call *, const raygauge_rays *, size_t at)) {
+    enum { PIECE = 2048 };
+    static const float ZEROS[PIECE];
+    const rg_rays *all = &c->columns;
+    if (c->has_finite_ends) {
+        run_piece(c,
+                  &(raygauge_rays){all->count, all->ox, all->oy, all->oz, all->dx, all->dy, all->dz,
+                                   all->tmin, all->tmax, c->coherent},
+                  0);
+        return;
+    }
+    float t_max[PIECE];
+    for (size_t at = 0; at < all->count; at += PIECE) {
+        size_t count = all->count - at < PIECE ? all->count - at : PIECE;
+        for (size_t i = 0; i < count && (all->tmax || at == 0); i++) {
+            t_max[i] = all->tmax ? finite_end(all->tmax[at + i]) : FLT_MAX;
+        }
+
+        run_piece(c,
+                  &(raygauge_rays){count, all->ox + at, all->oy + at, all->oz + at, all->dx + at,
+                                   all->dy + at, all->dz + at, all->tmin ? all->tmin + at : ZEROS, t_max,
+                                   c->coherent},
+                  at);
+    }
+}
+
+#define SHAPE_OF_CALL const float *n = c->shape->as.numbers
+PLUGIN_SHAPES(DEFINE_ENTRY_POINTS)
+
+#define ENTRY_ROW(kind, name, ...)                                                                           \
+    [kind] = {[SINGLE_HIT] = name##_single_hit, [BATCH_T] = name##_batch_t, [SINGLE_T] = name##_single_t},
+static entry_point *const ENTRY_POINTS[RG_KIND_COUNT][FORM_COUNT] = {PLUGIN_SHAPES(ENTRY_ROW)};
+
+void define_object(subject *s) {
+    define_mesh_building(s);
+    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+        entry_point *const *entries = kind == RG_MESH ? MESH_ENTRY_POINTS : ENTRY_POINTS[kind];
+        s->exact[kind].has = HAS_NORMAL | HAS_ENTERING;
+        for (form f = 0; f < FORM_COUNT; f++) {
+            s->exact[kind].forms[f] = s->plugin->inventory.has_form[kind][f] ? entries[f] : NULL;
+        }
+    }
+}
