@@ -3,6 +3,7 @@
 #include "man_page.h"
 #include "subjects/back_ends.h"
 #include "subjects/plugins/host.h"
+#include "suites/scenes/generated_meshes.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -48,6 +49,7 @@ static int run(int count, char **arguments, problem *why) {
             command_line line = {COMMANDS[i], arguments, count};
             int status = COMMANDS[i]->run(&line, why);
             free_command_line(&line);
+            release_kept_shapes();
             return line.showed_help ? EXIT_PASSED : status;
         }
     }

@@ -3,12 +3,7 @@
 #ifndef ORACLE_SAMPLED_H
 #define ORACLE_SAMPLED_H
 
-#include "oracle.h"
-
-// In words, the points that disprove a declaration.
-typedef struct disproofs {
-    char of_quality[160], of_box[160];
-} disproofs;
+#include "value_probe.h"
 
 // For a composition that is one custom value. Each ray also tries the declarations at a few points of its
 // own.

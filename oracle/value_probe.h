@@ -2,7 +2,12 @@
 #ifndef ORACLE_VALUE_PROBE_H
 #define ORACLE_VALUE_PROBE_H
 
-#include "sampled.h"
+#include "oracle.h"
+
+// In words, the points that disprove a declaration.
+typedef struct disproofs {
+    char of_quality[160], of_box[160];
+} disproofs;
 
 typedef struct value_probe {
     const rg_custom *custom;

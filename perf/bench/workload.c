@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "subjects/block.h"
+#include "suites/rays/drawing.h"
 #include "suites/rays/views.h"
 
 #include <stdlib.h>

@@ -39,19 +39,26 @@ static v3 somewhere_inside(const specimen *s, dice *d) {
     return best;
 }
 
+static rg_view unaimed_view(family f) {
+    switch (f) {
+    case FAMILY_CAMERA:
+        return (rg_view){.width = 1024, 1024, false, 0.7F, 0.7F};
+    case FAMILY_CAMERA_INSIDE:
+        return (rg_view){.width = 1024, 1024, false, 1.6F, 1.6F};
+    case FAMILY_LIDAR:
+        return (rg_view){.width = LIDAR_COLUMNS, LIDAR_ROWS, true, (float)(2 * M_PI), 0, lidar_elevations()};
+    default:
+        return (rg_view){.width = 2048, 512, true, (float)(2 * M_PI), (float)M_PI};
+    }
+}
+
 rg_view view_of(family f, const specimen *s, uint64_t seed, uint64_t number) {
     dice d = make_dice(seed, UINT64_MAX - 4, number * (FAMILY_LIDAR + 1) + f);
-    bool is_camera = f == FAMILY_CAMERA || f == FAMILY_CAMERA_INSIDE;
-    float angle = f == FAMILY_CAMERA ? 0.7F : 1.6F;
-    rg_view view =
-        is_camera ? (rg_view){.width = 1024, 1024, false, angle, angle}
-        : f == FAMILY_LIDAR
-            ? (rg_view){.width = LIDAR_COLUMNS, LIDAR_ROWS, true, (float)(2 * M_PI), 0, lidar_elevations()}
-            : (rg_view){.width = 2048, 512, true, (float)(2 * M_PI), (float)M_PI};
+    rg_view view = unaimed_view(f);
     v3 side = number == 0 ? v3_unit((v3){0.55, 0.4, 1}) : on_sphere(&d);
     v3 up = number == 0 ? v3_axis(1) : on_sphere(&d);
     bool outside = f == FAMILY_CAMERA || f == FAMILY_PANORAMA;
-    v3 eye = outside ? v3_along(s->centre, side, v3_length(s->half) * (is_camera ? 2.7 : 1.1))
+    v3 eye = outside ? v3_along(s->centre, side, v3_length(s->half) * (f == FAMILY_CAMERA ? 2.7 : 1.1))
                      : somewhere_inside(s, &d);
     rg_aim_view(&view, v3_rounded(eye), v3_rounded(v3_along(eye, side, -s->size)), v3_rounded(up));
     return view;

@@ -234,3 +234,12 @@ rg_shape kept_mesh(const mesh_recipe *recipe) {
     }
     return found;
 }
+
+void release_kept_shapes(void) {
+    for (size_t i = 0; i < kept_count; i++) {
+        rg_free_shape(&all_kept[i].shape);
+    }
+    free(all_kept);
+    all_kept = NULL;
+    kept_count = 0;
+}

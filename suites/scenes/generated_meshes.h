@@ -35,7 +35,10 @@ rg_shape make_mesh(mesh_style style, size_t triangles, double size, v3 centre);
 // It is made once and kept.
 rg_shape kept_mesh(const mesh_recipe *recipe);
 
-// Keeps a shape until the program ends, for findings that refer to it.
+// Keeps a shape, for findings that refer to it.
 void keep_shape(rg_shape shape);
+
+// Once no result is in use any more.
+void release_kept_shapes(void);
 
 #endif

@@ -17,9 +17,13 @@ Test(ci, merged_shards_are_the_whole_run) {
 }
 
 Test(ci, shards_that_do_not_make_a_run_are_refused) {
-    shell(
-        "v='raygauge verify --shape sphere --rays 3000'; $v --shard 1/2 --json a.json; $v --shard 0/2 --json b.json; $v --json whole.json;"
-        "$v --shard 2/2 --seed 2 --json seed.json; $v --shard 2/3 --json third.json; sed 's/\"faults\"/\"flaws\"/' b.json >damaged.json");
+    const char *verify = "raygauge verify --shape sphere --rays 3000";
+    step("%s --shard 1/2 --json a.json", verify);
+    step("%s --shard 0/2 --json b.json", verify);
+    step("%s --json whole.json", verify);
+    step("%s --shard 2/2 --seed 2 --json seed.json", verify);
+    step("%s --shard 2/3 --json third.json", verify);
+    step("sed 's/\"faults\"/\"flaws\"/' b.json >damaged.json");
     static const char *const BAD[][2] = {{"a.json", "shard 2/2 is missing"},
                                          {"a.json b.json a.json", "shard 1/2 is there twice"},
                                          {"a.json seed.json", "their \"seed\" differs"},
@@ -38,8 +42,7 @@ Test(ci, shards_that_do_not_make_a_run_are_refused) {
 #define BIASED "raygauge verify --kernel biased.c --rays 3000 --family aimed,inside --cflags "
 
 Test(ci, a_baseline_passes_until_the_kernel_gets_worse) {
-    shell(
-        "sed 's/float half = sqrtf(room);/float half = sqrtf(room) * (1 + BIAS);/' \"$SOURCE/examples/sphere.c\" >biased.c");
+    put_edited("biased.c", EXAMPLE_SPHERE, "sqrtf(room)", "sqrtf(room) * (1 + BIAS)");
     cr_expect_eq(shell(BIASED "-DBIAS=1e-5f")->status, 1);
     cr_assert_eq(shell(BIASED "-DBIAS=1e-5f --record today.json")->status, 0);
     const outcome *run = shell(BIASED "-DBIAS=1e-5f --baseline today.json --junit out.xml");

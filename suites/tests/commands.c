@@ -43,11 +43,11 @@ Test(commands, a_failure_prints_a_ray_that_fails_again) {
     cr_assert_eq(run->status, 1);
     expect_in(file_text("out.xml"), "<failure message=");
     expect_in(file_text("out.json"), "\"format_version\": 2");
-    run = shell(
-        "sed -n 's/^  scene *//p' log | head -1 >s.json; sed -n 's/^  ray *//p' log | head -1 | grep 0x1 >r.csv;"
-        "raygauge verify s.json --input r.csv && raygauge verify s.json --input r.csv --kernel textbook");
-    cr_expect_eq(run->status, 1, "%s", run->err);
-    expect_in(run->out, "PASS: 0 faults in 1 rays");
+    step("sed -n 's/^  scene *//p' log | head -1 >s.json");
+    step("sed -n 's/^  ray *//p' log | head -1 >r.csv");
+    expect_in(file_text("r.csv"), "0x1");
+    expect_in(step("raygauge verify s.json --input r.csv")->out, "PASS: 0 faults in 1 rays");
+    run = expect_status(1, shell("raygauge verify s.json --input r.csv --kernel textbook"));
     expect_in(run->out, "FAIL: 1 faults in 1 rays");
 }
 
@@ -76,11 +76,14 @@ Test(commands, bench_names_its_cases_and_counts_rays) {
 
 Test(commands, the_report_has_every_plot_and_keeps_names_as_text) {
     put_file("<b>`touch x`'\".json", "{\"shape\": \"sphere\", \"centre\": [0, 0, 0], \"radius\": 1}");
-    const outcome *run = shell(
-        "mkdir r && raygauge verify --shape sphere --rays 1000 --json r/v.json &&"
-        "raygauge bench \\<b*.json --filter '/aimed/builtin/batch/1024|gap-1e-0[12]/builtin/batch' --min-time 0.001 --json r/b.json &&"
-        "raygauge report r --out site && test ! -e site/x && for f in site/*.svg; do grep -q '</svg>' $f || exit; done; ls site");
-    cr_assert_eq(run->status, 0, "%s", run->err);
+    step("mkdir r");
+    step("raygauge verify --shape sphere --rays 1000 --json r/v.json");
+    step("raygauge bench \\<b*.json --filter '%s' --min-time 0.001 --json r/b.json",
+         "/aimed/builtin/batch/1024|gap-1e-0[12]/builtin/batch");
+    step("raygauge report r --out site");
+    step("test ! -e site/x");
+    cr_expect_str_empty(shell("grep -L '</svg>' site/*.svg")->out);
+    const outcome *run = step("ls site");
     static const char *const PLOTS[] = {"error-gap.svg", "error-distance.svg", "time-shape.svg",
                                         "steps-gap.svg", "time-gap.svg"};
     for (size_t i = 0; i < COUNT_OF(PLOTS); i++) {
@@ -92,8 +95,8 @@ Test(commands, the_report_has_every_plot_and_keeps_names_as_text) {
 }
 
 Test(commands, a_report_that_fails_leaves_no_page) {
-    const outcome *run = shell(
-        "raygauge verify --shape sphere --rays 100 --json v.json >log && PATH=/none \"$(command -v raygauge)\" report v.json --out site");
+    step("raygauge verify --shape sphere --rays 100 --json v.json");
+    const outcome *run = shell("PATH=/none '%s/raygauge' report v.json --out site", BUILD_FOLDER);
     cr_expect_eq(run->status, 2);
     expect_in(run->err, "cannot run gnuplot");
     cr_expect_neq(shell("ls site/index.html*")->status, 0);
@@ -104,9 +107,14 @@ Test(commands, a_report_that_fails_leaves_no_page) {
 // Every command in the manual's shell blocks, except those that build and test.
 Test(commands, the_manual_works_as_written) {
     ignore_leaks_in_commands();
-    const outcome *run = shell(
-        "ln -s $SOURCE/examples . && sed -n '/^```sh/,/^```$/p' $SOURCE/README.md $SOURCE/docs/*.md | grep -v -e '^```' -e ^scripts/ | sed -e 's,^build/,,' -e '/--input/!s/raygauge verify /&--rays 1000 /' -e 's/raygauge bench /&--min-time 0.001 --repetitions 1 /' -e 's/raygauge compare /&--threshold 1000 /' >manual.sh &&"
-        "sh -ex manual.sh >log && wc -l <manual.sh");
-    cr_expect_eq(run->status, 0, "%s", run->err);
-    cr_expect(strtol(run->out, NULL, 10) >= 15);
+    step("ln -s $SOURCE/examples .");
+    step("sed -n '/^```sh/,/^```$/p' $SOURCE/README.md $SOURCE/docs/*.md >blocks");
+    step("grep -v -e '^```' -e ^scripts/ blocks >commands");
+    put_file("shorten.sed", "s,^build/,,\n"
+                            "/--input/!s/raygauge verify /&--rays 1000 /\n"
+                            "s/raygauge bench /&--min-time 0.001 --repetitions 1 /\n"
+                            "s/raygauge compare /&--threshold 1000 /\n");
+    step("sed -f shorten.sed commands >manual.sh");
+    cr_expect(strtol(step("wc -l <manual.sh")->out, NULL, 10) >= 15);
+    step("sh -ex manual.sh >log");
 }

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "perf/bench/handwritten_marches.h"
+#include "suites/rays/drawing.h"
 #include "suites/scenes/examples.h"
 
 #include <stdlib.h>
@@ -257,12 +258,9 @@ Test(marchers, faulty_ones_are_caught_through_their_answers) {
         "{\"shape\": \"annulus\", \"half_thickness\": 0.002, \"part\": {\"shape\": \"sphere\", \"centre\": [0, 0, 0], \"radius\": 1}}");
     const char *judged =
         "raygauge verify shell.json --method march-plain --max-steps 16 --input rays.csv --answers";
-    cr_assert_eq(
-        shell(
-            "raygauge rays shell.json --rays 300 >rays.csv && raygauge trace shell.json rays.csv --method march-plain --max-steps 16 >right.csv && %s right.csv",
-            judged)
-            ->status,
-        0);
+    step("raygauge rays shell.json --rays 300 >rays.csv");
+    step("raygauge trace shell.json rays.csv --method march-plain --max-steps 16 >right.csv");
+    step("%s right.csv", judged);
     for (size_t i = 0; i < COUNT_OF(FLAWS); i++) {
         const outcome *run = shell("awk -F, -v OFS=, '%s 1' right.csv | %s -", FLAWS[i][0], judged);
         cr_expect_eq(run->status, 1, "%s", FLAWS[i][0]);
@@ -293,8 +291,11 @@ Test(marchers, a_plugins_value_is_sampled_and_a_false_quality_disproved) {
 }
 
 Test(marchers, a_scene_nested_too_deeply_is_refused) {
-    const outcome *run = shell(
-        "(for i in $(seq 200); do echo '{\"shape\": \"complement\", \"part\":'; done; cat $SOURCE/examples/sphere.json; for i in $(seq 200); do echo }; done) >deep.json; raygauge verify deep.json");
+    put_file("opening", "{\"shape\": \"complement\", \"part\":");
+    step("yes \"$(cat opening)\" | head -200 >deep.json");
+    step("cat $SOURCE/examples/sphere.json >>deep.json");
+    step("yes } | head -200 >>deep.json");
+    const outcome *run = shell("raygauge verify deep.json");
     cr_expect_eq(run->status, 2);
     expect_in(run->err, "deep.json:201: shapes may be nested at most 200 deep");
 }

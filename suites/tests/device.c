@@ -25,12 +25,10 @@ static const char TEXTBOOK[] = SPHERE_HIT
 
 // The hashes of the answers cover their steps too.
 static void expect_the_hosts_bits(const char *options) {
-    const outcome *run = shell(
-        "raygauge verify %s --kernel opencl --device portable --against builtin >device && raygauge verify %s >host && "
-        "tail -1 device && grep -h ^answers device host | uniq | wc -l",
-        options, options);
-    cr_expect_eq(run->status, 0, "%s: %s%s", options, file_text("device"), run->err);
-    expect_in(run->out, "disagrees on 0 and is wrong on 0 of those\n1\n");
+    step("raygauge verify %s --kernel opencl --device portable --against builtin >device", options);
+    expect_in(file_text("device"), "disagrees on 0 and is wrong on 0 of those\n");
+    step("raygauge verify %s >host", options);
+    expect_in(file_text("device"), step("grep ^answers host")->out);
 }
 
 Test(device, closed_forms_keep_the_bound_and_give_the_hosts_bits) {
@@ -85,9 +83,9 @@ Test(device, a_faulty_kernel_is_caught_and_its_reproducer_tells_it_from_a_right_
     const outcome *run = shell("raygauge verify --kernel my.cl --rays 2000 --corpus saved");
     cr_expect_eq(run->status, 1, "%s", run->err);
     expect_in(run->out, "radii");
-    run = shell(
-        "for f in saved/*.json; do for k in my.cl $SOURCE/examples/sphere.cl; do raygauge verify $f --input ${f%%json}csv --kernel $k >/dev/null; printf $?; done; break; done");
-    cr_expect_str_eq(run->out, "10", "%s%s", run->out, run->err);
+    const char *saved = first_match("saved/*.json");
+    expect_status(1, shell("raygauge verify %s.json --input %s.csv --kernel my.cl", saved, saved));
+    step("raygauge verify %s.json --input %s.csv --kernel $SOURCE/examples/sphere.cl", saved, saved);
 }
 
 Test(device, the_users_options_and_headers_are_used) {
@@ -200,11 +198,13 @@ Test(against, disagreements_are_split_and_the_wrong_kernel_is_named_either_way_r
     cr_expect_eq(strtod(shell("wc -l <a.csv")->out, NULL), listed + 1);
     cr_expect_eq(listed + disputes_in("a.json", NO_DISPUTE), 10000);
 
-    run = shell(
-        "for i in 1 2; do %s --against textbook --shard $i/2 --json $i.json; done >/dev/null; raygauge merge 1.json 2.json --json m.json >/dev/null; echo $?; cmp m.json a.json && raygauge report a.json --out site && cat site/*disputes-gap.dat",
-        verify);
-    cr_expect(run->status == 0 && *run->out == '1', "%s%s", run->out, run->err);
-    expect_in(run->out, "hit or miss differs");
+    for (int i = 1; i <= 2; i++) {
+        shell("%s --against textbook --shard %d/2 --json %d.json", verify, i, i);
+    }
+    expect_status(1, shell("raygauge merge 1.json 2.json --json m.json"));
+    step("cmp m.json a.json");
+    step("raygauge report a.json --out site");
+    expect_in(step("cat site/*disputes-gap.dat")->out, "hit or miss differs");
 }
 
 Test(against, two_right_kernels_pass_on_the_shapes_and_rays_that_both_take) {

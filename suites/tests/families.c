@@ -1,4 +1,5 @@
 // The ray families are what they say they are.
+#include "suites/rays/drawing.h"
 #include "support.h"
 
 typedef struct extremes {

@@ -105,12 +105,12 @@ Test(files, answers_need_only_t) {
 }
 
 Test(files, rays_and_answers_read_back_to_the_same_bits) {
-    const outcome *run = shell(
-        "raygauge rays ball.json --family parallel,short --rays 1500 >a.csv &&"
-        "raygauge rays ball.json --family parallel,short --rays 1500 --hex >b.csv &&"
-        "raygauge trace ball.json a.csv >a.out && raygauge trace ball.json b.csv >b.out && cmp a.out b.out &&"
-        "raygauge verify ball.json --input a.csv --answers a.out");
-    cr_expect_eq(run->status, 0, "%s", run->err);
+    step("raygauge rays ball.json --family parallel,short --rays 1500 >a.csv");
+    step("raygauge rays ball.json --family parallel,short --rays 1500 --hex >b.csv");
+    step("raygauge trace ball.json a.csv >a.out");
+    step("raygauge trace ball.json b.csv >b.out");
+    step("cmp a.out b.out");
+    const outcome *run = step("raygauge verify ball.json --input a.csv --answers a.out");
     expect_in(run->out, "0 faults in 3000 rays");
 }
 

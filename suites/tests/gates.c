@@ -10,13 +10,18 @@ TestSuite(gates, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 // The sphere's radius is multiplied by factors from a header, a second source and a submodule. The attributes
 // keep the header out of archives.
 static void commit_project(void) {
-    shell(
-        "mkdir -p vendor outside project/include project/src; echo '#define OUTSIDE 1' >outside/outside.h; echo '#define VENDOR 1' >vendor/vendor.h;"
-        "echo '#define HEADER 1' >project/include/k.h; echo 'float factor(void) { return 1; }' >project/src/vec.c;"
-        "echo 'include/k.h export-ignore' >project/.gitattributes; echo k.so >project/.gitignore");
-    put_file("head", "#include <k.h>\n#include <outside.h>\n#include <vendor.h>\nfloat factor(void);\n");
-    shell(
-        "sed 's/^    float middle = 0;/& radius *= HEADER * VENDOR * OUTSIDE * factor();/' \"$SOURCE\"/examples/sphere.c | cat head - >project/src/k.c");
+    step("mkdir -p vendor outside project/include project/src");
+    put_file("outside/outside.h", "#define OUTSIDE 1\n");
+    put_file("vendor/vendor.h", "#define VENDOR 1\n");
+    put_file("project/include/k.h", "#define HEADER 1\n");
+    put_file("project/src/vec.c", "float factor(void) { return 1; }\n");
+    put_file("project/.gitattributes", "include/k.h export-ignore\n");
+    put_file("project/.gitignore", "k.so\n");
+    put_edited(
+        "k.c", EXAMPLE_SPHERE, "#include <math.h>",
+        "#include <k.h>\n#include <math.h>\n#include <outside.h>\n#include <vendor.h>\nfloat factor(void);");
+    put_edited("project/src/k.c", "k.c", "float middle = 0;",
+               "float middle = 0; radius *= HEADER * VENDOR * OUTSIDE * factor();");
     expect_status(0, shell("cd vendor && git init -q && git add . && " GIT "commit -qm first"));
     expect_status(0, shell("cd project && git init -q && " GIT
                            "submodule add -q ../vendor third/party && git add . && " GIT "commit -qm first"));
@@ -70,13 +75,15 @@ Test(gates, a_ray_that_becomes_grossly_wrong_fails_whatever_else_improves) {
     expect_status(0, shell("%s --cflags '-DOLD=0 -DNEW=0' --baseline old.json", verify));
     expect_in(expect_status(1, shell("%s --cflags '-DOLD=0 -DNEW=1' --baseline old.json", verify))->out,
               "now grossly wrong");
-    shell(
-        "for i in 1 2; do %s --cflags '-DOLD=0 -DNEW=1' --baseline old.json --shard $i/2 --json $i.json; done",
-        verify);
+    for (int i = 1; i <= 2; i++) {
+        shell("%s --cflags '-DOLD=0 -DNEW=1' --baseline old.json --shard %d/2 --json %d.json", verify, i, i);
+    }
     expect_in(expect_status(1, shell("raygauge merge 1.json 2.json"))->out, "now grossly wrong");
 
-    shell(
-        "for side in 00 10 01; do cc -shared -fPIC -I\"$SOURCE\"/kernels/include -include raygauge/plugin.h -DOLD=${side%%?} -DNEW=${side#?} k.c -o $side.so -lm; done");
+    const char *compile = "cc -shared -fPIC -I$SOURCE/kernels/include -include raygauge/plugin.h k.c -lm";
+    step("%s -DOLD=0 -DNEW=0 -o 00.so", compile);
+    step("%s -DOLD=1 -DNEW=0 -o 10.so", compile);
+    step("%s -DOLD=0 -DNEW=1 -o 01.so", compile);
     expect_status(0, shell(COMPARE "10.so 00.so"));
     expect_in(expect_status(1, shell(COMPARE "00.so 01.so"))->out, "now grossly wrong");
     expect_in(expect_status(1, shell(COMPARE "10.so 01.so"))->out, "now grossly wrong");
@@ -158,9 +165,11 @@ Test(gates, an_output_never_overwrites_an_input) {
     put_file("one.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     put_file("scene.json", "{\"shape\": \"mesh\", \"file\": \"one.obj\"}");
     put_file("rays.csv", "0,0,1,0,0,-1\n");
-    shell(
-        "cp \"$SOURCE\"/examples/sphere.c k.c; ln -s rays.csv link; raygauge verify --rays 64 --shape box --record known.json;"
-        "raygauge verify --rays 64 --shape box --shard 1/1 --json shard.json; cksum * >.before");
+    put_file("k.c", file_text(EXAMPLE_SPHERE));
+    step("ln -s rays.csv link");
+    step("raygauge verify --rays 64 --shape box --record known.json");
+    step("raygauge verify --rays 64 --shape box --shard 1/1 --json shard.json");
+    step("cksum * >.before");
     static const char *const COMMANDS[] = {"verify scene.json --json scene.json",
                                            "verify scene.json --junit one.obj",
                                            "verify scene.json --input rays.csv --json link",

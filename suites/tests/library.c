@@ -1,5 +1,6 @@
 // The library's promises about its calls: the same bits everywhere, and invalid input refused.
 #include "base/memory.h"
+#include "suites/rays/drawing.h"
 #include "support.h"
 
 #include <stdlib.h>

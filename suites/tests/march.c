@@ -1,5 +1,6 @@
 // The marches, and the verdict on marched answers.
 #include "base/memory.h"
+#include "suites/rays/drawing.h"
 #include "support.h"
 
 static rules marched(void) {

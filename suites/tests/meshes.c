@@ -138,9 +138,12 @@ TestSuite(mesh_files, .init = enter_scratch_folder, .fini = leave_scratch_folder
 Test(mesh_files, a_hit_names_its_polygon_however_the_file_is_saved) {
     put_file("cube.obj", CUBE_OBJ);
     put_file("rays.csv", "ox,oy,oz,dx,dy,dz\n0.5,-0.25,3,0,0,-1\n-0.5,0.25,3,0,0,-1\n");
-    const outcome *run = shell(
-        "sed 's/$/\\r/' cube.obj >CRLF.OBJ; (printf '\\357\\273\\277'; cat cube.obj) >bom.obj; for f in cube.obj CRLF.OBJ bom.obj; do raygauge trace $f rays.csv; done | grep -c '^hit,2,0,0,1,1,5,1,0$'");
-    cr_expect_str_eq(run->out, "6\n", "%s", run->err);
+    step("sed 's/$/\\r/' cube.obj >CRLF.OBJ");
+    put_edited("bom.obj", "cube.obj", "", "\xef\xbb\xbf");
+    for (const char *const *name = (const char *[]){"cube.obj", "CRLF.OBJ", "bom.obj", NULL}; *name; name++) {
+        expect_in(step("raygauge trace %s rays.csv", *name)->out,
+                  "\nhit,2,0,0,1,1,5,1,0\nhit,2,0,0,1,1,5,1,0\n");
+    }
 }
 
 Test(mesh_files, a_concave_polygon_keeps_its_notch) {
@@ -174,11 +177,10 @@ Test(mesh_files, meshes_move_offset_and_take_part_in_compositions) {
     put_file("in/cube.obj", CUBE_OBJ);
     put_file("rays.csv", "ox,oy,oz,dx,dy,dz\n-0.25,0.125,5,0,0,-1\n");
     for (size_t i = 0; i < COUNT_OF(SCENES); i++) {
-        const outcome *run = shell(
-            "echo '{\"shape\": %s}' >in/s.json; raygauge trace in/s.json rays.csv && raygauge verify in/s.json --rays 200 && raygauge verify in/s.json --rays 24 --method %s",
-            SCENES[i][0], SCENES[i][2]);
-        cr_expect_eq(run->status, 0, "%s%s", run->out, run->err);
-        expect_in(run->out, SCENES[i][1]);
+        step("echo '{\"shape\": %s}' >in/s.json", SCENES[i][0]);
+        expect_in(step("raygauge trace in/s.json rays.csv")->out, SCENES[i][1]);
+        step("raygauge verify in/s.json --rays 200");
+        step("raygauge verify in/s.json --rays 24 --method %s", SCENES[i][2]);
     }
 }
 
@@ -191,8 +193,10 @@ Test(mesh_files, a_plugin_that_leaks_is_caught_and_its_failure_replays) {
     cr_expect_eq(run->status, 1, "%s", run->err);
     expect_in(run->out, "slip between triangles");
     expect_in(run->out, "per million");
+    const char *saved = first_match("saved/mesh-leak-*.json");
     run = shell(
-        "for f in saved/mesh-leak-*.json; do raygauge verify $f --input ${f%%json}csv --kernel $SOURCE/examples/mesh.c --cflags '-O2 -DMARGIN=1e-6'; exit; done");
+        "raygauge verify %s.json --input %s.csv --kernel $SOURCE/examples/mesh.c --cflags '-O2 -DMARGIN=1e-6'",
+        saved, saved);
     cr_expect_eq(run->status, 1, "%s", run->err);
     expect_in(run->out, "slip between triangles");
 }

@@ -1,5 +1,6 @@
 // The oracle against answers known by construction, and the verdict on either side of the bound.
 #include "base/memory.h"
+#include "suites/rays/drawing.h"
 #include "support.h"
 
 #include <fenv.h>

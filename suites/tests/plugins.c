@@ -1,4 +1,5 @@
 // Users' kernels: wrong ones are caught and explained, and right ones pass.
+#include "base/files.h"
 #include "base/memory.h"
 #include "kernels/flaws.h"
 #include "support.h"
@@ -33,17 +34,23 @@ ParameterizedTestParameters(plugins, a_flaw_is_caught_and_named) {
 // Its C tests must fail with the flawed kernel and pass with the right one, and its corpus must fail again.
 ParameterizedTest(const int *row, plugins, a_flaw_is_caught_and_named) {
     const char *const *flaw = FLAW_ROWS[*row];
-    const outcome *run = shell(
-        "cc -O2 -shared -fPIC -I\"$SOURCE/kernels/include\" -DFLAW=%s \"$SOURCE/suites/tests/kernels/flawed.c\" -o k.so -lm &&" VERIFY
-        "--kernel k.so --shape %s --corpus saved",
-        flaw[0], flaw[1]);
+    const char *compile =
+        "cc -shared -fPIC -I$SOURCE/kernels/include $SOURCE/suites/tests/kernels/flawed.c -lm";
+    step("%s -O2 -DFLAW=%s -o k.so", compile, flaw[0]);
+    const outcome *run = shell(VERIFY "--kernel k.so --shape %s --corpus saved", flaw[1]);
     cr_assert_eq(run->status, 1, "%s: %s", flaw[0], run->err);
     cr_expect(strstr(run->out, flaw[2]), "%s: no \"%s\" in %s", flaw[0], flaw[2], run->out);
-    run = shell(
-        "cc -shared -fPIC -I\"$SOURCE/kernels/include\" \"$SOURCE/suites/tests/kernels/flawed.c\" -o right.so -lm;"
-        "for test in $(ls saved/*.c | head -3); do cc -c $test -o t.o && cc t.o ./k.so -o bad && cc t.o ./right.so -o good &&"
-        "! ./bad && ./good || { cat $test; exit 1; }; done; test -e bad");
-    cr_expect_eq(run->status, 0, "%s: %s%s", flaw[0], run->out, run->err);
+    step("%s -o right.so", compile);
+    char **tests = list_files("saved", ".c");
+    cr_assert(tests && tests[0], "%s: no test was saved", flaw[0]);
+    for (int i = 0; i < 3 && tests[i]; i++) {
+        step("cc -c %s -o test.o", tests[i]);
+        step("cc test.o ./k.so -o bad");
+        step("cc test.o ./right.so -o good");
+        cr_expect_neq(shell("./bad")->status, 0, "%s", file_text(tests[i]));
+        cr_expect_eq(shell("./good")->status, 0, "%s", file_text(tests[i]));
+    }
+    free_list(tests);
     if (!strstr(flaw[2], "slip")) {
         run = shell(
             "raygauge verify --kernel k.so --shape %s --family behind --rays 1 --corpus saved | grep '^  corpus .*FAIL'",
@@ -105,10 +112,9 @@ Test(plugins, a_file_that_is_no_kernel_is_an_error) {
     };
     for (size_t i = 0; i < COUNT_OF(BAD); i++) {
         put_file("k.c", BAD[i][0]);
-        const outcome *run = shell(
-            "mkdir -p temporary; TMPDIR=temporary raygauge verify --kernel k.c; status=$?; rmdir temporary && exit $status");
-        cr_expect_eq(run->status, 2, "%s", BAD[i][0]);
-        expect_in(run->err, BAD[i][1]);
+        step("mkdir temporary");
+        expect_in(expect_status(2, shell("TMPDIR=temporary raygauge verify --kernel k.c"))->err, BAD[i][1]);
+        step("rmdir temporary");
     }
     expect_in(shell("echo junk >k.so; raygauge verify --kernel k.so")->err, "k.so: file too short");
     expect_in(shell("raygauge verify --kernel k.c --cflags '$(touch x)'; ls x")->err, "cannot compile");
@@ -189,16 +195,20 @@ Test(plugins, walks_find_lost_particles) {
 }
 
 Test(plugins, another_language_through_csv) {
-    const outcome *run = shell(
-        "s=\"$SOURCE/examples/sphere.json\"; raygauge rays \"$s\" --family aimed,far,short,nonunit --rays 2000 >rays.csv &&"
-        "python3 \"$SOURCE/examples/sphere.py\" \"$s\" <rays.csv >answers.csv && raygauge verify \"$s\" --input rays.csv --answers answers.csv");
-    cr_expect_eq(run->status, 0, "%s%s", run->out, run->err);
+    step("cp $SOURCE/examples/sphere.json .");
+    step("raygauge rays sphere.json --family aimed,far,short,nonunit --rays 2000 >rays.csv");
+    step("python3 $SOURCE/examples/sphere.py sphere.json <rays.csv >answers.csv");
+    const outcome *run = step("raygauge verify sphere.json --input rays.csv --answers answers.csv");
     expect_in(run->out, "0 faults in 8000 rays");
 }
 
 // Each failure charged to a peer must fail in a program that links nothing but the peer and its adapter.
 Test(plugins, every_peers_failures_stand_alone) {
-    const outcome *run = shell(
-        "\"$SOURCE/scripts/check-peers\" \"$(dirname \"$(command -v raygauge)\")\" --rays 1024 --shape sphere");
-    cr_expect_eq(run->status, 0, "%s%s", run->out, run->err);
+    const outcome *run = step("$SOURCE/scripts/check-peers '%s' --rays 1024 --shape sphere", BUILD_FOLDER);
+    expect_in(run->out, "distinct failures repeated");
+}
+
+Test(plugins, the_check_of_peers_fails_if_there_is_none) {
+    step("mkdir -p bare/peers");
+    expect_in(expect_status(1, shell("$SOURCE/scripts/check-peers bare"))->err, "no peer");
 }

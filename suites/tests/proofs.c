@@ -1,5 +1,6 @@
 // For each shape, three kinds of proof: against a reference, by invariants, and at limits.
 #include "base/memory.h"
+#include "suites/rays/drawing.h"
 #include "support.h"
 
 #include <criterion/parameterized.h>

@@ -118,13 +118,17 @@ Test(raster, a_mirrored_view_follows_the_reflected_rays) {
 TestSuite(pictures, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
 Test(pictures, every_kind_is_drawn_and_reaches_the_report) {
-    const outcome *run = shell(
-        "mkdir r; for show in shaded depth steps error; do raygauge render example:csg --method march --mirror --show $show --size 40x30 --out r/csg-$show.png || exit; done;"
-        "cksum r/*.png | cut -d' ' -f1 | sort -u | wc -l; raygauge report r --out site && grep -c '<img' site/index.html");
-    cr_expect_eq(run->status, 0, "%s", run->err);
-    expect_in(run->out, "1200 rays");
-    expect_in(run->out, "0 faults");
-    expect_in(run->out, "\n4\nsite/index.html\n4\n");
+    step("mkdir r");
+    for (const char *const *shown = (const char *[]){"shaded", "depth", "steps", "error", NULL}; *shown;
+         shown++) {
+        const outcome *run = step(
+            "raygauge render example:csg --method march --mirror --show %s --size 40x30 --out r/csg-%s.png",
+            *shown, *shown);
+        expect_in(run->out, strcmp(*shown, "error") == 0 ? "; 0 faults" : "1200 rays");
+    }
+    cr_expect_str_eq(step("cksum r/*.png | cut -d' ' -f1 | sort -u | wc -l")->out, "4\n");
+    step("raygauge report r --out site");
+    cr_expect_str_eq(step("grep -c '<img' site/index.html")->out, "4\n");
     cr_expect_eq(shell("raygauge render example:csg --size 20000x10 --out big.png")->status, 2);
 }
 

@@ -106,11 +106,13 @@ Test(regressions, recorded_files_get_each_verdict_and_its_status) {
 
 Test(regressions, a_kernel_that_got_wrong_since_a_commit_fails_and_the_tree_is_untouched) {
     const char *compare = "raygauge compare --git HEAD k.c --budget 0 --filter /aimed/.*/1024";
-    const outcome *run = shell(
-        "git init -q && cp $SOURCE/examples/sphere.c k.c && git add k.c && git -c user.name=t -c user.email=t@example.org commit -qm t && %s",
-        compare);
-    cr_expect_eq(run->status, 0, "%s%s", run->out, run->err);
-    run = shell("sed -i 's/sqrtf(room)/sqrtf(room) * 1.001F/' k.c; %s", compare);
+    put_file("k.c", file_text(EXAMPLE_SPHERE));
+    step("git init -q");
+    step("git add k.c");
+    step("git -c user.name=t -c user.email=t@example.org commit -qm first");
+    step("%s", compare);
+    put_edited("k.c", "k.c", "sqrtf(room)", "sqrtf(room) * 1.001F");
+    const outcome *run = shell("%s", compare);
     cr_expect_eq(run->status, 1, "%s", run->err);
     expect_in(run->out, "NEW FAULTS");
     cr_expect_str_eq(shell("git status --short k.c; git worktree list | wc -l")->out, " M k.c\n1\n");
@@ -125,13 +127,17 @@ Test(regressions, live_sides_are_sampled_in_fresh_processes) {
 }
 
 Test(regressions, a_history_names_the_commit_of_a_step_and_survives_a_damaged_file) {
-    const outcome *run = shell(
-        "for i in 1 2 3 4; do RAYGAUGE_COMMIT=\"c$i<script>\" raygauge bench --kernel builtin --filter ^torus/march/aimed/.*/batch/1024 --min-time 0.001 --tolerance $((i > 2 ? 100 : 1))e-4 --history h >log &&"
-        "raygauge verify --shape sphere --rays 64 --history h >log || exit; done; echo '{\"bench' >h/broken.json; raygauge report h --out site && cat site/trends.html");
-    cr_expect_eq(run->status, 0, "%s", run->err);
-    expect_in(run->err, "h/broken.json:");
-    expect_in(run->out, "commit c3&#60;script&#62;");
-    expect_in(run->out, "sphere, builtin, exact");
+    const char *bench =
+        "raygauge bench --kernel builtin --filter ^torus/march/aimed/.*/batch/1024 --min-time 0.001";
+    for (int i = 1; i <= 4; i++) {
+        step("RAYGAUGE_COMMIT='c%d<script>' %s --tolerance %s --history h", i, bench,
+             i > 2 ? "1e-2" : "1e-4");
+        step("raygauge verify --shape sphere --rays 64 --history h");
+    }
+    put_file("h/broken.json", "{\"bench\n");
+    expect_in(step("raygauge report h --out site")->err, "h/broken.json:");
+    expect_in(file_text("site/trends.html"), "commit c3&#60;script&#62;");
+    expect_in(file_text("site/trends.html"), "sphere, builtin, exact");
     expect_in(file_text("site/index.html"), "1 of 1 runs pass");
 }
 

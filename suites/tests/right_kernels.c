@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "suites/rays/drawing.h"
 #include "suites/rays/views.h"
 #include "suites/scenes/examples.h"
 
@@ -129,15 +130,14 @@ Test(right_kernels, the_oracles_own_answers_pass_on_compositions) {
 
 Test(right_kernels, an_answer_in_a_file_is_exact_unless_it_says_otherwise) {
     put_file("torus.json", "{\"shape\": \"torus\", \"centre\": [0, 0, 0], \"major\": 2, \"minor\": 1}");
-    const char *verify = "raygauge verify $scene --input rays.csv --answers";
     for (const char *const *name = (const char *[]){"torus.json", "example:blend", NULL}; *name; name++) {
-        shell(
-            "scene=%s; raygauge rays $scene --rays 64 >rays.csv; raygauge trace $scene rays.csv --kernel oracle >true.csv;"
-            "raygauge trace $scene rays.csv >own.csv; raygauge trace $scene rays.csv --method march | cut -d, -f1,2 >marched.csv",
-            *name);
-        expect_status(0, shell("scene=%s; %s true.csv", *name, verify));
-        expect_status(1, shell("scene=%s; %s marched.csv", *name, verify));
-        expect_status(0, shell("scene=%s; %s marched.csv --method march", *name, verify));
+        step("raygauge rays %s --rays 64 >rays.csv", *name);
+        step("raygauge trace %s rays.csv --kernel oracle >true.csv", *name);
+        step("raygauge trace %s rays.csv >own.csv", *name);
+        step("raygauge trace %s rays.csv --method march | cut -d, -f1,2 >marched.csv", *name);
+        step("raygauge verify %s --input rays.csv --answers true.csv", *name);
+        expect_status(1, shell("raygauge verify %s --input rays.csv --answers marched.csv", *name));
+        step("raygauge verify %s --input rays.csv --answers marched.csv --method march", *name);
     }
-    expect_status(0, shell("scene=example:blend; %s own.csv", verify));
+    step("raygauge verify example:blend --input rays.csv --answers own.csv");
 }

@@ -3,9 +3,11 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/process.h"
+#include "base/text.h"
 #include "subjects/back_ends.h"
 #include "suites/scenes/examples.h"
 
+#include <glob.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -113,6 +115,25 @@ const char *file_text(const char *path) {
     return text;
 }
 
+void put_edited(const char *path, const char *source, const char *old, const char *replacement) {
+    const char *text = file_text(source);
+    const char *found = strstr(text, old);
+    cr_assert_not_null(found, "no \"%s\" in %s", old, source);
+    char *edited = formatted("%.*s%s%s", (int)(found - text), text, replacement, found + strlen(old));
+    put_file(path, edited);
+    free(edited);
+}
+
+const char *first_match(const char *pattern) {
+    static char stem[PATH_MAX];
+    glob_t found;
+    cr_assert_eq(glob(pattern, 0, NULL, &found), 0, "no file matches %s", pattern);
+    snprintf(stem, sizeof stem, "%s", found.gl_pathv[0]);
+    globfree(&found);
+    *strrchr(stem, '.') = '\0';
+    return stem;
+}
+
 const outcome *shell(const char *format, ...) {
     static outcome result;
     char *command = result.command;
@@ -131,6 +152,11 @@ const outcome *shell(const char *format, ...) {
     // A sanitizer's report must not pass for an expected exit status.
     cr_assert(!strstr(result.err, "Sanitizer") && !strstr(result.err, "runtime error:"), "%s", result.err);
     return &result;
+}
+
+const outcome *require_success_of(const outcome *run) {
+    cr_assert_eq(run->status, 0, "status %d from: %s\n%s%s", run->status, run->command, run->err, run->out);
+    return run;
 }
 
 const outcome *expect_status(int status, const outcome *run) {

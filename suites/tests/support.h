@@ -59,6 +59,14 @@ void ignore_leaks_in_commands(void);
 
 void put_file(const char *path, const char *text);
 
+#define EXAMPLE_SPHERE SOURCE_FOLDER "/examples/sphere.c"
+
+// Writes the source file with the first `old` in it, which must be there, replaced.
+void put_edited(const char *path, const char *source, const char *old, const char *replacement);
+
+// The path, without its ending, of the first file that matches. There must be one. Valid until the next call.
+const char *first_match(const char *pattern);
+
 // The file's text, valid until the next call.
 const char *file_text(const char *path);
 
@@ -70,6 +78,10 @@ typedef struct outcome {
 // Runs a shell command in which `raygauge` is the command just built, and $SOURCE is the source folder. The
 // result is valid until the next call.
 __attribute__((format(printf, 1, 2))) const outcome *shell(const char *format, ...);
+
+// The same for a command that must succeed if the test is to go on.
+#define step(...) require_success_of(shell(__VA_ARGS__))
+const outcome *require_success_of(const outcome *run);
 
 // Shows the command and its output if the status is another. Returns the outcome.
 const outcome *expect_status(int status, const outcome *run);

@@ -159,9 +159,11 @@ Test(wrong_kernels, odd_intervals_and_degenerate_shapes_are_drawn_in_every_range
                      "--kernel k.c --cflags -O0 --shape %s %s --conventions forward-intervals,no-degenerate",
                      FLAWS[i][0], range));
     }
-    shell(
-        "sed 's/^    float middle = 0;/& if (t_min > t_max) { float t = raygauge_sphere_hit(centre, radius, origin, direction, t_max, t_min); return t < t_min ? t : t_max; }/' " SPHERE
-        " >k.c");
+    put_edited("k.c", EXAMPLE_SPHERE, "float middle = 0;",
+               "if (t_min > t_max) {\n"
+               "    float t = raygauge_sphere_hit(centre, radius, origin, direction, t_max, t_min);\n"
+               "    return t < t_min ? t : t_max;\n"
+               "}\nfloat middle = 0;");
     expect_in(expect_status(1, shell(VERIFY "--kernel k.c %s", range))->out, "when t_min is above t_max");
 }
 

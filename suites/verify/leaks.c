@@ -1,5 +1,6 @@
 #include "leaks.h"
 
+#include "suites/rays/drawing.h"
 #include "tally.h"
 
 // Two pyramids on one ring, or the upper alone as an open fan. It is convex, and holds a ball of a quarter of

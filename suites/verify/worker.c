@@ -1,7 +1,7 @@
 #include "worker.h"
 
 #include "base/memory.h"
-
+#include "suites/rays/drawing.h"
 #include "suites/rays/views.h"
 
 #include <stdio.h>
