@@ -129,24 +129,34 @@ double figure_value(const json_t *value) {
     return json_is_string(value) ? strtod(json_string_value(value), NULL) : json_number_value(value);
 }
 
-json_t *json_text(const char *text) {
-    json_t *value = json_string(text);
-    if (!value) {
-        char *plain = formatted("%s", text);
-        for (char *c = plain; *c; c++) {
-            if ((unsigned char)*c > 127) {
-                *c = '?';
-            }
-        }
-        value = json_string(plain);
-        free(plain);
+char *utf8_copy(const char *text) {
+    if (!text) {
+        return NULL;
     }
+    char *copy = must_have(strdup(text));
+    json_t *valid = json_string(text);
+    for (char *c = copy; *c && !valid; c++) {
+        if ((unsigned char)*c > 127) {
+            *c = '?';
+        }
+    }
+    json_decref(valid);
+    return copy;
+}
+
+json_t *json_text(const char *text) {
+    char *valid = utf8_copy(text);
+    json_t *value = json_string_nocheck(valid);
+    free(valid);
     return value;
 }
 
+const char *text_value(const json_t *value) {
+    return json_is_string(value) ? json_string_value(value) : "";
+}
+
 const char *text_member(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
+    return text_value(json_object_get(object, key));
 }
 
 double figure_member(const json_t *object, const char *key) {

@@ -33,6 +33,10 @@ double figure_value(const json_t *value);
 
 // Bytes that are not UTF-8, as a file name may have, become question marks.
 json_t *json_text(const char *text);
+char *utf8_copy(const char *text); // NULL for NULL. The caller frees it.
+
+// "" if it is no string.
+const char *text_value(const json_t *value);
 
 // A member's value: "" or 0 if it is missing.
 const char *text_member(const json_t *object, const char *key);

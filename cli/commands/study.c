@@ -3,6 +3,7 @@
 #include "cli/common_options.h"
 #include "cli/kernel_options.h"
 #include "commands.h"
+#include "reports/text/study.h"
 
 static int run(command_line *line, problem *why) {
     const char *json = NULL;
@@ -10,15 +11,10 @@ static int run(command_line *line, problem *why) {
     if (!parse(line, why) || !check_writable(json, why)) {
         return EXIT_BAD_INPUT;
     }
-    json_t *document = study();
-    size_t i = 0;
-    json_t *exhibit = NULL;
-    json_array_foreach(json_object_get(document, "exhibits"), i, exhibit) {
-        fprintf(is_standard_stream(json) ? stderr : stdout, "%s\n  %s\n", text_member(exhibit, "title"),
-                text_member(exhibit, "finding"));
-    }
-    bool written = !json || write_json(json, document, why);
-    json_decref(document);
+    study found = run_study();
+    write_conclusions(is_standard_stream(json) ? stderr : stdout, &found);
+    bool written = !json || write_document(json, &STUDY_FORMAT, &found, why);
+    free_study(&found);
     return written ? EXIT_PASSED : EXIT_BAD_INPUT;
 }
 

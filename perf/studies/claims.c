@@ -1,34 +1,13 @@
-// Each shortcut is worked out as its author describes it, and set against the true answer.
-#include "study.h"
+#include "claims.h"
 
+#include "base/text.h"
 #include "base/vector.h"
+#include "figure.h"
 #include "oracle/oracle.h"
-
-#include <stdarg.h>
-#include <stdio.h>
 
 #define DEGREE (M_PI / 180)
 
-json_t *add_exhibit(json_t *document, const char *plot, const char *title) {
-    json_t *exhibit = json_pack("{ss ss s{}}", "plot", plot, "title", title, "series");
-    json_array_append_new(json_object_get(document, "exhibits"), exhibit);
-    return exhibit;
-}
-
-void add_to_exhibit(json_t *exhibit, const char *series, double x, double y) {
-    json_t *all = json_object_get(exhibit, "series");
-    if (!json_object_get(all, series)) {
-        json_object_set_new(all, series, json_array());
-    }
-    json_array_append_new(json_object_get(all, series), json_pack("[ff]", x, fmax(y, 1e-4)));
-}
-
-void set_finding(json_t *exhibit, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    json_object_set_new(exhibit, "finding", json_vsprintf(format, arguments));
-    va_end(arguments);
-}
+static const double ANGLES[] = {1, 5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80};
 
 static v3 toward(double azimuth, double elevation) {
     return (v3){cos(elevation) * cos(azimuth), cos(elevation) * sin(azimuth), sin(elevation)};
@@ -47,37 +26,52 @@ static double bulge_of(double length, double elevation) {
     double hit = elevation - DEGREE;
     double missed = 89.9 * DEGREE;
     for (int i = 0; i < 24; i++) {
-        rg_ray ray = rg_make_ray((rg_vec3){0}, v3_rounded(toward(0, (hit + missed) / 2)));
-        *(true_hit(&triangle, &ray).status == RG_HIT ? &hit : &missed) = (hit + missed) / 2;
+        double middle = (hit + missed) / 2;
+        rg_ray ray = rg_make_ray((rg_vec3){0}, v3_rounded(toward(0, middle)));
+        if (true_hit(&triangle, &ray).status == RG_HIT) {
+            hit = middle;
+        } else {
+            missed = middle;
+        }
     }
     return fabs(hit - elevation) / DEGREE;
 }
 
-static void study_lines(json_t *document) {
-    json_t *e = add_exhibit(document, "lines", "Claim: lines stay straight in angle coordinates");
-    for (int i = 0; i < 3 * 8; i++) {
-        double length = 1 << i % 8;
-        add_to_exhibit(e, (const char *[]){"on the equator", "10 degrees up", "45 degrees up"}[i / 8], length,
-                       bulge_of(length * DEGREE, (double[]){0, 10, 45}[i / 8] * DEGREE));
+static study_figure lines_figure(void) {
+    static const struct {
+        const char *name;
+        double elevation;
+    } SERIES[] = {{"on the equator", 0}, {"10 degrees up", 10}, {"45 degrees up", 45}};
+    study_figure figure = new_figure("lines", "Claim: lines stay straight in angle coordinates");
+    for (size_t s = 0; s < COUNT_OF(SERIES); s++) {
+        for (int length = 1; length <= 128; length *= 2) {
+            add_to_figure(&figure, SERIES[s].name, length,
+                          bulge_of(length * DEGREE, SERIES[s].elevation * DEGREE));
+        }
     }
-    set_finding(
-        e,
+    figure.conclusion = formatted(
         "False, except on the equator and the meridians. At 45 degrees up, an edge across 4 degrees of azimuth bulges by %.2g degrees, and one across 64 by %.2g.",
         bulge_of(4 * DEGREE, 45 * DEGREE), bulge_of(64 * DEGREE, 45 * DEGREE));
+    return figure;
 }
 
-static void study_division(json_t *document) {
-    json_t *e = add_exhibit(document, "division", "Claim: dividing by r can stand in for the arctangents");
-    for (int i = 0; i < 2 * 17; i++) {
-        double angle = (i % 17 == 0 ? 1 : 5 * (i % 17)) * DEGREE;
-        v3 p = toward(angle, i < 17 ? 0 : 30 * DEGREE);
-        add_to_exhibit(e, i < 17 ? "on the equator" : "30 degrees up", angle / DEGREE,
-                       degrees_between(p, toward(p.y, p.z)));
+static study_figure division_figure(void) {
+    static const struct {
+        const char *name;
+        double elevation;
+    } SERIES[] = {{"on the equator", 0}, {"30 degrees up", 30}};
+    study_figure figure = new_figure("division", "Claim: dividing by r can stand in for the arctangents");
+    for (size_t s = 0; s < COUNT_OF(SERIES); s++) {
+        for (size_t i = 0; i < COUNT_OF(ANGLES); i++) {
+            double azimuth = ANGLES[i] * DEGREE;
+            v3 p = toward(azimuth, SERIES[s].elevation * DEGREE);
+            add_to_figure(&figure, SERIES[s].name, azimuth / DEGREE, degrees_between(p, toward(p.y, p.z)));
+        }
     }
-    set_finding(
-        e,
+    figure.conclusion = formatted(
         "True only near the axis: the quotient is the sine of the angle. It is %.2g degrees off at 10 degrees, and %.2g at 45.",
         10 - sin(10 * DEGREE) / DEGREE, 45 - sin(45 * DEGREE) / DEGREE);
+    return figure;
 }
 
 // The claim puts the new ray on the line through the normal's angles and the old ray's, scaled by the index.
@@ -90,20 +84,26 @@ static double bounce_error(double incidence, double elevation, double ratio) {
         truth, toward(-ratio * atan2(back.y, back.x), elevation - ratio * (asin(back.z) - elevation)));
 }
 
-static void study_bounces(json_t *document) {
-    static const char *const NAMES[] = {"reflection, normal level", "reflection, normal 30 degrees up",
-                                        "refraction, normal level", "refraction, normal 30 degrees up"};
-    json_t *e = add_exhibit(document, "bounces",
-                            "Claim: a reflection's or refraction's angles are a linear combination");
-    for (int i = 0; i < 4 * 17; i++) {
-        double incidence = i % 17 == 0 ? 1 : 5 * (i % 17);
-        add_to_exhibit(e, NAMES[i / 17], incidence,
-                       bounce_error(incidence * DEGREE, i / 17 % 2 * 30 * DEGREE, i < 34 ? 1 : 1 / 1.5));
+static study_figure bounces_figure(void) {
+    static const struct {
+        const char *name;
+        double elevation, ratio;
+    } SERIES[] = {{"reflection, normal level", 0, 1},
+                  {"reflection, normal 30 degrees up", 30, 1},
+                  {"refraction, normal level", 0, 1 / 1.5},
+                  {"refraction, normal 30 degrees up", 30, 1 / 1.5}};
+    study_figure figure =
+        new_figure("bounces", "Claim: a reflection's or refraction's angles are a linear combination");
+    for (size_t s = 0; s < COUNT_OF(SERIES); s++) {
+        for (size_t i = 0; i < COUNT_OF(ANGLES); i++) {
+            add_to_figure(&figure, SERIES[s].name, ANGLES[i],
+                          bounce_error(ANGLES[i] * DEGREE, SERIES[s].elevation * DEGREE, SERIES[s].ratio));
+        }
     }
-    set_finding(
-        e,
+    figure.conclusion = formatted(
         "True only for a reflection along the equator or a meridian. At 45 degrees of incidence on a normal 30 degrees up, a reflection is %.2g degrees off, and a refraction into glass %.2g.",
         bounce_error(45 * DEGREE, 30 * DEGREE, 1), bounce_error(45 * DEGREE, 30 * DEGREE, 1 / 1.5));
+    return figure;
 }
 
 // As written, the formula takes angles from lengths. Its kindest reading measures them across the sphere's
@@ -117,27 +117,32 @@ static double sphere_error(double distance, double share, bool as_written) {
     return fabs(claimed - true_hit(&sphere, &ray).t);
 }
 
-static void study_spheres(json_t *document) {
-    static const char *const NAMES[] = {"as written, from 3 radii", "read kindly, from 3 radii",
-                                        "read kindly, from 30 radii"};
-    json_t *e = add_exhibit(document, "spheres", "Claim: a sphere's distance is the root of R² - α² - β²");
-    for (int i = 0; i < 3 * 20; i++) {
-        add_to_exhibit(e, NAMES[i / 20], i % 20 / 20.0, sphere_error(i < 40 ? 3 : 30, i % 20 / 20.0, i < 20));
+static study_figure spheres_figure(void) {
+    static const struct {
+        const char *name;
+        double distance;
+        bool as_written;
+    } SERIES[] = {{"as written, from 3 radii", 3, true},
+                  {"read kindly, from 3 radii", 3, false},
+                  {"read kindly, from 30 radii", 30, false}};
+    study_figure figure = new_figure("spheres", "Claim: a sphere's distance is the root of R² - α² - β²");
+    for (size_t s = 0; s < COUNT_OF(SERIES); s++) {
+        for (int i = 0; i < 20; i++) {
+            double share = i / 20.0;
+            add_to_figure(&figure, SERIES[s].name, share,
+                          sphere_error(SERIES[s].distance, share, SERIES[s].as_written));
+        }
     }
-    set_finding(
-        e,
+    figure.conclusion = formatted(
         "False: it leaves out where the sphere is. Read as a parallel view about the centre, it is right only there: %.2g radii off at 0.9 of the way to the rim, from 3 radii. The bound is 0.000004.",
         sphere_error(3, 0.9, false));
+    return figure;
 }
 
-json_t *study(void) {
-    json_t *document = new_document("raygauge-study");
-    json_object_set_new(document, "exhibits", json_array());
-    study_lines(document);
-    study_division(document);
-    study_bounces(document);
-    study_spheres(document);
+void add_claim_figures(study *s) {
+    APPEND(s->figures, lines_figure());
+    APPEND(s->figures, division_figure());
+    APPEND(s->figures, bounces_figure());
+    APPEND(s->figures, spheres_figure());
     release_oracle();
-    add_timed_exhibits(document);
-    return document;
 }

@@ -1,8 +1,8 @@
-// Rasterising against the tree, by the clock. Each time is the least of a few.
-#include "study.h"
+#include "times.h"
 
 #ifdef RG_HAS_RASTER
-#include "base/memory.h"
+#include "base/text.h"
+#include "figure.h"
 #include "subjects/subject.h"
 #include "suites/rays/views.h"
 #include "suites/scenes/generated_meshes.h"
@@ -12,16 +12,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct race {
+typedef struct timed_view {
     const rg_shape *mesh;
     rg_view view;
     rg_rays rays;
     float *t;
-} race;
+} timed_view;
 
-typedef enum runner_kind { BY_GRID, AS_SCATTERED, BY_TREE, BUILDING } runner_kind;
+typedef enum timed_work { BY_GRID, AS_SCATTERED, BY_TREE, BUILDING } timed_work;
 
-static double seconds_for(const race *r, runner_kind kind) {
+static double seconds_for(const timed_view *r, timed_work kind) {
     double least = INFINITY;
     for (double begun = omp_get_wtime(), last = begun; last - begun < 0.04;) {
         if (kind == BY_GRID) {
@@ -42,9 +42,9 @@ static double seconds_for(const race *r, runner_kind kind) {
 }
 
 // The time of rasterising a camera's view over that of tracing it through the tree.
-static double ratio_at(const rg_shape *mesh, uint32_t side, runner_kind kind, double extra_for_tree) {
+static double ratio_at(const rg_shape *mesh, uint32_t side, timed_work kind, double extra_for_tree) {
     specimen s = describe_shape(mesh);
-    race r = {mesh, view_of(FAMILY_CAMERA, &s, 1, 0), .t = zeroed((size_t)side * side, sizeof(float))};
+    timed_view r = {mesh, view_of(FAMILY_CAMERA, &s, 1, 0), .t = zeroed((size_t)side * side, sizeof(float))};
     r.view.width = r.view.height = side;
     rg_ray *rays = zeroed((size_t)side * side, sizeof *rays);
     for (uint32_t i = 0; i < side * side; i++) {
@@ -58,11 +58,9 @@ static double ratio_at(const rg_shape *mesh, uint32_t side, runner_kind kind, do
     return ratio;
 }
 
-void add_timed_exhibits(json_t *document) {
-    json_t *secondary =
-        add_exhibit(document, "secondary", "Claim: rasterising again pays for each secondary ray");
-    json_t *crossover =
-        add_exhibit(document, "crossover", "Raster against BVH, by triangle count and resolution");
+void add_timed_figures(study *s) {
+    study_figure secondary = new_figure("secondary", "Claim: rasterising again pays for each secondary ray");
+    study_figure crossover = new_figure("crossover", "Raster against BVH, by triangle count and resolution");
     double single[4];
     double coarse = 0;
     double fine = 0;
@@ -72,30 +70,30 @@ void add_timed_exhibits(json_t *document) {
         snprintf(name, sizeof name, "%zu triangles", triangles);
         single[step] = ratio_at(&mesh, 1, AS_SCATTERED, 0);
         for (uint32_t side = 1; side <= 256 && triangles <= 100000; side *= 4) {
-            add_to_exhibit(secondary, name, side * side,
-                           side == 1 ? single[step] : ratio_at(&mesh, side, AS_SCATTERED, 0));
+            add_to_figure(&secondary, name, side * side,
+                          side == 1 ? single[step] : ratio_at(&mesh, side, AS_SCATTERED, 0));
         }
         for (uint32_t side = 64; side <= 1024; side *= 4) {
             snprintf(name, sizeof name, "%u × %u", side, side);
             fine = ratio_at(&mesh, side, BY_GRID, 0);
             coarse = side == 64 ? fine : coarse;
-            add_to_exhibit(crossover, name, (double)triangles, fine);
+            add_to_figure(&crossover, name, (double)triangles, fine);
         }
-        add_to_exhibit(crossover, "64 × 64, build counted", (double)triangles,
-                       ratio_at(&mesh, 64, BY_GRID, seconds_for(&(race){.mesh = &mesh}, BUILDING)));
+        add_to_figure(&crossover, "64 × 64, build counted", (double)triangles,
+                      ratio_at(&mesh, 64, BY_GRID, seconds_for(&(timed_view){.mesh = &mesh}, BUILDING)));
         rg_free_shape(&mesh);
     }
-    set_finding(
-        secondary,
+    secondary.conclusion = formatted(
         "False. A ray with an origin of its own costs a pass over every triangle: %.0f times the tree's time on 1,000 triangles, and %.0f times on 100,000.",
         single[0], single[2]);
-    set_finding(
-        crossover,
+    crossover.conclusion = formatted(
         "Below the line, rasterising wins. On a million triangles it takes %.2f times the tree's time for 1024 × 1024 rays, and %.0f times for 64 × 64.",
         fine, coarse);
+    APPEND(s->figures, secondary);
+    APPEND(s->figures, crossover);
 }
 #else
-void add_timed_exhibits(json_t *document) {
-    (void)document;
+void add_timed_figures(study *s) {
+    (void)s;
 }
 #endif
