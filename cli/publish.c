@@ -91,7 +91,7 @@ static bool store(const publish_options *o, const results *r, problem *why) {
     json_t *document = results_to_json(r);
     bool written = (!o->json || write_json(o->json, document, why)) &&
                    (!o->junit || write_junit(o->junit, r, why)) &&
-                   (!o->history || add_to_history(o->history, document, o->cflags, why));
+                   (!o->history || add_verify_to_history(o->history, document, o->cflags, why));
     json_decref(document);
     return written;
 }

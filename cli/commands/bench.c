@@ -58,7 +58,7 @@ static int time_cases(const bench_options *o, problem *why) {
     bool done = document != NULL;
     if (done && !o->plan.only_list) {
         done = (!o->json || write_json(o->json, document, why)) &&
-               (!o->history || add_to_history(o->history, document, o->kernel.cflags, why));
+               (!o->history || add_bench_to_history(o->history, document, why));
     }
     json_decref(document);
     if (!done) {

@@ -6,6 +6,7 @@
 #include "cli/kernel_options.h"
 #include "cli/progress.h"
 #include "commands.h"
+#include "reports/text/comparison.h"
 
 #include <stdlib.h>
 
@@ -18,22 +19,6 @@ typedef struct compare_options {
     query query;
     uint64_t seed;
 } compare_options;
-
-static void print_cases(FILE *file, const json_t *document, bool timed) {
-    fprintf(file, "%s against %s\n\n%-52s %-14s %s\n", text_member(document, "head"),
-            text_member(document, "base"), "case", timed ? "verdict" : "", timed ? "time, head / base" : "");
-    size_t i = 0;
-    json_t *c = NULL;
-    json_array_foreach(json_object_get(document, "cases"), i, c) {
-        fprintf(file, "%-52s %-14s", text_member(c, "name"), timed ? text_member(c, "verdict") : "");
-        if (!isnan(figure_member(c, "ratio"))) {
-            fprintf(file, " %.3f (%.3f to %.3f)", figure_member(c, "ratio"), figure_member(c, "low"),
-                    figure_member(c, "high"));
-        }
-        fprintf(file, *text_member(c, "remark") ? "  %s\n" : "\n", text_member(c, "remark"));
-    }
-    fprintf(file, "\n%s\n", text_member(document, "summary"));
-}
 
 // The arguments that each side's bench is given, the last value of each option. The caller frees the list.
 static char **arguments_for_bench(const command_line *line, const char *scene) {
@@ -55,7 +40,8 @@ static char **arguments_for_bench(const command_line *line, const char *scene) {
     return arguments;
 }
 
-static json_t *compare_sides(const command_line *line, const compare_options *o, problem *why) {
+static bool compare_sides(const command_line *line, const compare_options *o, comparison *result,
+                          problem *why) {
     char **arguments = arguments_for_bench(line, o->scene);
     side_options given = {o->filter, compilation_of(&o->kernel), o->kernel.build,
                           (const char *const *)arguments};
@@ -64,12 +50,12 @@ static json_t *compare_sides(const command_line *line, const compare_options *o,
     bool opened = prepare_kernels(&o->kernel, line->files, why) &&
                   open_side(&base, line->files[0], o->revision, &given, why) &&
                   open_side(&head, line->files[line->file_count - 1], NULL, &given, why);
-    json_t *document = opened ? compare(&base, &head, &o->plan, why) : NULL;
+    bool compared = opened && compare(&base, &head, &o->plan, result, why);
     end_progress();
     close_side(&base);
     close_side(&head);
     free_list(arguments);
-    return document;
+    return compared;
 }
 
 static void add_compare_options(command_line *line, compare_options *o) {
@@ -103,14 +89,15 @@ static int run(command_line *line, problem *why) {
         return EXIT_BAD_INPUT;
     }
     o.plan.threshold = o.percent / 100;
-    json_t *document = compare_sides(line, &o, why);
-    int status = document ? (int)figure_member(document, "outcome") : EXIT_BAD_INPUT;
-    if (document) {
-        print_cases(is_standard_stream(o.json) ? stderr : stdout, document, o.plan.seconds > 0);
-        describe_problem(why, "%s", text_member(document, "summary"));
-        status = !o.json || write_json(o.json, document, why) ? status : EXIT_BAD_INPUT;
+    comparison result = {0};
+    if (!compare_sides(line, &o, &result, why)) {
+        return EXIT_BAD_INPUT;
     }
-    json_decref(document);
+    write_comparison(is_standard_stream(o.json) ? stderr : stdout, &result, o.plan.seconds > 0);
+    describe_problem(why, "%s", result.summary);
+    bool written = !o.json || write_document(o.json, &COMPARISON_FORMAT, &result, why);
+    int status = written ? result.exit_status : EXIT_BAD_INPUT;
+    free_comparison(&result);
     return status;
 }
 

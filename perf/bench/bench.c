@@ -1,12 +1,18 @@
-#include "cases.h"
+#include "bench.h"
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "history.h"
+#include "context.h"
+#include "formats/results/bench.h"
+#include "signals.h"
 #include "timer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+static void note_counter(void *t, const char *key, double value) {
+    timer_note(t, key, value);
+}
 
 static void run_case(timer *t, void *context) {
     bench_case *c = context;
@@ -20,21 +26,13 @@ static void run_case(timer *t, void *context) {
     }
     fesetenv(FE_DFL_ENV);
     timer_count_items(t, items_of(c));
-    if (c->subject && *c->subject->device) {
-        c->on_device = c->on_device.bandwidth > 0 ? c->on_device : time_on_device(c->timed, &arguments);
-        timer_note(t, "device_ns", c->on_device.kernel_ns);
-        timer_note(t, "device_with_transfers_ns", c->on_device.with_transfers_ns);
-        timer_note(t, "device_bytes_per_second", c->on_device.bandwidth);
-        timer_note(t, "bandwidth_share", c->on_device.bandwidth_share);
+    bool is_on_device = c->subject && *c->subject->device;
+    if (is_on_device && !(c->on_device.bandwidth > 0)) {
+        c->on_device = time_on_device(c->timed, &arguments);
     }
-    const char *name = NULL;
-    json_t *figure = NULL;
-    json_t *signals = signals_of(c, &arguments);
-    json_object_foreach(signals, name, figure) {
-        if (json_is_number(figure)) {
-            timer_note(t, name, json_number_value(figure));
-        }
-    }
+    const device_timing *d = &c->on_device;
+    device_counters device = {d->kernel_ns, d->with_transfers_ns, d->bandwidth, d->bandwidth_share};
+    list_counters(signals_of(c, &arguments), is_on_device ? &device : NULL, note_counter, t);
 }
 
 // The first of that name, or NULL.
@@ -57,26 +55,26 @@ static void case_done(const char *name, double ns_per_ray, void *context) {
                     "; on the device %.4g, or %.4g with transfers; %.0f%% of %.4g GB/s", d->kernel_ns,
                     d->with_transfers_ns, 100 * d->bandwidth_share, d->bandwidth / 1e9);
     }
-    if (c && figure_member(c->signals, "timed_faults") > 0) {
-        append_text(remark, sizeof remark, "; WRONG on %.0f of these rays",
-                    figure_member(c->signals, "timed_faults"));
+    if (c && c->signals.timed_faults > 0) {
+        append_text(remark, sizeof remark, "; WRONG on %.0f of these rays", c->signals.timed_faults);
     }
     s->plan->on_case(name, ns_per_ray, remark, (double)++s->cases_done / (double)s->case_count);
 }
 
-// Google Benchmark's counters are numbers, so the list of faulty rays is put in each case's first row
-// afterwards.
-static void add_fault_lists(const session *s, json_t *rows) {
-    const bench_case *last = NULL;
-    size_t i = 0;
-    json_t *row = NULL;
-    json_array_foreach(rows, i, row) {
-        const bench_case *c = case_named(s, text_member(row, "name"));
-        if (c && c != last) {
-            json_object_set(row, "faulty_rays", json_object_get(c->signals, "faulty_rays"));
+static const case_signals *signals_named(const void *s, const char *name) {
+    const bench_case *c = case_named(s, name);
+    return c ? &c->signals : NULL;
+}
+
+// Or NULL.
+static const char *device_of(const bench_plan *plan) {
+    const char *device = NULL;
+    for (const subject *const *kernel = plan->subjects; *kernel; kernel++) {
+        if (*(*kernel)->device) {
+            device = (*kernel)->device;
         }
-        last = c;
     }
+    return device;
 }
 
 static json_t *run_cases(session *s, problem *why) {
@@ -90,25 +88,27 @@ static json_t *run_cases(session *s, problem *why) {
     free(text);
     if (!document) {
         describe_problem(why, "the timings are not valid JSON: %s", error.text);
+        return NULL;
     }
-    add_fault_lists(s, json_object_get(document, "benchmarks"));
-    json_object_update_new(json_object_get(document, "context"),
-                           describe_setting(s->plan->threads, s->plan->kernel_flags));
-    for (const subject *const *kernel = s->plan->subjects; *kernel; kernel++) {
-        if (*(*kernel)->device) {
-            json_object_set_new(json_object_get(document, "context"), "device", json_text((*kernel)->device));
-        }
-    }
+    run_context context = current_context(s->plan->threads, s->plan->kernel_flags);
+    context.device = utf8_copy(device_of(s->plan));
+    complete_bench_document(document, &context, signals_named, s);
+    free_context(&context);
     return document;
+}
+
+static json_t *list_cases(const session *s) {
+    for (size_t i = 0; i < s->case_count; i++) {
+        s->plan->on_case(s->cases[i].name, NAN, "", 0);
+    }
+    return json_object();
 }
 
 json_t *bench(const bench_plan *plan, bool *had_incident, problem *why) {
     session s;
-    json_t *document = !open_session(&s, plan, why) ? NULL
-                       : plan->only_list            ? json_object()
-                                                    : run_cases(&s, why);
-    for (size_t i = 0; i < s.case_count && plan->only_list; i++) {
-        plan->on_case(s.cases[i].name, NAN, "", 0);
+    json_t *document = NULL;
+    if (open_session(&s, plan, why)) {
+        document = plan->only_list ? list_cases(&s) : run_cases(&s, why);
     }
     *had_incident = s.had_incident;
     close_session(&s);

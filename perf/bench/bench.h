@@ -3,24 +3,7 @@
 #define PERF_BENCH_BENCH_H
 
 #include "formats/json.h"
-#include "subjects/subject.h"
-
-typedef struct bench_plan {
-    const subject *const *subjects; // Ends with NULL.
-    const rg_shape *scene;          // NULL: the standard shape of each kind.
-    const char *scene_name;
-    unsigned methods; // Bit m selects method m.
-    rg_march_options march;
-    const char *filter; // An extended regular expression. NULL: 65,536 aimed rays, and the sweep of the gap.
-    uint64_t seed;
-    double seconds;
-    int repetitions;
-    int threads;
-    const char *kernel_flags; // Or NULL.
-    bool is_rehearsed;        // Plug-ins have got through every case before.
-    bool only_list;           // Report each case with a time of NaN, and run none.
-    void (*on_case)(const char *name, double ns_per_ray, const char *remark, double share_done);
-} bench_plan;
+#include "plan.h"
 
 // Returns Google Benchmark's JSON, or NULL if no case matches.
 // A case in which the kernel crashes, hangs or changes the floating-point mode is reported and left out.

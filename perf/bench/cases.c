@@ -178,7 +178,7 @@ bool open_session(session *s, const bench_plan *plan, problem *why) {
 void close_session(session *s) {
     for (size_t i = 0; i < s->case_count; i++) {
         free(s->cases[i].name);
-        json_decref(s->cases[i].signals);
+        free_signals(&s->cases[i].signals);
     }
     for (size_t i = 0; i < MOST_EXAMPLES; i++) {
         rg_free_shape(&s->examples[i]);

@@ -2,7 +2,8 @@
 #ifndef PERF_BENCH_CASES_H
 #define PERF_BENCH_CASES_H
 
-#include "bench.h"
+#include "formats/results/signals.h"
+#include "plan.h"
 #include "subjects/device/device.h"
 #include "suites/results/results.h"
 #include "workload.h"
@@ -25,13 +26,10 @@ typedef struct bench_case {
     form form;            // That of the kernel's routine which is timed, or FORM_COUNT.
     entry_point *counted; // A march's full form, run once for its steps; or NULL.
     bool rehearsed, unsafe;
-    json_t *signals;
+    bool has_signals;
+    case_signals signals;
     device_timing on_device; // Zeros if it does not run on one.
 } bench_case;
-
-// In a case's list of faulty rays, the timed ones come first, and then each source of a short verify in a
-// range of this length.
-#define FIRST_UNTIMED_RAY ((uint64_t)1 << 32)
 
 // What a short verify found, with all its faults in one list.
 typedef struct accuracy {
@@ -72,8 +70,5 @@ size_t items_of(const bench_case *c);
 
 // Runs the case once more, and adds the verdicts on those very answers to the cell, with its faults listed.
 void judge_timed_answers(const bench_case *c, const call *arguments, cell *into);
-
-// The case's figures that do not depend on the clock, by name. The case keeps them.
-json_t *signals_of(bench_case *c, const call *arguments);
 
 #endif

@@ -1,5 +1,4 @@
-// What a case does, apart from how long it takes.
-#include "cases.h"
+#include "signals.h"
 
 #include "base/memory.h"
 #include "base/statistics.h"
@@ -7,8 +6,8 @@
 #include "suites/verify/verify.h"
 
 // Google Benchmark writes an infinite counter as no JSON.
-static void note(json_t *signals, const char *name, double figure) {
-    json_object_set_new(signals, name, json_real(fmin(figure, 1e30)));
+static double as_counter(double x) {
+    return fmin(x, 1e30);
 }
 
 // The closed forms for the plain march's steps, past a sphere and along a plane. NaN for other shapes.
@@ -21,7 +20,7 @@ static double step_law(const rg_shape *shape, double gap) {
 }
 
 // The median distance from a marched hit to the true one, on a sample of the rays.
-static void note_error(json_t *t, const call *arguments) {
+static void note_error(case_signals *signals, const call *arguments) {
     enum { SAMPLE = 48 };
     double errors[SAMPLE];
     size_t count = 0;
@@ -33,11 +32,11 @@ static void note_error(json_t *t, const call *arguments) {
     }
     release_oracle();
     if (count > 0) {
-        note(t, "error", median(errors, count));
+        signals->error = as_counter(median(errors, count));
     }
 }
 
-static void note_steps(json_t *t, const bench_case *c, const call *arguments) {
+static void note_steps(case_signals *signals, const bench_case *c, const call *arguments) {
     c->counted(arguments);
     double steps = 0;
     double unresolved = 0;
@@ -45,40 +44,47 @@ static void note_steps(json_t *t, const bench_case *c, const call *arguments) {
         steps += arguments->out.steps[i];
         unresolved += arguments->out.status[i] == RG_UNRESOLVED;
     }
-    note(t, "steps", steps / (double)c->rays.count);
-    note(t, "unresolved", unresolved / (double)c->rays.count);
+    signals->steps = as_counter(steps / (double)c->rays.count);
+    signals->unresolved = as_counter(unresolved / (double)c->rays.count);
     if (c->sweeps_tolerance) {
-        note(t, "tolerance", c->march.tolerance);
-        note_error(t, arguments);
+        signals->tolerance = as_counter(c->march.tolerance);
+        note_error(signals, arguments);
     }
     if (c->rays.gap > 0 && c->march.method == RG_MARCH_PLAIN &&
         !isnan(step_law(arguments->shape, c->rays.gap))) {
-        note(t, "step_law", step_law(arguments->shape, c->rays.gap));
+        signals->step_law = as_counter(step_law(arguments->shape, c->rays.gap));
     }
 }
 
-static void note_visits(json_t *t, const call *arguments) {
+static void note_visits(case_signals *signals, const call *arguments) {
     size_t count = arguments->columns.count < 1024 ? arguments->columns.count : 1024;
     double visits = 0;
     for (size_t i = 0; i < count; i++) {
         visits += rg_count_visits(arguments->shape, &arguments->rays[i]);
     }
-    note(t, "nodes", visits / (double)count);
+    signals->nodes = as_counter(visits / (double)count);
+}
+
+static uint64_t rays_to_verify(const bench_case *c) {
+    rg_kind kind = c->rays.shape.kind;
+    if (kind <= RG_LAST_SIMPLE) {
+        return c->subject->plugin ? 8192 : 960;
+    }
+    return kind == RG_MESH && c->method == METHOD_EXACT ? 960 : 16;
 }
 
 // A short verify of the case's shape on every family, so that a kernel cannot get faster by getting wrong
 // unseen.
 static cell verify_briefly(const bench_case *c) {
-    const bench_plan *timing = c->session->plan;
+    const bench_plan *timed = c->session->plan;
     rg_kind kind = c->rays.shape.kind;
     verify_plan plan = default_verify_plan(c->subject);
     plan.exam.query.method = c->method;
-    plan.exam.query.march = timing->march;
+    plan.exam.query.march = timed->march;
     plan.exam.lists_faults = true;
-    plan.scene = timing->scene || kind == RG_COMPOSITION ? &c->rays.shape : NULL;
+    plan.scene = timed->scene || kind == RG_COMPOSITION ? &c->rays.shape : NULL;
     plan.shapes = 1U << kind;
-    plan.rays = kind <= RG_LAST_SIMPLE || (kind == RG_MESH && c->method == METHOD_EXACT) ? 960 : 16;
-    plan.rays = kind <= RG_LAST_SIMPLE && c->subject->plugin ? 8192 : plan.rays;
+    plan.rays = rays_to_verify(c);
     plan.jobs = 1;
     results *r = verify(&plan, &(problem){""});
     cell found = r ? total_of(r, kind) : (cell){0};
@@ -109,34 +115,34 @@ static const cell *accuracy_of(const bench_case *c) {
 }
 
 // Those of the timed answers, and of a short verify unless the case is part of a sweep.
-static void note_faults(json_t *signals, const bench_case *c, const call *arguments) {
+static void note_faults(case_signals *signals, const bench_case *c, const call *arguments) {
     cell timed = {0};
     if (c->form != FORM_COUNT) {
         judge_timed_answers(c, arguments, &timed);
-        note(signals, "timed_faults", (double)timed.counts[FAULTY]);
+        signals->timed_faults = as_counter((double)timed.counts[FAULTY]);
     }
     const cell *verified = c->rays.gap > 0 || c->sweeps_tolerance ? &(cell){0} : accuracy_of(c);
     for (size_t i = 0; i < verified->faulty.count; i++) {
         add_faulty_ray(&timed.faulty, verified->faulty.rays[i]);
     }
-    note(signals, "worst_error", fmax(timed.worst.verdict.error, verified->worst.verdict.error));
-    note(signals, "faults",
-         (double)(timed.counts[FAULTY] + verified->counts[FAULTY] + verified->counts[UNDECIDED]));
-    note(signals, "fault_kinds", summarise_faults(&timed).kinds | summarise_faults(verified).kinds);
-    note(signals, "answers", (double)(verified->answer_hash >> 16));
-    char *text = fault_list_text(&timed.faulty);
-    json_object_set_new(signals, "faulty_rays", json_string(text));
-    free(text);
+    signals->worst_error = as_counter(fmax(timed.worst.verdict.error, verified->worst.verdict.error));
+    signals->faults =
+        as_counter((double)(timed.counts[FAULTY] + verified->counts[FAULTY] + verified->counts[UNDECIDED]));
+    signals->fault_kinds = as_counter(summarise_faults(&timed).kinds | summarise_faults(verified).kinds);
+    signals->answer_hash = as_counter((double)(verified->answer_hash >> 16));
+    signals->faulty_rays = fault_list_text(&timed.faulty);
     free(timed.faulty.rays);
 }
 
-json_t *signals_of(bench_case *c, const call *arguments) {
-    if (c->signals) {
-        return c->signals;
+const case_signals *signals_of(bench_case *c, const call *arguments) {
+    case_signals *signals = &c->signals;
+    if (c->has_signals) {
+        return signals;
     }
-    json_t *signals = c->signals = json_object();
+    c->has_signals = true;
+    *signals = no_signals();
     if (c->timed == build_once) {
-        note(signals, "bytes", bytes_held(arguments));
+        signals->bytes = as_counter(bytes_held(arguments));
     } else if (c->rays.shape.kind == RG_MESH && c->method == METHOD_EXACT && c->subject->next_hit) {
         note_visits(signals, arguments);
     }
@@ -144,7 +150,7 @@ json_t *signals_of(bench_case *c, const call *arguments) {
         note_steps(signals, c, arguments);
     }
     if (c->rays.gap > 0) {
-        note(signals, "gap", c->rays.gap);
+        signals->gap = as_counter(c->rays.gap);
     }
     if (c->subject && find_routine(c->subject, c->method, c->rays.shape.kind)) {
         note_faults(signals, c, arguments);

@@ -2,12 +2,19 @@
 
 #include "base/memory.h"
 #include "builds.h"
-#include "cases.h"
-#include "history.h"
+#include "context.h"
+#include "signals.h"
 
 #include <omp.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+static const record_field GREETING_FIELDS[] = {
+    FIELD_AS(&CONTEXT_TYPE, worker_greeting, context, "context"),
+    FIELD(worker_greeting, cases, "cases"),
+    {0},
+};
+static const value_type GREETING_TYPE = {RECORD(worker_greeting, GREETING_FIELDS)};
 
 static double time_case(const bench_case *c, call arguments, double share, double repeats) {
     size_t items = items_of(c);
@@ -28,33 +35,51 @@ static void say(FILE *replies, json_t *reply) {
     json_decref(reply);
 }
 
+static void greet(FILE *replies, const bench_plan *plan, const session *s) {
+    worker_greeting greeting = {0};
+    // Only a side's first worker is asked for its context, which takes a call of git.
+    if (plan->is_rehearsed) {
+        greeting.context.as_read = json_object();
+    } else {
+        greeting.context = current_context(plan->threads, plan->kernel_flags);
+    }
+    for (size_t i = 0; i < s->case_count; i++) {
+        APPEND(greeting.cases, utf8_copy(s->cases[i].name));
+    }
+    say(replies, write_value(&GREETING_TYPE, &greeting));
+    release_value(&GREETING_TYPE, &greeting);
+}
+
+static void answer_requests(FILE *replies, session *s) {
+    call arguments;
+    const bench_case *begun = NULL;
+    for (char line[256]; fgets(line, sizeof line, stdin);) {
+        char *rest = line + strcspn(line, " ");
+        bench_case *c = &s->cases[strtoul(rest, &rest, 10) % s->case_count];
+        begun = c == begun || begin_case(c, &arguments) ? c : NULL;
+        if (!begun) {
+            say(replies, json_null());
+        } else if (*line == 's') {
+            fesetenv(FE_DFL_ENV);
+            say(replies, write_value(&SIGNALS_TYPE, signals_of(c, &arguments)));
+            begun = NULL;
+        } else {
+            double share = strtod(rest, &rest);
+            double repeats = strtod(rest, NULL);
+            say(replies, json_real(time_case(c, arguments, share, repeats)));
+        }
+    }
+}
+
 bool serve_cases(const bench_plan *plan, problem *why) {
     // What a kernel prints must not get among the replies.
     FILE *replies = must_have(fdopen(dup(STDOUT_FILENO), "w"));
     dup2(STDERR_FILENO, STDOUT_FILENO);
     session s;
     bool opened = open_session(&s, plan, why);
-    json_t *names = json_array();
-    for (size_t i = 0; i < s.case_count; i++) {
-        json_array_append_new(names, json_text(s.cases[i].name));
-    }
-    json_t *context =
-        plan->is_rehearsed ? json_object() : describe_setting(plan->threads, plan->kernel_flags);
-    say(replies, json_pack("{so so}", "context", context, "cases", names));
-    call arguments;
-    const bench_case *begun = NULL;
-    for (char line[256]; opened && fgets(line, sizeof line, stdin);) {
-        char *rest = line + strcspn(line, " ");
-        bench_case *c = &s.cases[strtoul(rest, &rest, 10) % s.case_count];
-        double share = strtod(rest, &rest);
-        begun = c == begun || begin_case(c, &arguments) ? c : NULL;
-        if (begun && *line == 's') {
-            fesetenv(FE_DFL_ENV);
-            say(replies, json_incref(signals_of(c, &arguments)));
-            begun = NULL;
-        } else {
-            say(replies, begun ? json_real(time_case(c, arguments, share, strtod(rest, NULL))) : json_null());
-        }
+    greet(replies, plan, &s);
+    if (opened) {
+        answer_requests(replies, &s);
     }
     close_session(&s);
     fclose(replies);
@@ -72,20 +97,26 @@ static json_t *hear(worker *w) {
 }
 
 bool start_worker(worker *w, const char *const *arguments, const char *folder, problem *why) {
-    w->greeting = begin_conversation(&w->talk, arguments, folder, false, why) ? hear(w) : NULL;
-    return json_array_size(json_object_get(w->greeting, "cases")) > 0 ||
+    json_t *reply = begin_conversation(&w->talk, arguments, folder, false, why) ? hear(w) : NULL;
+    read_value_into(&GREETING_TYPE, reply, &w->greeting, &(json_reader){0});
+    json_decref(reply);
+    return w->greeting.cases.count > 0 ||
            (w->talk.from && FAIL(why, "%s has no cases to time, for the reason above", arguments[0]));
 }
 
 void stop_worker(worker *w) {
     end_conversation(&w->talk);
-    json_decref(w->greeting);
-    w->greeting = NULL;
+    release_value(&GREETING_TYPE, &w->greeting);
+    w->greeting = (worker_greeting){0};
 }
 
-json_t *ask_signals(worker *w, size_t index) {
+bool ask_signals(worker *w, size_t index, case_signals *signals, bool *crashes) {
     tell(&w->talk, "signals %zu\n", index);
-    return hear(w);
+    json_t *reply = hear(w);
+    bool answered = reply != NULL;
+    *crashes = !read_value_into(&SIGNALS_TYPE, reply, signals, &(json_reader){0});
+    json_decref(reply);
+    return answered;
 }
 
 double ask_time(worker *w, size_t index, double share, double repeats) {

@@ -2,9 +2,8 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "formats/timings.h"
-#include "perf/bench/cases.h"
 #include "sampling.h"
+#include "suites/results/regression.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,23 +13,20 @@
 // more.
 static const double DRIFT_ALLOWANCE = 0.05;
 
-static bool crashes(const json_t *c) {
-    return json_is_true(json_object_get(c, "crashes"));
-}
-
-static double *logs_of(const json_t *c, size_t *count) {
-    const json_t *samples = json_object_get(c, "samples");
-    double *logs = zeroed(*count = json_array_size(samples), sizeof *logs);
-    for (size_t i = 0; i < *count; i++) {
-        logs[i] = log(json_number_value(json_array_get(samples, i)));
+static double *logs_of(const number_list *samples) {
+    double *logs = zeroed(samples->count, sizeof *logs);
+    for (size_t i = 0; i < samples->count; i++) {
+        logs[i] = log(samples->items[i]);
     }
     return logs;
 }
 
 static void judge_samples(pairing *c, size_t count, double threshold) {
-    size_t counts[2];
-    double *logs[] = {logs_of(c->of[0], &counts[0]), logs_of(c->of[1], &counts[1])};
-    c->log_ratio = difference_interval(logs[0], counts[0], logs[1], counts[1], FAMILY_RISK / (double)count);
+    const number_list *base = &c->of[0]->timing.samples;
+    const number_list *head = &c->of[1]->timing.samples;
+    double *logs[] = {logs_of(base), logs_of(head)};
+    c->log_ratio =
+        difference_interval(logs[0], base->count, logs[1], head->count, FAMILY_RISK / (double)count);
     c->verdict = verdict_for(c->log_ratio, threshold, DRIFT_ALLOWANCE);
     free(logs[0]);
     free(logs[1]);
@@ -53,10 +49,10 @@ static bool time_pairings(const side *const sides[2], pairing *pairings, size_t 
     return true;
 }
 
-static fault_summary faults_of(const json_t *c) {
-    return (fault_summary){(uint64_t)fmin(fmax(figure_member(c, "faults"), 0), 0x1p62),
-                           figure_member(c, "worst_error"),
-                           (unsigned)fmin(fmax(figure_member(c, "fault_kinds"), 0), 0x1p31)};
+// Missing signals count as 0.
+static fault_summary faults_of(const case_signals *s) {
+    return (fault_summary){(uint64_t)fmin(fmax(s->faults, 0), 0x1p62), fmax(s->worst_error, 0),
+                           (unsigned)fmin(fmax(s->fault_kinds, 0), 0x1p31)};
 }
 
 typedef struct accuracy_change {
@@ -65,17 +61,20 @@ typedef struct accuracy_change {
     bool is_grossly_wrong;  // The head is, on some of the rays that were timed.
 } accuracy_change;
 
+static bool read_faulty_rays(const case_signals *s, fault_list *list) {
+    return s->faulty_rays && read_fault_list(s->faulty_rays, list);
+}
+
 static accuracy_change compare_faults(const pairing *c) {
-    if (crashes(c->of[1])) {
+    if (c->of[1]->crashes) {
         return (accuracy_change){"it crashes or hangs", true, true};
     }
+    const case_signals *base = &c->of[0]->timing.signals;
+    const case_signals *head = &c->of[1]->timing.signals;
     fault_list lists[2] = {0};
-    bool listed = true;
-    for (int i = 0; i < 2; i++) {
-        listed &= json_object_get(c->of[i], "faulty_rays") &&
-                  read_fault_list(text_member(c->of[i], "faulty_rays"), &lists[i]);
-    }
-    fault_change change = {faults_of(c->of[0]), faults_of(c->of[1]), 0, 0};
+    bool listed = read_faulty_rays(base, &lists[0]);
+    listed &= read_faulty_rays(head, &lists[1]);
+    fault_change change = {faults_of(base), faults_of(head), 0, 0};
     accuracy_change found = {0};
     for (size_t i = 0; i < lists[1].count; i++) {
         faulty_ray ray = lists[1].rays[i];
@@ -84,8 +83,8 @@ static accuracy_change compare_faults(const pairing *c) {
         found.is_grossly_wrong |= ray.severity == GROSS_FAULT && ray.index < FIRST_UNTIMED_RAY;
     }
     // Results of format version 1 only count their faults, and on fewer rays.
-    bool are_counted = json_object_get(c->of[0], "faults") && json_object_get(c->of[1], "faults");
-    bool count_alike = !json_object_get(c->of[0], "faulty_rays") && !json_object_get(c->of[1], "faulty_rays");
+    bool are_counted = !isnan(base->faults) && !isnan(head->faults);
+    bool count_alike = !base->faulty_rays && !head->faulty_rays;
     if (!listed) {
         change.appeared =
             change.now.faults > change.before.faults ? change.now.faults - change.before.faults : 0;
@@ -103,43 +102,52 @@ typedef struct tally {
     size_t new_faults, more_work, missing, signals_compared, likely_slower;
 } tally;
 
+static void remark_on_faults(const pairing *c, const accuracy_change *change, char *remark, size_t size) {
+    const case_signals *base = &c->of[0]->timing.signals;
+    const case_signals *head = &c->of[1]->timing.signals;
+    if (c->of[1]->crashes) {
+        append_text(remark, size, "; the head crashes or hangs");
+    } else if (change->regression) {
+        append_text(remark, size, "; NEW FAULTS: %.0f, from %.0f: %s", head->faults, base->faults,
+                    change->regression);
+    } else if (fabs(base->answer_hash - head->answer_hash) > 0) {
+        append_text(remark, size, "; answers changed");
+    }
+    if (!change->regression && head->faults > 0) {
+        append_text(remark, size, "; %.0f faults, %s the base's", head->faults,
+                    change->is_known ? "no worse than" : "which cannot be set against");
+    }
+}
+
+// Returns whether the head does more work, which counts only where times are not taken.
+static bool remark_on_work(const pairing *c, const compare_plan *plan, char *remark, size_t size) {
+    bool more_work = false;
+    for (tracked_signal which = 0; which < TRACKED_SIGNALS; which++) {
+        double before = signal_value(&c->of[0]->timing.signals, which);
+        double after = signal_value(&c->of[1]->timing.signals, which);
+        if (fabs(after - before) > 0.005 * before) {
+            append_text(remark, size, "; %s %.4g -> %.4g", signal_name(which), before, after);
+            more_work |= which != SIGNAL_WORST_ERROR && after > before * (1 + plan->threshold);
+        }
+    }
+    return more_work && plan->seconds == 0;
+}
+
 // Returns whether the signals alone fail the case. One that is wrong is no longer faster.
 static bool remark_on_signals(pairing *c, const compare_plan *plan, tally *sum, char *remark, size_t size) {
     accuracy_change change = compare_faults(c);
-    if (crashes(c->of[1])) {
-        append_text(remark, size, "; the head crashes or hangs");
-    } else if (change.regression) {
-        append_text(remark, size, "; NEW FAULTS: %.0f, from %.0f: %s", figure_member(c->of[1], "faults"),
-                    figure_member(c->of[0], "faults"), change.regression);
-    } else if (fabs(figure_or_nan(c->of[0], "answers") - figure_or_nan(c->of[1], "answers")) > 0) {
-        append_text(remark, size, "; answers changed");
-    }
-    if (!change.regression && figure_member(c->of[1], "faults") > 0) {
-        append_text(remark, size,
-                    change.is_known ? "; %.0f faults, no worse than the base's"
-                                    : "; %.0f faults, which cannot be set against the base's",
-                    figure_member(c->of[1], "faults"));
-    }
+    remark_on_faults(c, &change, remark, size);
     if (c->verdict == FASTER && (change.regression || change.is_grossly_wrong)) {
         c->verdict = WRONG;
     }
-    bool more_work = false;
-    for (const char *const *signal = SIGNALS; *signal; signal++) {
-        double before = figure_or_nan(c->of[0], *signal);
-        double after = figure_or_nan(c->of[1], *signal);
-        if (fabs(after - before) > 0.005 * before) {
-            append_text(remark, size, "; %s %.4g -> %.4g", *signal, before, after);
-            more_work |= plan->seconds == 0 && strcmp(*signal, "worst_error") != 0 &&
-                         after > before * (1 + plan->threshold);
-        }
-    }
+    bool more_work = remark_on_work(c, plan, remark, size);
     sum->new_faults += change.regression != NULL;
     sum->more_work += more_work;
     sum->signals_compared += change.is_known;
     return change.regression || more_work;
 }
 
-static json_t *describe_pairing(pairing *c, const compare_plan *plan, double allowance, tally *sum) {
+static compared_case describe_pairing(pairing *c, const compare_plan *plan, double allowance, tally *sum) {
     char remark[512] = "";
     bool fails = c->verdict == SLOWER || !c->of[1];
     if (c->of[0] && c->of[1]) {
@@ -154,10 +162,14 @@ static json_t *describe_pairing(pairing *c, const compare_plan *plan, double all
     }
     sum->verdicts[c->verdict]++;
     sum->missing += !c->of[1];
-    return json_pack("{ss ss sb so so so sI ss}", "name", c->name, "verdict", SPEED_VERDICTS[c->verdict],
-                     "fails", fails, "ratio", json_figure(exp(c->log_ratio.middle)), "low",
-                     json_figure(exp(c->log_ratio.low)), "high", json_figure(exp(c->log_ratio.high)),
-                     "processes", (json_int_t)c->log_count, "remark", *remark ? remark + 2 : "");
+    return (compared_case){.name = utf8_copy(c->name),
+                           .verdict = utf8_copy(SPEED_VERDICTS[c->verdict]),
+                           .fails = fails,
+                           .ratio = exp(c->log_ratio.middle),
+                           .low = exp(c->log_ratio.low),
+                           .high = exp(c->log_ratio.high),
+                           .processes = c->log_count,
+                           .remark = utf8_copy(*remark ? remark + 2 : "")};
 }
 
 static int exit_status(const tally *sum, size_t decided) {
@@ -201,44 +213,63 @@ static int summarise(const tally *sum, const compare_plan *plan, char *const mac
     return outcome;
 }
 
-json_t *compare(const side *base, const side *head, const compare_plan *plan, problem *why) {
-    char *machines[] = {machine_of(base->context), machine_of(head->context)};
-    json_t *names = json_copy(base->cases);
-    json_object_update_missing(names, head->cases);
-    pairing *pairings = zeroed(json_object_size(names), sizeof *pairings);
-    size_t count = 0;
-    const char *name = NULL;
-    json_t *unused = NULL;
-    json_object_foreach(names, name, unused) {
-        pairing *c = &pairings[count++];
-        *c = (pairing){name,
-                       {json_object_get(base->cases, name), json_object_get(head->cases, name)},
-                       .log_ratio = {NAN, NAN, NAN}};
-        bool comparable = c->of[0] && c->of[1] && !crashes(c->of[0]) && !crashes(c->of[1]) &&
-                          strcmp(machines[0], machines[1]) == 0 && plan->seconds > 0;
-        c->verdict = comparable ? INCONCLUSIVE : NOT_COMPARABLE;
+typedef LIST_OF(pairing) pairing_list;
+
+static pairing pair_up(const side *base, const side *head, const char *name, bool can_be_timed) {
+    pairing c = {name, {find_case(base, name), find_case(head, name)}, .log_ratio = {NAN, NAN, NAN}};
+    bool both_run = c.of[0] && c.of[1] && !c.of[0]->crashes && !c.of[1]->crashes;
+    c.verdict = both_run && can_be_timed ? INCONCLUSIVE : NOT_COMPARABLE;
+    return c;
+}
+
+// The base's cases, and then those that are new in the head.
+static pairing_list list_pairings(const side *base, const side *head, bool can_be_timed) {
+    pairing_list list = {0};
+    for (size_t i = 0; i < base->cases.count; i++) {
+        APPEND(list, pair_up(base, head, base->names.names.items[i], can_be_timed));
     }
-    bool timed =
-        plan->seconds == 0 || time_pairings((const side *[]){base, head}, pairings, count, plan, why);
+    for (size_t i = 0; i < head->cases.count; i++) {
+        const char *name = head->names.names.items[i];
+        if (!find_case(base, name)) {
+            APPEND(list, pair_up(base, head, name, can_be_timed));
+        }
+    }
+    return list;
+}
+
+static comparison describe_comparison(const side *base, const side *head, const compare_plan *plan,
+                                      const pairing_list *pairings, char *const machines[2]) {
+    comparison result = {.base = utf8_copy(base->label),
+                         .head = utf8_copy(head->label),
+                         .threshold = plan->threshold,
+                         .base_context = json_incref(base->context.as_read),
+                         .head_context = json_incref(head->context.as_read)};
+    double allowance = base->program && head->program ? 0 : DRIFT_ALLOWANCE;
     tally sum = {0};
-    json_t *cases = json_array();
-    for (pairing *c = pairings; c < pairings + count; c++) {
-        json_array_append_new(
-            cases, describe_pairing(c, plan, base->program && head->program ? 0 : DRIFT_ALLOWANCE, &sum));
-        free(c->logs);
+    for (size_t i = 0; i < pairings->count; i++) {
+        APPEND(result.cases, describe_pairing(&pairings->items[i], plan, allowance, &sum));
     }
     char summary[1024] = "";
-    int outcome = summarise(&sum, plan, machines, summary, sizeof summary);
-    json_t *document = new_document("raygauge-compare");
-    json_object_update_new(document, json_pack("{sb si so so so sf sO? sO? so}", "passed", outcome == 0,
-                                               "outcome", outcome, "summary", json_text(summary), "base",
-                                               json_text(base->label), "head", json_text(head->label),
-                                               "threshold", plan->threshold, "base_context", base->context,
-                                               "head_context", head->context, "cases", cases));
-    free(pairings);
-    json_decref(names);
+    result.exit_status = summarise(&sum, plan, machines, summary, sizeof summary);
+    result.passed = result.exit_status == 0;
+    result.summary = utf8_copy(summary);
+    return result;
+}
+
+bool compare(const side *base, const side *head, const compare_plan *plan, comparison *result, problem *why) {
+    char *machines[] = {describe_machine(&base->context), describe_machine(&head->context)};
+    pairing_list pairings =
+        list_pairings(base, head, plan->seconds > 0 && strcmp(machines[0], machines[1]) == 0);
+    bool compared = plan->seconds == 0 || pairings.count == 0 ||
+                    time_pairings((const side *[]){base, head}, pairings.items, pairings.count, plan, why);
+    if (compared) {
+        *result = describe_comparison(base, head, plan, &pairings, machines);
+    }
+    for (size_t i = 0; i < pairings.count; i++) {
+        free(pairings.items[i].logs);
+    }
+    free(pairings.items);
     free(machines[0]);
     free(machines[1]);
-    json_decref(timed ? NULL : document);
-    return timed ? document : NULL;
+    return compared;
 }

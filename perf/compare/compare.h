@@ -2,16 +2,11 @@
 #ifndef PERF_COMPARE_COMPARE_H
 #define PERF_COMPARE_COMPARE_H
 
+#include "formats/results/comparison.h"
+#include "plan.h"
 #include "sides.h"
 
-typedef struct compare_plan {
-    double threshold; // A share, such as 0.03.
-    double seconds;   // For timing; 0 compares only the signals.
-    int threads;
-    void (*progress)(double share_done);
-} compare_plan;
-
-// A "raygauge-compare" document, or NULL if a worker ended. Its "outcome" is the exit status.
-json_t *compare(const side *base, const side *head, const compare_plan *plan, problem *why);
+// False if a worker ended. Otherwise the caller frees the result.
+bool compare(const side *base, const side *head, const compare_plan *plan, comparison *result, problem *why);
 
 #endif

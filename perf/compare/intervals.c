@@ -9,9 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-const char *const SPEED_VERDICTS[SPEED_VERDICT_COUNT] = {"faster",       "same",           "slower",
-                                                         "inconclusive", "not comparable", "wrong"};
-
 static interval about(double middle, double error, double freedom, double risk) {
     double reach = freedom >= 1 ? error * gsl_cdf_tdist_Qinv(risk / 2, freedom) : INFINITY;
     return (interval){middle, middle - reach, middle + reach};

@@ -2,22 +2,11 @@
 #ifndef PERF_COMPARE_INTERVALS_H
 #define PERF_COMPARE_INTERVALS_H
 
-#include <stddef.h>
+#include "formats/results/comparison.h"
 
 typedef struct interval {
     double middle, low, high;
 } interval;
-
-typedef enum speed_verdict {
-    FASTER,
-    SAME,
-    SLOWER,
-    INCONCLUSIVE,
-    NOT_COMPARABLE,
-    WRONG, // It took less time, for wrong answers.
-    SPEED_VERDICT_COUNT
-} speed_verdict;
-extern const char *const SPEED_VERDICTS[SPEED_VERDICT_COUNT];
 
 // `risk` is the chance that the interval misses. With too few numbers it is infinite.
 

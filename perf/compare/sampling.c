@@ -16,7 +16,7 @@ enum { PAIRS = 7, PROCESSES_ALONE = 6 };
 static const double BURST_NS = 5e5;
 
 static size_t index_in(const pairing *c, int which) {
-    return (size_t)figure_member(c->of[which], "index");
+    return c->of[which]->index;
 }
 
 static void size_bursts(pairing *c, worker *w, int which) {
@@ -119,11 +119,10 @@ bool sample_alone(const side *s, int which, pairing *pairings, size_t count, pro
                 size_bursts(c, &w, which);
                 c->share = 1;
                 c->repeats *= 16;
-                json_object_set_new(c->of[which], "samples", json_array());
             }
-            sound = json_array_append_new(json_object_get(c->of[which], "samples"),
-                                          json_real(time_burst(c, &w, which))) == 0 ||
-                    FAIL(why, "%s ended while it was running %s", s->label, c->name);
+            double ns = time_burst(c, &w, which);
+            APPEND(c->of[which]->timing.samples, ns);
+            sound = isfinite(ns) || FAIL(why, "%s ended while it was running %s", s->label, c->name);
         }
         stop_worker(&w);
     }

@@ -2,15 +2,16 @@
 #ifndef PERF_COMPARE_SAMPLING_H
 #define PERF_COMPARE_SAMPLING_H
 
-#include "compare.h"
 #include "intervals.h"
+#include "plan.h"
+#include "sides.h"
 
 // The chance that any of a comparison's intervals misses.
 #define FAMILY_RISK 0.05
 
 typedef struct pairing {
     const char *name;
-    json_t *of[2]; // The case in the base and in the head, or NULL.
+    side_case *of[2]; // The case in the base and in the head, or NULL.
     speed_verdict verdict;
     interval log_ratio;
     double share, repeats; // Of the rays, for one short timing.

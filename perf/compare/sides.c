@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "formats/timings.h"
+#include "formats/results/document.h"
 #include "subjects/back_ends.h"
 #include "subjects/plugins/plugin.h"
 
@@ -12,8 +12,9 @@
 #include <string.h>
 #include <unistd.h>
 
-// Where the kernel's part of one of our names begins, or NULL.
-static const char *kernel_in(const char *name) {
+    // Where the kernel's part of one of our names begins, or NULL.
+    static const char *
+    kernel_in(const char *name) {
     const char *parts[7] = {name};
     size_t count = 1;
     for (; count < COUNT_OF(parts) && strchr(parts[count - 1], '/'); count++) {
@@ -24,58 +25,103 @@ static const char *kernel_in(const char *name) {
                : NULL;
 }
 
-// Takes over the cases. The loop that only reads the rays is no kernel's.
-static json_t *without_kernel_names(json_t *cases) {
-    json_t *renamed = json_object();
-    json_t *kernels = json_object();
-    const char *name = NULL;
-    json_t *c = NULL;
-    for (int naming = 0; naming < 2; naming++) {
-        json_object_foreach(cases, name, c) {
-            const char *kernel = kernel_in(name);
-            size_t length = kernel ? strcspn(kernel, "/") : 0;
-            if (kernel && strncmp(kernel, "read-loop/", length + 1) == 0) {
-                continue;
-            }
-            json_object_setn_new(kernels, kernel ? kernel : "", length, json_true());
-            char *key = kernel && json_object_size(kernels) == 1
-                            ? formatted("%.*s*%s", (int)(kernel - name), name, kernel + length)
-                            : formatted("%s", name);
-            if (naming) {
-                json_object_set(renamed, key, c);
-            }
-            free(key);
+// The loop that only reads the rays is no kernel's.
+static bool is_read_loop(const char *name) {
+    static const char READ_LOOP[] = "read-loop/";
+    const char *kernel = kernel_in(name);
+    return kernel && strncmp(kernel, READ_LOOP, strlen(READ_LOOP)) == 0;
+}
+
+// All of another project's cases count as one kernel.
+static size_t count_kernels(const side_case_list *cases) {
+    name_set kernels = {0};
+    for (size_t i = 0; i < cases->count; i++) {
+        const char *name = cases->items[i].timing.name;
+        if (!is_read_loop(name)) {
+            const char *rest = or_empty(kernel_in(name));
+            char *kernel = formatted("%.*s", (int)strcspn(rest, "/"), rest);
+            add_name(&kernels, kernel);
+            free(kernel);
         }
     }
-    json_decref(kernels);
-    json_decref(cases);
-    return renamed;
+    size_t count = kernels.names.count;
+    free_name_set(&kernels);
+    return count;
+}
+
+// The caller frees it.
+static char *name_for_pairing(const char *name, bool hides_kernel) {
+    const char *kernel = kernel_in(name);
+    if (!kernel || !hides_kernel) {
+        return formatted("%s", name);
+    }
+    return formatted("%.*s*%s", (int)(kernel - name), name, strchr(kernel, '/'));
+}
+
+// Of two cases with one name, the later counts.
+static void take_cases(side *s, side_case_list cases) {
+    bool has_one_kernel = count_kernels(&cases) == 1;
+    for (size_t i = 0; i < cases.count; i++) {
+        side_case *c = &cases.items[i];
+        if (is_read_loop(c->timing.name)) {
+            free_timing(&c->timing);
+            continue;
+        }
+        char *name = name_for_pairing(c->timing.name, has_one_kernel);
+        side_case *namesake = find_case(s, name);
+        if (namesake) {
+            free_timing(&namesake->timing);
+            *namesake = *c;
+        } else {
+            add_name(&s->names, name);
+            APPEND(s->cases, *c);
+        }
+        free(name);
+    }
+    free(cases.items);
+}
+
+side_case *find_case(const side *s, const char *name) {
+    size_t place = find_name(&s->names, name);
+    return place < s->cases.count ? &s->cases.items[place] : NULL;
+}
+
+static bool read_timings(const char *path, bench_file *file, problem *why) {
+    json_t *document = read_json(path, 0, NULL, why);
+    if (!document) {
+        return false;
+    }
+    bool read = false;
+    if (is_bench_document(document)) {
+        read = read_bench_document(document, path, false, file, why);
+    } else if (check_format_version(format_version_of(document), path, why)) {
+        describe_problem(why, "%s: not a result of bench --json, nor Google Benchmark's", path);
+    }
+    json_decref(document);
+    return read;
 }
 
 static bool read_side(side *s, const char *path, const char *filter, problem *why) {
-    result_kind kind = NOT_A_RESULT;
-    json_t *document = read_result(path, &kind, why);
+    bench_file file = {0};
     regex_t wanted;
-    bool read = document &&
-                (kind == BENCH_RESULT ||
-                 FAIL(why, "%s: not a result of bench --json, nor Google Benchmark's", path)) &&
+    bool read = read_timings(path, &file, why) &&
                 (regcomp(&wanted, filter ? filter : ".", REG_EXTENDED | REG_NOSUB) == 0 ||
                  FAIL(why, "--filter %s: not a regular expression", filter));
     if (read) {
-        json_t *cases = timings_in(document);
-        const char *name = NULL;
-        json_t *c = NULL;
-        void *next = NULL;
-        json_object_foreach_safe(cases, next, name, c) {
-            if (regexec(&wanted, name, 0, NULL, 0) != 0) {
-                json_object_del(cases, name);
+        side_case_list cases = {0};
+        for (size_t i = 0; i < file.timings.count; i++) {
+            timing *t = &file.timings.items[i];
+            if (regexec(&wanted, t->name, 0, NULL, 0) == 0) {
+                APPEND(cases, (side_case){*t});
+                *t = (timing){0};
             }
         }
         regfree(&wanted);
-        s->cases = without_kernel_names(cases);
-        s->context = json_incref(json_object_get(document, "context"));
+        take_cases(s, cases);
+        s->context = file.context;
+        file.context = (run_context){0};
     }
-    json_decref(document);
+    free_bench_file(&file);
     return read;
 }
 
@@ -134,20 +180,16 @@ static bool compile_once(side *s, const compilation *how, problem *why) {
 static bool list_cases(side *s, problem *why) {
     worker w = {0};
     bool listed = start_worker(&w, s->arguments, s->copy.folder, why);
-    json_t *cases = json_object();
-    size_t i = 0;
-    json_t *name = NULL;
-    json_array_foreach(json_object_get(w.greeting, "cases"), i, name) {
-        json_t *signals = listed ? ask_signals(&w, i) : NULL;
-        json_t *c = json_is_object(signals) ? json_copy(signals) : json_pack("{sb}", "crashes", true);
-        listed = listed && (signals ||
-                            FAIL(why, "%s ended while it was running %s", s->label, json_string_value(name)));
-        json_object_set_new(c, "index", json_integer((json_int_t)i));
-        json_object_set_new(cases, json_string_value(name), c);
-        json_decref(signals);
+    side_case_list cases = {0};
+    for (size_t i = 0; i < w.greeting.cases.count && listed; i++) {
+        side_case c = {.timing.name = utf8_copy(w.greeting.cases.items[i]), .index = i};
+        listed = ask_signals(&w, i, &c.timing.signals, &c.crashes) ||
+                 FAIL(why, "%s ended while it was running %s", s->label, c.timing.name);
+        APPEND(cases, c);
     }
-    s->cases = without_kernel_names(cases);
-    s->context = json_incref(json_object_get(w.greeting, "context"));
+    take_cases(s, cases);
+    s->context = w.greeting.context;
+    w.greeting.context = (run_context){0};
     stop_worker(&w);
     return listed;
 }
@@ -200,8 +242,12 @@ bool start_side_worker(const side *s, worker *w, problem *why) {
 void close_side(side *s) {
     close_subject(s->compiled);
     remove_scratch_folder(s->scratch);
-    json_decref(s->context);
-    json_decref(s->cases);
+    free_context(&s->context);
+    for (size_t i = 0; i < s->cases.count; i++) {
+        free_timing(&s->cases.items[i].timing);
+    }
+    free(s->cases.items);
+    free_name_set(&s->names);
     free_checkout(&s->copy);
     free(s->flags);
     free(s->label);
