@@ -7,7 +7,7 @@
 #include "perf/bench/history.h"
 #include "reports/text/junit.h"
 #include "reports/text/summary.h"
-#include "suites/results/results_json.h"
+#include "suites/results/storage.h"
 #include "suites/triage/passing_range.h"
 #include "suites/triage/triage.h"
 
@@ -88,19 +88,15 @@ static void print_passing_ranges(FILE *file, const verify_plan *plan, const resu
 }
 
 static bool store(const publish_options *o, const results *r, problem *why) {
-    json_t *document = results_to_json(r);
-    bool written = (!o->json || write_json(o->json, document, why)) &&
-                   (!o->junit || write_junit(o->junit, r, why)) &&
-                   (!o->history || add_verify_to_history(o->history, document, o->cflags, why));
-    json_decref(document);
-    return written;
+    return (!o->json || write_results(o->json, r, why)) && (!o->junit || write_junit(o->junit, r, why)) &&
+           (!o->history || add_verify_to_history(o->history, r, o->cflags, why));
 }
 
 int publish(const publish_options *o, const verify_plan *plan, const results *r, problem *why) {
     bool stdout_is_taken = o->stdout_is_taken || is_standard_stream(o->json) || is_standard_stream(o->junit);
     FILE *file = stdout_is_taken ? stderr : stdout;
     bool written = store(o, r, why);
-    write_overview(file, r, o->verbose || json_object_size(json_object_get(r->run, "shapes")) == 1);
+    write_overview(file, r, o->verbose || r->run.shapes.count == 1);
     if (!results_pass(r)) {
         problem later;
         written &= print_failures(file, o, plan, r, written ? why : &later);

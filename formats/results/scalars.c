@@ -5,20 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A type whose JSON is the expression `written` of its value x, and whose value is `parsed` from its `json`.
-#define SCALAR_TYPE(NAME, c_type, written, parsed, makes_sense, release)                                     \
-    static json_t *write_##NAME(const value_type *type, const void *value) {                                 \
-        (void)type;                                                                                          \
-        c_type x = *(c_type const *)value;                                                                   \
-        return written;                                                                                      \
-    }                                                                                                        \
-    static bool read_##NAME(const value_type *type, json_t *json, void *value, json_reader *in) {            \
-        (void)type;                                                                                          \
-        (void)in;                                                                                            \
-        *(c_type *)value = parsed;                                                                           \
-        return makes_sense;                                                                                  \
-    }                                                                                                        \
-    const value_type NAME = {write_##NAME, read_##NAME, release, sizeof(c_type)}
+#define SCALAR_TYPE(NAME, c_type, written, parsed, makes_sense, releaser)                                    \
+    SCALAR_FUNCTIONS(NAME, c_type, written, parsed, makes_sense)                                             \
+    const value_type NAME = {SCALAR(NAME, c_type), .release = releaser}
 
 static bool is_count(const json_t *json) {
     return json_is_integer(json) && json_integer_value(json) >= 0;

@@ -109,7 +109,7 @@ bool read_tuple(const value_type *type, json_t *json, void *value, json_reader *
     for (size_t i = 0; type->fields[i].type; i++) {
         read_field(&type->fields[i], json_array_get(json, i), value, in);
     }
-    return json_is_array(json);
+    return true;
 }
 
 // Every LIST_OF has this layout. It is copied in and out, since the types differ.

@@ -101,6 +101,22 @@ extern const value_type TEXT_LIST_TYPE;
 #define ENUMERATION(namer, count)                                                                            \
     write_enumerator, read_enumerator, .size = sizeof(int), .name_of = namer, .name_count = count
 
+// A single value, by the functions that SCALAR_FUNCTIONS defines. Its JSON is the expression `written` of its
+// value `x`, and the other two are expressions of its `json`.
+#define SCALAR(name, c_type) write_##name, read_##name, .size = sizeof(c_type)
+#define SCALAR_FUNCTIONS(name, c_type, written, parsed, makes_sense)                                         \
+    static json_t *write_##name(const value_type *type, const void *value) {                                 \
+        (void)type;                                                                                          \
+        c_type x = *(c_type const *)value;                                                                   \
+        return written;                                                                                      \
+    }                                                                                                        \
+    static bool read_##name(const value_type *type, json_t *json, void *value, json_reader *in) {            \
+        (void)type;                                                                                          \
+        (void)in;                                                                                            \
+        *(c_type *)value = parsed;                                                                           \
+        return makes_sense;                                                                                  \
+    }
+
 // The enumerator of that name, or -1.
 int enumerator_named(const value_type *enumeration, const char *name);
 

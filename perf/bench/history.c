@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "context.h"
 #include "formats/results/bench.h"
+#include "suites/results/storage.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -27,11 +28,11 @@ bool add_bench_to_history(const char *folder, const json_t *document, problem *w
                           why);
 }
 
-bool add_verify_to_history(const char *folder, json_t *document, const char *kernel_flags, problem *why) {
-    run_context context = current_context(1, kernel_flags);
-    json_t *dated = json_copy(document);
-    json_object_set_new(dated, "context", write_value(&CONTEXT_TYPE, &context));
-    bool written = add_to_history(folder, "verify", context.unix_time, dated, why);
-    free_context(&context);
+bool add_verify_to_history(const char *folder, const results *r, const char *kernel_flags, problem *why) {
+    verify_file file = file_of_results(r);
+    file.context = current_context(1, kernel_flags);
+    bool written = add_to_history(folder, "verify", file.context.unix_time,
+                                  document_to_json(&VERIFY_FORMAT, &file), why);
+    free_verify_file(&file);
     return written;
 }

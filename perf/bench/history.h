@@ -3,11 +3,11 @@
 #ifndef PERF_BENCH_HISTORY_H
 #define PERF_BENCH_HISTORY_H
 
-#include "formats/json.h"
+#include "suites/results/results.h"
 
 bool add_bench_to_history(const char *folder, const json_t *document, problem *why);
 
 // The kernel's flags may be NULL.
-bool add_verify_to_history(const char *folder, json_t *document, const char *kernel_flags, problem *why);
+bool add_verify_to_history(const char *folder, const results *r, const char *kernel_flags, problem *why);
 
 #endif

@@ -10,8 +10,8 @@
 
 static void write_test_case(FILE *file, const results *r, rg_kind kind, int source) {
     const cell *c = &r->cells[kind][source];
-    fprintf(file, "  <testcase classname=\"raygauge.%s.%s\" name=\"%s\">\n", text_member(r->run, "method"),
-            shape_name(kind), source_name(source));
+    fprintf(file, "  <testcase classname=\"raygauge.%s.%s\" name=\"%s\">\n", r->run.method, shape_name(kind),
+            source_name(source));
     if (!cell_passes(r, kind, source)) {
         char *text = NULL;
         size_t size = 0;
@@ -33,7 +33,7 @@ bool write_junit(const char *path, const results *r, problem *why) {
     if (!open_output(&out, path, why)) {
         return false;
     }
-    bool has_rival = json_object_get(r->run, "against") != NULL;
+    bool has_rival = r->run.rival != NULL;
     uint64_t rival_wrong = count_disputes(r, RIVAL_WRONG);
     int tests = has_rival;
     int failures = rival_wrong > 0;
@@ -44,7 +44,7 @@ bool write_junit(const char *path, const results *r, problem *why) {
         }
     }
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n <testsuite name=\"", out.file);
-    write_escaped(out.file, text_member(r->run, "kernel"));
+    write_escaped(out.file, r->run.kernel);
     fprintf(out.file, "\" tests=\"%d\" failures=\"%d\">\n", tests, failures);
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {

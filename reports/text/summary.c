@@ -71,60 +71,69 @@ static void write_finding(FILE *file, const finding *f) {
 }
 
 // On lines of their own, folded to the width of the table.
-static void write_list(FILE *file, const char *heading, const json_t *names) {
+static void write_names(FILE *file, const char *heading, const text_list *names) {
     enum { WIDTH_OF_TABLE = 100 };
-    size_t column = 0;
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        const char *name = json_string_value(json_array_get(names, i));
-        name = name ? name : "";
-        bool folds = i == 0 || column + strlen(name) > WIDTH_OF_TABLE;
-        column = (folds ? strlen(heading) : column) + strlen(name) + 2;
-        fprintf(file, "%s%s%*s %s", i > 0 ? "," : "", folds ? "\n" : "", folds ? (int)strlen(heading) : 0,
-                i == 0 ? heading : "", name);
+    size_t indent = strlen(heading);
+    size_t column = indent;
+    for (size_t i = 0; i < names->count; i++) {
+        const char *name = names->items[i];
+        if (i == 0) {
+            fprintf(file, "\n%s", heading);
+        } else if (column + strlen(name) > WIDTH_OF_TABLE) {
+            fprintf(file, ",\n%*s", (int)indent, "");
+            column = indent;
+        } else {
+            fputc(',', file);
+        }
+        fprintf(file, " %s", name);
+        column += strlen(name) + 2;
+    }
+}
+
+// Neighbours with the same conventions share a line.
+static void write_conventions(FILE *file, const run_settings *run) {
+    const char *said = "";
+    for (size_t i = 0; i < run->shapes.count; i++) {
+        const shape_conventions *each = &run->shapes.items[i];
+        if (!*each->words) {
+            continue;
+        }
+        if (strcmp(each->words, said) == 0) {
+            fprintf(file, ", %s", each->shape);
+        } else {
+            fprintf(file, "\nconventions: %s for %s", each->words, each->shape);
+        }
+        said = each->words;
     }
 }
 
 static void write_settings(FILE *file, const results *r) {
-    json_t *run = r->run;
-    fprintf(file, "kernel %s, method %s, %s bound", text_member(run, "kernel"), text_member(run, "method"),
-            text_member(run, "bound"));
-    if (strcmp(text_member(run, "kernel"), "builtin") == 0) {
-        fprintf(file, ", %s", text_member(run, "isa"));
+    const run_settings *run = &r->run;
+    fprintf(file, "kernel %s, method %s, %s bound", run->kernel, run->method, run->bound);
+    if (strcmp(run->kernel, "builtin") == 0) {
+        fprintf(file, ", %s", run->isa);
     }
-    if (*text_member(run, "device")) {
-        fprintf(file, ", on %s with options \"%s\"", text_member(run, "device"),
-                text_member(run, "device_options"));
+    if (*or_empty(run->device)) {
+        fprintf(file, ", on %s with options \"%s\"", run->device, or_empty(run->device_options));
     }
     if (r->shards > 0) {
         fprintf(file, ", shard %d/%d", r->shard, r->shards);
     }
-    if (figure_member(run, "rays") > 0) {
-        const json_t *range = json_object_get(run, "range");
-        fprintf(file, ", seed %.0f\nrange: ", figure_member(run, "seed"));
-        write_range(file, &(working_range){figure_member(range, "min_size"), figure_member(range, "max_size"),
-                                           figure_member(range, "max_distance"),
-                                           figure_member(range, "max_offset")});
+    if (run->rays > 0) {
+        fprintf(file, ", seed %" PRIu64 "\nrange: ", run->seed);
+        write_range(file, &run->range);
     }
-    const char *said = "";
-    const char *shape = NULL;
-    json_t *words = NULL;
-    json_object_foreach(json_object_get(run, "shapes"), shape, words) {
-        const char *text = text_member(json_object_get(run, "shapes"), shape);
-        if (*text) {
-            fprintf(file, strcmp(text, said) == 0 ? "%.0s, %s" : "\nconventions: %s for %s", text, shape);
-            said = text;
-        }
-    }
-    write_list(file, "judged:", json_object_get(run, "judged"));
-    write_list(file, "NOT judged:", json_object_get(run, "not_judged"));
-    write_list(file, "NOT run until the baseline, which is older than they are, is recorded again:",
-               json_object_get(run, "left_out"));
-    if (json_is_true(json_object_get(run, "sampled"))) {
+    write_conventions(file, run);
+    write_names(file, "judged:", &run->judged);
+    write_names(file, "NOT judged:", &run->not_judged);
+    write_names(
+        file, "NOT run until the baseline, which is older than they are, is recorded again:", &run->left_out);
+    if (run->is_sampled) {
         fputs(
             "\nnote: the composition is the kernel's own value function. Its result is sampled, not certified.",
             file);
     }
-    if (json_is_true(json_object_get(run, "flushes_subnormals"))) {
+    if (run->flushes_subnormals) {
         fputs(
             "\nnote: loading the kernel changes the floating-point mode to flush-to-zero, as linking with -ffast-math"
             "\n      does. The kernel is run in that mode, and the oracle is not.",
@@ -254,7 +263,7 @@ void write_worst(FILE *file, const results *r) {
 
 static void write_quarrel(FILE *file, const results *r, dispute kind, const quarrel *q) {
     const finding *f = &q->first;
-    char *words = dispute_words(kind, text_member(r->run, "kernel"), text_member(r->run, "against"));
+    char *words = dispute_words(kind, r->run.kernel, r->run.rival);
     fprintf(file, "\n%s, %s ray number %" PRIu64 ": %s\n", shape_name(f->shape.kind), source_name(f->source),
             f->index, words);
     free(words);
@@ -272,12 +281,12 @@ static void write_quarrel(FILE *file, const results *r, dispute kind, const quar
 }
 
 void write_disputes(FILE *file, const results *r) {
-    if (!json_object_get(r->run, "against")) {
+    if (!r->run.rival) {
         return;
     }
-    fprintf(file, "\nAgainst the rival, %s:\n%30s %27s\n%-18s %11s %13s %13s %12s %12s %11s\n",
-            text_member(r->run, "against"), "", "excused by rounding", "shape", "the same", "t or normal",
-            "hit or miss", "first wrong", "rival wrong", "both wrong");
+    fprintf(file, "\nAgainst the rival, %s:\n%30s %27s\n%-18s %11s %13s %13s %12s %12s %11s\n", r->run.rival,
+            "", "excused by rounding", "shape", "the same", "t or normal", "hit or miss", "first wrong",
+            "rival wrong", "both wrong");
     for (rg_kind shape = RG_SPHERE; shape < RG_KIND_COUNT; shape++) {
         const uint64_t *n = r->contests[shape].counts;
         if (total_of(r, shape).counts[RAYS] > 0) {
@@ -381,7 +390,7 @@ void write_verdict(FILE *file, const results *r) {
     }
     fprintf(file, ": %" PRIu64 " faults in %" PRIu64 " rays; the worst error is %.3g and the limit %g",
             all.counts[FAULTY], all.counts[RAYS], all.worst.verdict.error, ERROR_LIMIT);
-    if (json_object_get(r->run, "against")) {
+    if (r->run.rival) {
         fprintf(file, "; the rival disagrees on %" PRIu64 " and is wrong on %" PRIu64 " of those",
                 count_disputes(r, EXCUSED_VALUES), count_disputes(r, RIVAL_WRONG));
     }

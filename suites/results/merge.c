@@ -1,14 +1,13 @@
 #include "merge.h"
 
 #include "base/memory.h"
-#include "results_json.h"
+#include "base/text.h"
+#include "storage.h"
 
 #include <stdlib.h>
 
 static results *read_shard(const char *path, problem *why) {
-    json_t *document = read_json(path, 0, NULL, why);
-    results *r = document ? results_from_json(document, path, why) : NULL;
-    json_decref(document);
+    results *r = read_results(path, why);
     if (r && !(r->shard >= 1 && r->shard <= r->shards && r->shards <= MOST_SHARDS)) {
         describe_problem(why, "%s: not the result of a run with --shard", path);
         free_results(r);
@@ -17,18 +16,39 @@ static results *read_shard(const char *path, problem *why) {
     return r;
 }
 
+static bool is_same_exception(const exception *a, const exception *b) {
+    if (a->summary.faults == 0 && b->summary.faults == 0) {
+        return true;
+    }
+    return a->summary.faults == b->summary.faults && a->summary.error == b->summary.error &&
+           a->summary.kinds == b->summary.kinds && a->lacks_rays == b->lacks_rays;
+}
+
+static bool have_same_exceptions(const results *a, const results *b) {
+    bool same = true;
+    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+        for (int source = 0; source < SOURCE_COUNT; source++) {
+            same &= is_same_exception(&a->exceptions[kind][source], &b->exceptions[kind][source]);
+        }
+    }
+    return same;
+}
+
+// NULL, or what differs. The caller frees it.
+static char *difference_between(const results *a, const results *b) {
+    if (a->shards != b->shards) {
+        return formatted("shard");
+    }
+    return have_same_exceptions(a, b) ? difference_between_shards(&a->run, &b->run) : formatted("baseline");
+}
+
 static bool check_same_run(const results *total, const results *part, const char *first_path,
                            const char *path, problem *why) {
-    // Machines differ, and the built-in kernels give the same bits on all of them.
-    const char *differs = differing_setting(total->run, part->run, (const char *[]){"isa", NULL});
-    json_t *exceptions[] = {exceptions_to_json(total, false), exceptions_to_json(part, false)};
-    differs = total->shards != part->shards               ? "shard"
-              : !json_equal(exceptions[0], exceptions[1]) ? "baseline"
-                                                          : differs;
-    json_decref(exceptions[0]);
-    json_decref(exceptions[1]);
-    return !differs ||
-           FAIL(why, "%s and %s are from different runs: their \"%s\" differs", first_path, path, differs);
+    char *differs = difference_between(total, part);
+    bool same = !differs || FAIL(why, "%s and %s are from different runs: their \"%s\" differs", first_path,
+                                 path, differs);
+    free(differs);
+    return same;
 }
 
 results *merge_shards(const char *const *paths, size_t count, problem *why) {

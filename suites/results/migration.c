@@ -1,59 +1,44 @@
 #include "migration.h"
 
-#include "finding.h"
-
-static bool is_version_1(const json_t *document) {
-    return figure_member(document, "format_version") < 2;
-}
-
-// Version 1 had fewer traits before the bits for the direction's signs.
-static void move_sign_bits(json_t *object, const char *key) {
+// Version 1 had fewer traits before the six bits for the direction's signs.
+static void move_sign_bits(unsigned *traits) {
     enum { FIRST_SIGN = TRAIT_FROM_INSIDE + 1 };
-    json_t *bits = json_object_get(object, key);
-    json_int_t old = json_integer_value(bits) & 0x1ffff;
-    json_integer_set(bits, old % (1 << FIRST_SIGN) + (old >> FIRST_SIGN << TRAIT_SIGNS));
+    unsigned signs = *traits >> FIRST_SIGN & 0x3f;
+    *traits = *traits % (1 << FIRST_SIGN) | signs << TRAIT_SIGNS;
 }
 
-static void migrate_traits(json_t *value) {
-    move_sign_bits(value, "traits");
-    move_sign_bits(value, "always");
-    const char *key = NULL;
-    json_t *member = NULL;
-    json_object_foreach(value, key, member) {
-        migrate_traits(member);
-    }
-    for (size_t i = 0; i < json_array_size(value); i++) {
-        migrate_traits(json_array_get(value, i));
+static void migrate_finding(finding *f) {
+    move_sign_bits(&f->setting.traits);
+}
+
+static void migrate_exceptions(exception_list *exceptions) {
+    for (size_t i = 0; i < exceptions->count; i++) {
+        exceptions->items[i].lacks_rays = true;
     }
 }
 
-static void migrate_exceptions(json_t *document) {
-    size_t i = 0;
-    json_t *exception = NULL;
-    json_array_foreach(json_object_get(document, "exceptions"), i, exception) {
-        json_object_set_new(exception, "lacks_rays", json_true());
+void migrate_results(verify_file *file) {
+    migrate_exceptions(&file->exceptions);
+    for (size_t i = 0; i < file->cells.count; i++) {
+        migrate_finding(&file->cells.items[i].worst);
+        migrate_finding(&file->cells.items[i].first_undecided);
+    }
+    for (size_t i = 0; i < file->groups.count; i++) {
+        move_sign_bits(&file->groups.items[i].always);
+        migrate_finding(&file->groups.items[i].plainest);
+    }
+    for (size_t i = 0; i < file->contests.count; i++) {
+        for (dispute kind = 0; kind < DISPUTE_KINDS; kind++) {
+            migrate_finding(&file->contests.items[i].examples[kind].first);
+            migrate_finding(&file->contests.items[i].examples[kind].rival);
+        }
     }
 }
 
-void migrate_results(json_t *document) {
-    if (!is_version_1(document)) {
-        return;
-    }
-    migrate_traits(document);
-    migrate_exceptions(document);
-    size_t i = 0;
-    json_t *cell = NULL;
-    json_array_foreach(json_object_get(document, "cells"), i, cell) {
-
-        json_object_update_new(
-            cell, json_pack("{si si si}", "invalid_rays", 0, "faults_not_in_baseline", 0, "newly_gross", 0));
-    }
-}
-
-void migrate_baseline(json_t *document) {
-    if (is_version_1(document)) {
-        migrate_exceptions(document);
-        json_object_set_new(document, "unknown_families",
-                            json_pack("[ssss]", "intervals", "coherent", "degenerate", "trees"));
+void migrate_baseline(baseline_file *file) {
+    static const char *const LATER_FAMILIES[] = {"intervals", "coherent", "degenerate", "trees"};
+    migrate_exceptions(&file->exceptions);
+    for (size_t i = 0; i < COUNT_OF(LATER_FAMILIES); i++) {
+        APPEND(file->unknown_families, utf8_copy(LATER_FAMILIES[i]));
     }
 }

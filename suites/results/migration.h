@@ -1,10 +1,10 @@
-// Bringing verify results and baselines of an older format version up to this one.
+// Bringing verify results and baselines of format version 1 up to this one.
 #ifndef SUITES_RESULTS_MIGRATION_H
 #define SUITES_RESULTS_MIGRATION_H
 
-#include "formats/json.h"
+#include "verify_file.h"
 
-void migrate_results(json_t *document);
-void migrate_baseline(json_t *document);
+void migrate_results(verify_file *file);
+void migrate_baseline(baseline_file *file);
 
 #endif

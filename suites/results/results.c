@@ -11,7 +11,7 @@ static void clear_cell(cell *c) {
     }
 }
 
-results *new_results(json_t *run) {
+results *new_results(run_settings run) {
     results *r = zeroed(1, sizeof *r);
     r->run = run;
     for (int kind = 0; kind < RG_KIND_COUNT; kind++) {
@@ -30,7 +30,7 @@ void free_results(results *r) {
                 free(r->exceptions[kind][source].rays.rays);
             }
         }
-        json_decref(r->run);
+        free_settings(&r->run);
         free(r);
     }
 }
@@ -140,7 +140,7 @@ const char *proves_nothing(const results *r, rg_kind kind) {
         return "none of its rays is valid";
     }
     uint64_t misses = count_over(r, kind, SOURCE_COUNT, FORCED_MISSES);
-    if (kind == RG_COMPOSITION && json_is_true(json_object_get(r->run, "sampled")) && misses == rays) {
+    if (kind == RG_COMPOSITION && r->run.is_sampled && misses == rays) {
         return "no ray came near a zero of the value";
     }
     uint64_t drawn = count_over(r, kind, FAMILY_COUNT, RAYS);

@@ -3,26 +3,25 @@
 #define SUITES_RESULTS_RESULTS_H
 
 #include "formats/disputes.h"
-#include "formats/json.h"
 #include "groups.h"
 #include "regression.h"
+#include "settings.h"
 
-#define COUNTS(X)                                                                                            \
-    X(RAYS, "rays")                                                                                          \
-    X(FAULTY, "faults")                                                                                      \
-    X(UNDECIDED, "undecided")                                                                                \
-    X(FORCED_HITS, "forced_hits")                                                                            \
-    X(FORCED_MISSES, "forced_misses")                                                                        \
-    X(UNRESOLVED, "unresolved")                                                                              \
-    X(INVALID, "invalid")                                                                                    \
-    X(FORMS_DIFFER, "forms_differ")                                                                          \
-    X(BY_MPFR, "judged_by_mpfr")                                                                             \
-    X(INVALID_RAYS, "invalid_rays")                                                                          \
-    X(APPEARED, "faults_not_in_baseline")                                                                    \
-    X(NEWLY_GROSS, "newly_gross")
-
-#define COUNT_ENUMERATOR(name, key) name,
-enum { COUNTS(COUNT_ENUMERATOR) COUNT_KINDS };
+enum {
+    RAYS,
+    FAULTY,
+    UNDECIDED,
+    FORCED_HITS,
+    FORCED_MISSES,
+    UNRESOLVED,
+    INVALID,
+    FORMS_DIFFER,
+    BY_MPFR,
+    INVALID_RAYS,
+    APPEARED, // Faults that are not in the baseline.
+    NEWLY_GROSS,
+    COUNT_KINDS
+};
 
 // The worst error is kept for each power of two of the gap, from 2^-26, and of the distance, from 1/2.
 enum { BINS = 28, FIRST_GAP_POWER = -26, FIRST_DISTANCE_POWER = -1 };
@@ -49,7 +48,8 @@ static inline int bin_of(double x, int root, int first_power) {
     uint64_t bits = 0;
     memcpy(&bits, &x, sizeof bits);
     int bin = ((int)(bits >> 52) - 1023 - root * first_power) / root;
-    return bin < 0 ? 0 : bin >= BINS ? BINS - 1 : bin;
+    bin = bin < BINS ? bin : BINS - 1;
+    return bin > 0 ? bin : 0;
 }
 
 typedef struct quarrel {
@@ -65,7 +65,7 @@ typedef struct contest {
 enum { MOST_SHARDS = 100000 };
 
 typedef struct results {
-    json_t *run;       // The settings, which shards must share.
+    run_settings run;
     int shard, shards; // From 1; 0 of 0 for a whole run.
     cell cells[RG_KIND_COUNT][SOURCE_COUNT];
     exception exceptions[RG_KIND_COUNT][SOURCE_COUNT];
@@ -73,8 +73,8 @@ typedef struct results {
     contest contests[RG_KIND_COUNT];
 } results;
 
-// Takes over the reference to `run`, which may be NULL.
-results *new_results(json_t *run);
+// Takes over the settings, which may be zeroed.
+results *new_results(run_settings run);
 void free_results(results *r);
 void add_results(results *total, const results *part);
 

@@ -1,5 +1,6 @@
 #include "plan.h"
 
+#include "base/text.h"
 #include "formats/scene.h"
 #include "subjects/plugins/plugin.h"
 #include "subjects/plugins/symbols.h"
@@ -114,36 +115,33 @@ bool is_in_shard(const verify_plan *plan, uint64_t chunk) {
 }
 
 // For each shape of the run, its convention words.
-static json_t *describe_shapes(const verify_plan *plan) {
-    json_t *shapes = json_object();
+static void list_shapes(const verify_plan *plan, run_settings *run) {
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         char words[256] = "";
         if (plan_has_shape(plan, kind)) {
             describe_conventions(conventions_for(&plan->exam, kind), words, sizeof words);
-            json_object_set_new(shapes, shape_name(kind), json_string(words));
+            APPEND(run->shapes, (shape_conventions){utf8_copy(shape_name(kind)), utf8_copy(words)});
         }
     }
-    return shapes;
 }
 
-static json_t *fingerprint_of(const subject *s) {
-    return s->plugin ? json_sprintf("%016" PRIx64, s->plugin->fingerprint) : json_null();
+static char *fingerprint_of(const subject *s) {
+    return s->plugin ? formatted("%016" PRIx64, s->plugin->fingerprint) : NULL;
 }
 
-static json_t *source_names(unsigned sources) {
-    json_t *names = json_array();
+static text_list source_names(unsigned sources) {
+    text_list names = {0};
     for (int source = 0; source < SOURCE_COUNT; source++) {
         if (sources >> source & 1) {
-            json_array_append_new(names, json_string(source_name(source)));
+            APPEND(names, utf8_copy(source_name(source)));
         }
     }
     return names;
 }
 
 // Every function that a plug-in defines, as judged in this run or not.
-static void list_functions(const verify_plan *plan, json_t *run) {
+static void list_functions(const verify_plan *plan, run_settings *run) {
     const subject *s = plan->exam.query.subject;
-    json_t *lists[] = {json_array(), json_array()};
     bool walks = false;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT && s->plugin; kind++) {
         for (form f = 0; f < FORM_COUNT; f++) {
@@ -151,60 +149,52 @@ static void list_functions(const verify_plan *plan, json_t *run) {
             form defined = *s->device ? (f == BATCH_HIT ? SINGLE_HIT : SINGLE_T) : f;
             if (s->plugin->inventory.has_form[kind][f]) {
                 symbol function = function_symbol(kind, defined);
-                json_array_append_new(lists[plan_has_shape(plan, kind)], json_string(function.name));
+                list_as_judged(run, function.name, plan_has_shape(plan, kind));
             }
         }
         walks |= has_restart(s) && plan_walks_kind(plan, kind);
     }
     if (s->plugin && s->plugin->inventory.has_value) {
-        json_array_append_new(lists[plan_has_shape(plan, RG_COMPOSITION)], json_string("raygauge_value"));
+        list_as_judged(run, "raygauge_value", plan_has_shape(plan, RG_COMPOSITION));
     }
     if (has_restart(s)) {
-        json_array_append_new(lists[walks], json_string("raygauge_restart"));
+        list_as_judged(run, "raygauge_restart", walks);
     }
-    json_object_set_new(run, "judged", lists[1]);
-    json_object_set_new(run, "not_judged", lists[0]);
 }
 
-json_t *describe_run(const verify_plan *plan) {
+run_settings describe_run(const verify_plan *plan) {
     const query *q = &plan->exam.query;
-    const working_range *range = &plan->range;
     const plugin *p = q->subject->plugin;
-    json_t *run = json_pack(
-        "{so ss ss ss}", "kernel", json_text(plan->answers ? plan->answers : q->subject->name), "method",
-        METHOD_NAMES[q->method], "bound", plan->exam.bound == BOUND_FORMULA ? "formula" : "surface", "oracle",
-        plan->exam.mpfr_only ? "mpfr" : "filtered");
-    json_object_set_new(run, "isa", json_string(rg_isa_name(rg_get_isa())));
-    const subject *rival = plan->exam.rival;
-    if (rival) {
-        json_object_set_new(run, "against", json_text(rival->name));
-        json_object_set_new(run, "rival_fingerprint", fingerprint_of(rival));
+    run_settings run = {
+        .kernel = utf8_copy(plan->answers ? plan->answers : q->subject->name),
+        .method = utf8_copy(METHOD_NAMES[q->method]),
+        .bound = utf8_copy(plan->exam.bound == BOUND_FORMULA ? "formula" : "surface"),
+        .oracle = utf8_copy(plan->exam.mpfr_only ? "mpfr" : "filtered"),
+        .isa = utf8_copy(rg_isa_name(rg_get_isa())),
+        .flags = utf8_copy(q->subject->flags),
+        .fingerprint = fingerprint_of(q->subject),
+        .input = utf8_copy(plan->input),
+        .scene_name = utf8_copy(plan->scene_name),
+        .scene = plan->scene ? scene_to_json(plan->scene) : NULL,
+        .flushes_subnormals = p && p->inventory.flushes_subnormals,
+        .is_sampled = !plan->scene && plan_has_shape(plan, RG_COMPOSITION),
+        .walks = plan->walks,
+        .seed = plan->seed,
+        .rays = plan->input ? 0 : plan->rays,
+        .families = source_names(plan->families),
+        .left_out = source_names(plan->left_out),
+        .range = plan->range,
+        .march = {q->march.tolerance, q->march.scale, q->march.max_steps, q->march.step},
+    };
+    if (plan->exam.rival) {
+        run.rival = utf8_copy(plan->exam.rival->name);
+        run.rival_fingerprint = fingerprint_of(plan->exam.rival);
     }
     if (*q->subject->device) {
-        json_object_set_new(run, "device", json_text(q->subject->device));
-        json_object_set_new(run, "device_options", json_text(q->subject->device_options));
+        run.device = utf8_copy(q->subject->device);
+        run.device_options = utf8_copy(q->subject->device_options);
     }
-    if (q->subject->flags) {
-        json_object_set_new(run, "flags", json_text(q->subject->flags));
-    }
-    json_object_set_new(run, "fingerprint", fingerprint_of(q->subject));
-    json_object_set_new(run, "flushes_subnormals", json_boolean(p && p->inventory.flushes_subnormals));
-    json_object_set_new(run, "sampled", json_boolean(!plan->scene && plan_has_shape(plan, RG_COMPOSITION)));
-    json_object_set_new(run, "seed", json_integer((json_int_t)plan->seed));
-    json_object_set_new(run, "rays", json_integer(plan->input ? 0 : (json_int_t)plan->rays));
-    json_object_set_new(run, "input", plan->input ? json_text(plan->input) : json_null());
-    json_object_set_new(run, "scene", plan->scene ? scene_to_json(plan->scene) : json_null());
-    json_object_set_new(run, "scene_name", plan->scene_name ? json_text(plan->scene_name) : json_null());
-    json_object_set_new(run, "shapes", describe_shapes(plan));
-    list_functions(plan, run);
-    json_object_set_new(run, "families", source_names(plan->families));
-    json_object_set_new(run, "left_out", source_names(plan->left_out));
-    json_object_set_new(run, "walk", json_boolean(plan->walks));
-    json_object_set_new(run, "range",
-                        json_pack("{sf sf sf sf}", "min_size", range->min_size, "max_size", range->max_size,
-                                  "max_distance", range->max_distance, "max_offset", range->max_offset));
-    json_object_set_new(run, "march",
-                        json_pack("{sf sf sI sf}", "tolerance", q->march.tolerance, "scale", q->march.scale,
-                                  "max_steps", (json_int_t)q->march.max_steps, "step", q->march.step));
+    list_shapes(plan, &run);
+    list_functions(plan, &run);
     return run;
 }

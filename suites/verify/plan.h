@@ -41,6 +41,6 @@ bool is_in_shard(const verify_plan *plan, uint64_t chunk);
 ray_source source_for(const verify_plan *plan, rg_kind kind, family f);
 
 // The settings, as result files hold them.
-json_t *describe_run(const verify_plan *plan);
+run_settings describe_run(const verify_plan *plan);
 
 #endif

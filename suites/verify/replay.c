@@ -119,18 +119,18 @@ static void examine_all(reading *in, examiner *x) {
     }
 }
 
-static void list_other_columns(json_t *list, const table *file, const char *path,
+static void list_other_columns(run_settings *run, const table *file, const char *path,
                                bool (*is_judged)(const char *)) {
     for (size_t i = 0; file && other_column(file, i); i++) {
         if (!is_judged || !is_judged(other_column(file, i))) {
             char *words = formatted("the column \"%s\" of %s", other_column(file, i), input_name(path));
-            json_array_append_new(list, json_text(words));
+            list_as_judged(run, words, false);
             free(words);
         }
     }
 }
 
-static void list_columns(const reading *in, json_t *run) {
+static void list_columns(const reading *in, run_settings *run) {
     static const struct {
         unsigned flag;
         const char *names;
@@ -138,20 +138,18 @@ static void list_columns(const reading *in, json_t *run) {
                    {HAS_ENTERING, "entering"},
                    {HAS_PRIMITIVE, "primitive"},
                    {HAS_BARYCENTRICS, "u and v"}};
-    json_t *lists[] = {json_object_get(run, "not_judged"), json_object_get(run, "judged")};
     if (in->answers) {
-        json_array_append_new(lists[1], json_string("t"));
+        list_as_judged(run, "t", true);
     }
     for (size_t i = 0; i < COUNT_OF(COLUMNS); i++) {
         if (in->given & COLUMNS[i].flag) {
-            json_array_append_new(lists[(judged_columns(in) & COLUMNS[i].flag) != 0],
-                                  json_string(COLUMNS[i].names));
+            list_as_judged(run, COLUMNS[i].names, (judged_columns(in) & COLUMNS[i].flag) != 0);
         }
     }
     // One file may hold both the rays and the answers.
     bool is_one_file = in->answers && strcmp(in->path, in->plan->answers) == 0;
-    list_other_columns(lists[0], in->rays, in->path, is_one_file ? is_answer_column : NULL);
-    list_other_columns(lists[0], is_one_file ? NULL : in->answers, in->plan->answers, is_ray_column);
+    list_other_columns(run, in->rays, in->path, is_one_file ? is_answer_column : NULL);
+    list_other_columns(run, is_one_file ? NULL : in->answers, in->plan->answers, is_ray_column);
 }
 
 bool examine_input(const verify_plan *plan, results *r, problem *why) {
@@ -167,7 +165,7 @@ bool examine_input(const verify_plan *plan, results *r, problem *why) {
             examine_all(&in, x);
             close_examiner(x, r);
         }
-        list_columns(&in, r->run);
+        list_columns(&in, &r->run);
     }
     close_table(in.rays);
     close_table(in.answers);

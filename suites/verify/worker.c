@@ -14,7 +14,7 @@ examiner *open_examiner(const exam *e) {
     x->exam = e;
     x->runner = open_runner(&e->query);
     x->blocks = runner_blocks(x->runner);
-    x->results = new_results(NULL);
+    x->results = new_results((run_settings){0});
     if (e->rival) {
         x->rival_exam = (exam){e->query, e->bound, e->mpfr_only};
         x->rival_exam.query.subject = e->rival;

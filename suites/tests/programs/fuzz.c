@@ -5,10 +5,10 @@
 #include "formats/decimal.h"
 #include "formats/meshes/readers.h"
 #include "formats/ray_files.h"
+#include "formats/results/bench.h"
 #include "formats/scene.h"
-#include "formats/timings.h"
 #include "reports/text/summary.h"
-#include "suites/results/results_json.h"
+#include "suites/results/storage.h"
 #include "suites/verify/judging.h"
 
 #include <stdlib.h>
@@ -49,21 +49,25 @@ static void read_mesh_with(mesh_reader *read_format, const char *path) {
     free(source.bytes);
 }
 
-static void read_and_print_result(const char *path) {
-    problem why;
-    result_kind kind = NOT_A_RESULT;
-    json_t *document = read_result(path, &kind, &why);
-    results *r = kind == VERIFY_RESULT ? results_from_json(document, path, &why) : NULL;
+static void read_and_print_results(const char *path) {
+    results *r = read_results(path, &(problem){""});
     if (r) {
         write_overview(stdout, r, true);
         write_disputes(stdout, r);
         write_verdict(stdout, r);
-        json_decref(results_to_json(r));
-    } else if (kind == BENCH_RESULT) {
-        json_decref(timings_in(document));
-        free(machine_of(json_object_get(document, "context")));
+        write_results("-", r, &(problem){""});
     }
     free_results(r);
+}
+
+static void read_timings(const char *path) {
+    problem why;
+    json_t *document = read_json(path, 0, NULL, &why);
+    bench_file file = {0};
+    if (is_bench_document(document) && read_bench_document(document, path, false, &file, &why)) {
+        free(describe_machine(&file.context));
+    }
+    free_bench_file(&file);
     json_decref(document);
 }
 
@@ -88,7 +92,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     } else if (reader == 's') {
         read_and_trace_scene(path);
     } else if (reader == 'j') {
-        read_and_print_result(path);
+        read_and_print_results(path);
+        read_timings(path);
     } else if (reader == 'p') {
         read_mesh_with(read_ply, path);
     } else if (reader == 'o') {
