@@ -4,6 +4,8 @@
 
 #include "memory.h"
 
+#include <stdlib.h>
+
 #define LIST_OF(type)                                                                                        \
     struct {                                                                                                 \
         type *items;                                                                                         \
@@ -17,5 +19,12 @@
 
 typedef LIST_OF(char *) text_list;
 typedef LIST_OF(double) number_list;
+
+static inline void free_texts(text_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i]);
+    }
+    free(list->items);
+}
 
 #endif

@@ -83,46 +83,14 @@ bool write_json(const char *path, const json_t *value, problem *why) {
     return finish_output(&out, why);
 }
 
-json_t *new_document(const char *format) {
-    return json_pack("{ss si}", "format", format, "format_version", RESULT_FORMAT_VERSION);
-}
-
-static bool check_version(double version, const char *path, problem *why) {
-    return version <= RESULT_FORMAT_VERSION ||
-           FAIL(why, "%s: format version %g is from a newer raygauge; this one reads up to %d", path, version,
-                RESULT_FORMAT_VERSION);
-}
-
-bool check_document(const json_t *document, const char *format, const char *path, problem *why) {
-    if (strcmp(text_member(document, "format"), format) != 0) {
-        return FAIL(why, "%s: not a %s file", path, format);
-    }
-    return check_version(figure_member(document, "format_version"), path, why);
-}
-
-json_t *read_result(const char *path, result_kind *kind, problem *why) {
-    json_t *document = read_json(path, 0, NULL, why);
-    *kind = has_text(document, "format", "raygauge-verify")          ? VERIFY_RESULT
-            : has_text(document, "format", "raygauge-compare")       ? COMPARE_RESULT
-            : has_text(document, "format", "raygauge-study")         ? STUDY_RESULT
-            : json_is_array(json_object_get(document, "benchmarks")) ? BENCH_RESULT
-                                                                     : NOT_A_RESULT;
-    double version = *kind == BENCH_RESULT
-                         ? figure_member(json_object_get(document, "context"), "raygauge_format_version")
-                         : figure_member(document, "format_version");
-    bool whole = *kind != VERIFY_RESULT ||
-                 (json_is_array(json_object_get(document, "cells")) && figure_member(document, "limit") > 0);
-    if (!check_version(version, path, why) ||
-        !(whole || FAIL(why, "%s: the file is damaged: it has no \"cells\" or no \"limit\"", path))) {
-        json_decref(document);
-        *kind = NOT_A_RESULT;
-        return NULL;
-    }
-    return document;
-}
-
 json_t *json_figure(double x) {
-    return isfinite(x) ? json_real(x) : json_string(isnan(x) ? "nan" : x > 0 ? "inf" : "-inf");
+    if (isfinite(x)) {
+        return json_real(x);
+    }
+    if (isnan(x)) {
+        return json_string("nan");
+    }
+    return json_string(x > 0 ? "inf" : "-inf");
 }
 
 double figure_value(const json_t *value) {
@@ -157,14 +125,6 @@ const char *text_value(const json_t *value) {
 
 const char *text_member(const json_t *object, const char *key) {
     return text_value(json_object_get(object, key));
-}
-
-double figure_member(const json_t *object, const char *key) {
-    return figure_value(json_object_get(object, key));
-}
-
-double figure_or_nan(const json_t *object, const char *key) {
-    return json_object_get(object, key) ? figure_member(object, key) : NAN;
 }
 
 bool has_text(const json_t *object, const char *key, const char *text) {

@@ -1,7 +1,6 @@
 #include "name_set.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
 size_t find_name(const name_set *set, const char *name) {
@@ -27,9 +26,6 @@ size_t add_name(name_set *set, const char *name) {
 }
 
 void free_name_set(name_set *set) {
-    for (size_t i = 0; i < set->names.count; i++) {
-        free(set->names.items[i]);
-    }
-    free(set->names.items);
+    free_texts(&set->names);
     json_decref(set->places);
 }

@@ -4,6 +4,8 @@
 
 #include "schema.h"
 
+enum { RESULT_FORMAT_VERSION = 2 };
+
 typedef struct document_format {
     const char *name;
     const value_type *body; // A record.

@@ -2,6 +2,7 @@
 
 #include "base/process.h"
 #include "base/text.h"
+#include "formats/results/document.h"
 
 #include <raygauge/isa.h>
 #include <stdlib.h>

@@ -1,125 +1,144 @@
 // A shape's accuracy, and that against its speed, for every kernel that was verified on it.
 #include "base/text.h"
-#include "page.h"
+#include "sections.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-// On 65,536 aimed rays, or NaN.
-static double time_of(const collection *results, const char *shape, const json_t *run, const char *call) {
-    char *name = formatted("%s/%s/aimed/%s/%s/65536", shape, text_member(run, "method"),
-                           text_member(run, "kernel"), call);
-    const json_t *timing = json_object_get(results->timings, name);
-    free(name);
-    return timing ? figure_member(timing, "ns") : NAN;
-}
 
 typedef struct accuracy_charts {
     chart *by_gap, *by_distance, *by_time;
 } accuracy_charts;
 
-static void add_bins(chart *c, const char *label, const json_t *bins, const json_t *verification) {
-    size_t i = 0;
-    json_t *bin = NULL;
-    json_array_foreach(bins, i, bin) {
-        add_point(c, label, figure_value(json_array_get(bin, 0)),
-                  shown_share(figure_value(json_array_get(bin, 1)), verification));
+// Error over bound, brought to the edge of the plots' range if it is beyond it.
+static double shown_share(double error, const verify_run *run) {
+    return fmin(fmax(error / run->file.limit, 1e-3), 1e6);
+}
+
+static void add_bins(chart *c, const verify_run *run, const error_bin_list *bins) {
+    for (size_t i = 0; i < bins->count; i++) {
+        add_point(c, run->label, bins->items[i].lower_end, shown_share(bins->items[i].worst_error, run));
     }
 }
 
-static void add_run(page *p, const char *shape, const json_t *verification, const accuracy_charts *charts) {
-    const json_t *run = json_object_get(verification, "run");
-    standing s = standing_of(verification, shape);
-    char *label = kernel_label(verification);
-    const char *words = "";
-    add_series(charts->by_gap, label);
-    add_series(charts->by_distance, label);
-    add_series(charts->by_time, label);
-    size_t i = 0;
-    json_t *cell = NULL;
-    json_array_foreach(json_object_get(verification, "cells"), i, cell) {
-        if (strcmp(shape_in(verification, cell), shape) == 0) {
-            words = text_member(json_object_get(run, "shapes"), text_member(cell, "shape"));
-            add_bins(charts->by_gap, label, json_object_get(cell, "by_gap"), verification);
-            add_bins(charts->by_distance, label, json_object_get(cell, "by_distance"), verification);
-        }
+static const char *verdict_cell(const cell_totals *totals) {
+    if (!totals->passed) {
+        return "<td class=\"fail\">FAIL</td>";
     }
-    if (s.rays > 0) {
-        fputs("<tr>", p->html);
-        add_text_cell(p, label);
-        fputs(!s.passed      ? "<td class=\"fail\">FAIL</td>"
-              : s.faults > 0 ? "<td class=\"pass\">excused</td>"
-                             : "<td class=\"pass\">pass</td>",
-              p->html);
-        add_number_cell(p, s.worst, s.faults > 0);
-        add_number_cell(p, s.worst_aimed, false);
-        add_number_cell(p, 1e6 * s.faults / s.rays, false);
-        for (const char *const *call = (const char *[]){"single", "batch", NULL}; *call; call++) {
-            double ns = time_of(p->results, shape, run, *call);
-            add_number_cell(p, ns, false);
-            if (ns > 0) {
-                add_point(charts->by_time, label, ns, shown_share(s.worst, verification));
-            }
-        }
-        add_text_cell(p, strstr(words, "double") ? "double" : "binary32");
-        add_text_cell(p, words);
-        fputs("</tr>\n", p->html);
-    }
-    free(label);
+    return totals->faults > 0 ? "<td class=\"pass\">excused</td>" : "<td class=\"pass\">pass</td>";
 }
 
-// A folded list of a run's exceptions or failures.
-static void add_remarks(page *p, const json_t *verification, const char *shape, const char *key) {
-    bool opened = false;
-    size_t i = 0;
-    json_t *item = NULL;
-    json_array_foreach(json_object_get(verification, key), i, item) {
-        if (strcmp(shape_in(verification, item), shape) != 0) {
-            continue;
-        }
-        if (!opened) {
-            char *label = kernel_label(verification);
-            put_text(p, "<details><summary>", label, ": ");
-            put_text(p, "", key, "</summary><ol>\n");
-            free(label);
-            opened = true;
-        }
-        char *text =
-            json_object_get(item, "words")
-                ? failure_text(item)
-                : formatted("%s: up to %.0f faults and an error of %.3g", text_member(item, "family"),
-                            figure_member(item, "faults"), figure_member(item, "worst_error"));
-        put_text(p, "<li>", text, "</li>\n");
-        free(text);
+static void add_row(page *p, const char *shape, const verify_run *run, const char *convention_words,
+                    chart *by_time) {
+    static const char *const CALLS[] = {"single", "batch"};
+    cell_totals totals = totals_of(run, shape);
+    if (!(totals.rays > 0)) {
+        return;
     }
-    fputs(opened ? "</ol></details>\n" : "", p->html);
+    fputs("<tr>", p->html);
+    add_text_cell(p, run->label);
+    fputs(verdict_cell(&totals), p->html);
+    add_number_cell(p, totals.worst, totals.faults > 0);
+    add_number_cell(p, totals.worst_aimed, false);
+    add_number_cell(p, 1e6 * totals.faults / totals.rays, false);
+    const run_settings *settings = &run->file.run;
+    for (size_t i = 0; i < COUNT_OF(CALLS); i++) {
+        double ns = time_of_case(&p->collected->cases, shape, settings->method, "aimed", settings->kernel,
+                                 CALLS[i], "65536");
+        add_number_cell(p, ns, false);
+        if (ns > 0) {
+            add_point(by_time, run->label, ns, shown_share(totals.worst, run));
+        }
+    }
+    add_text_cell(p, strstr(convention_words, "double") ? "double" : "binary32");
+    add_text_cell(p, convention_words);
+    fputs("</tr>\n", p->html);
+}
+
+static void add_run(page *p, const char *shape, const verify_run *run, const accuracy_charts *charts) {
+    add_series(charts->by_gap, run->label);
+    add_series(charts->by_distance, run->label);
+    add_series(charts->by_time, run->label);
+    const char *convention_words = NULL;
+    for (size_t i = 0; i < run->file.cells.count; i++) {
+        const stored_cell *c = &run->file.cells.items[i];
+        if (is_shown_as(run, c->shape, shape)) {
+            convention_words = conventions_in_run(&run->file.run, c->shape);
+            add_bins(charts->by_gap, run, &c->by_gap);
+            add_bins(charts->by_distance, run, &c->by_distance);
+        }
+    }
+    add_row(p, shape, run, or_empty(convention_words), charts->by_time);
+}
+
+// A folded list, which appears with its first item.
+typedef struct folded_list {
+    const char *label, *heading;
+    bool is_open;
+} folded_list;
+
+static void begin_item(page *p, folded_list *list) {
+    if (!list->is_open) {
+        put_text(p, "<details><summary>", list->label, ": ");
+        put_text(p, "", list->heading, "</summary><ol>\n");
+        list->is_open = true;
+    }
+    fputs("<li>", p->html);
+}
+
+static void end_list(page *p, const folded_list *list) {
+    fputs(list->is_open ? "</ol></details>\n" : "", p->html);
+}
+
+static void add_exceptions(page *p, const verify_run *run, const char *shape) {
+    folded_list list = {run->label, "exceptions"};
+    for (size_t i = 0; i < run->file.exceptions.count; i++) {
+        const stored_exception *recorded = &run->file.exceptions.items[i];
+        if (is_shown_as(run, recorded->shape, shape)) {
+            begin_item(p, &list);
+            write_escaped(p->html, recorded->family);
+            fprintf(p->html, ": up to %.0f faults and an error of %.3g</li>\n", recorded->faults,
+                    recorded->worst_error);
+        }
+    }
+    end_list(p, &list);
+}
+
+static void add_failures(page *p, const verify_run *run, const char *shape) {
+    folded_list list = {run->label, "failures"};
+    for (size_t i = 0; i < run->file.failures.count; i++) {
+        const stored_failure *failure = &run->file.failures.items[i];
+        if (is_shown_as(run, failure->shape, shape)) {
+            begin_item(p, &list);
+            put_failure(p, failure);
+            fputs("</li>\n", p->html);
+        }
+    }
+    end_list(p, &list);
 }
 
 void add_accuracy(page *p, const char *shape) {
+    const verify_runs *runs = &p->collected->runs;
     bool verified = false;
-    const char *key = NULL;
-    json_t *verification = NULL;
-    json_object_foreach(p->results->verifications, key, verification) {
-        verified |= standing_of(verification, shape).rays > 0;
+    for (size_t i = 0; i < runs->count; i++) {
+        verified |= totals_of(&runs->items[i], shape).rays > 0;
     }
     if (!verified) {
         return;
     }
-    accuracy_charts charts = {json_object(), json_object(), json_object()};
+    accuracy_charts charts = {new_chart(), new_chart(), new_chart()};
     fputs(
         "<h2>Accuracy</h2>\n<p>Errors are in units of u&thinsp;L, against a limit of 16. Times are for 65,536 aimed rays.</p>\n",
         p->html);
     begin_table(
         p,
         "<kernel, method|verdict|worst error|on aimed rays|faults a million|single, ns|batch, ns|<computes in|<conventions");
-    json_object_foreach(p->results->verifications, key, verification) {
-        add_run(p, shape, verification, &charts);
+    for (size_t i = 0; i < runs->count; i++) {
+        add_run(p, shape, &runs->items[i], &charts);
     }
     end_table(p);
-    json_object_foreach(p->results->verifications, key, verification) {
-        add_remarks(p, verification, shape, "exceptions");
-        add_remarks(p, verification, shape, "failures");
+    for (size_t i = 0; i < runs->count; i++) {
+        add_exceptions(p, &runs->items[i], shape);
+        add_failures(p, &runs->items[i], shape);
     }
     fputs(
         "<p>Above the dashed line is a fault. Values beyond a plot's range are drawn at its edge.</p>\n<div class=\"plots\">\n",

@@ -27,18 +27,26 @@ const char *asset(const char *name) {
     return "";
 }
 
-json_t *add_series(chart *c, const char *series) {
+chart *new_chart(void) {
+    return json_object();
+}
+
+void free_chart(chart *c) {
+    json_decref(c);
+}
+
+void add_series(chart *c, const char *series) {
     if (!json_object_get(c, series)) {
         json_object_set_new(c, series, json_object());
     }
-    return json_object_get(c, series);
 }
 
 void add_bar(chart *c, const char *series, const char *category, double y) {
     if (!isfinite(y)) {
         return;
     }
-    json_t *points = add_series(c, series);
+    add_series(c, series);
+    json_t *points = json_object_get(c, series);
     json_t *before = json_object_get(points, category);
     json_object_set_new(points, category, json_real(before ? fmax(json_real_value(before), y) : y));
 }
@@ -49,13 +57,34 @@ void add_point(chart *c, const char *series, double x, double y) {
     add_bar(c, series, key, y);
 }
 
+static bool is_law(const char *series) {
+    return strncmp(series, LAW_PREFIX, strlen(LAW_PREFIX)) == 0;
+}
+
+// What stands for a byte within gnuplot's double quotes.
+static int quotable(unsigned char byte) {
+    switch (byte) {
+    case '"':
+        return '\'';
+    case '\\':
+        return '/';
+    default:
+        return byte < ' ' ? ' ' : byte;
+    }
+}
+
 // A long label would crowd out the plot, and is cut short between two characters.
 static void write_label(FILE *file, const char *text) {
     enum { MOST_CHARACTERS = 44 };
-    text += strncmp(text, LAW_PREFIX, strlen(LAW_PREFIX)) == 0 ? strlen(LAW_PREFIX) : 0;
+    text += is_law(text) ? strlen(LAW_PREFIX) : 0;
     fputc('"', file);
-    for (int count = 0; *text && (count += (*text & 0xc0) != 0x80) <= MOST_CHARACTERS; text++) {
-        fputc(*text == '"' ? '\'' : *text == '\\' ? '/' : (unsigned char)*text < ' ' ? ' ' : *text, file);
+    for (int count = 0; *text; text++) {
+        bool begins_character = (*text & 0xc0) != 0x80;
+        count += begins_character;
+        if (count > MOST_CHARACTERS) {
+            break;
+        }
+        fputc(quotable((unsigned char)*text), file);
     }
     fputs(*text ? "...\"" : "\"", file);
 }
@@ -125,7 +154,7 @@ static char *preamble(chart *c, const char *name) {
         if (json_object_size(points) == 0) {
             json_object_del(c, series);
         } else {
-            laws += strncmp(series, LAW_PREFIX, strlen(LAW_PREFIX)) == 0;
+            laws += is_law(series);
             append_text(styles, sizeof styles, " %d", (style - 1) % 42 + 1);
         }
     }

@@ -1,46 +1,41 @@
 // Where two kernels disagree on a shape, for each run with --against.
-#include "formats/disputes.h"
-#include "page.h"
+#include "base/text.h"
+#include "sections.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static char *words_for(const json_t *run, dispute kind) {
-    return dispute_words(kind, text_member(run, "kernel"), text_member(run, "against"));
-}
-
-static double sum_of(const json_t *counts) {
+static double per_cent(const double counts[DISPUTE_KINDS], dispute kind) {
     double sum = 0;
-    for (dispute kind = 0; kind < DISPUTE_KINDS; kind++) {
-        sum += figure_member(counts, DISPUTE_KEYS[kind]);
+    for (dispute each = 0; each < DISPUTE_KINDS; each++) {
+        sum += counts[each];
     }
-    return sum;
+    return 100 * counts[kind] / sum;
 }
 
-static void add_contest(page *p, const json_t *run, const json_t *contested) {
-    put_text(p, "<h2>", text_member(run, "kernel"), " against ");
-    put_text(p, "", text_member(run, "against"), "</h2>\n");
+static void add_shares_by_gap(chart *c, const char *words, const stored_contest *stats, dispute kind) {
+    add_series(c, words);
+    for (size_t i = 0; i < stats->by_gap.count; i++) {
+        const gap_bin *bin = &stats->by_gap.items[i];
+        if (bin->counts[kind] > 0) {
+            add_point(c, words, bin->gap, per_cent(bin->counts, kind));
+        }
+    }
+}
+
+static void add_rival(page *p, const run_settings *run, const stored_contest *stats) {
+    put_text(p, "<h2>", run->kernel, " against ");
+    put_text(p, "", or_empty(run->rival), "</h2>\n");
     begin_table(p, "<answers|rays|share, %");
-    chart *c = json_object();
-    const json_t *counts = json_object_get(contested, "counts");
+    chart *c = new_chart();
     for (dispute kind = 0; kind < DISPUTE_KINDS; kind++) {
-        char *words = words_for(run, kind);
-        double count = figure_member(counts, DISPUTE_KEYS[kind]);
+        char *words = dispute_words(kind, run->kernel, or_empty(run->rival));
         fputs("<tr>", p->html);
         add_text_cell(p, words);
-        add_number_cell(p, count, kind >= FIRST_WRONG && count > 0);
-        add_number_cell(p, 100 * count / sum_of(counts), false);
+        add_number_cell(p, stats->counts[kind], kind >= FIRST_WRONG && stats->counts[kind] > 0);
+        add_number_cell(p, per_cent(stats->counts, kind), false);
         fputs("</tr>\n", p->html);
-        size_t i = 0;
-        json_t *bin = NULL;
-        json_array_foreach(json_object_get(contested, "by_gap"), i, bin) {
-            if (kind != NO_DISPUTE) {
-                add_series(c, words);
-            }
-            if (kind != NO_DISPUTE && figure_member(bin, DISPUTE_KEYS[kind]) > 0) {
-                add_point(c, words, figure_member(bin, "gap"),
-                          100 * figure_member(bin, DISPUTE_KEYS[kind]) / sum_of(bin));
-            }
+        if (kind != NO_DISPUTE) {
+            add_shares_by_gap(c, words, stats, kind);
         }
         free(words);
     }
@@ -51,14 +46,12 @@ static void add_contest(page *p, const json_t *run, const json_t *contested) {
 }
 
 void add_disputes(page *p, const char *shape) {
-    const char *key = NULL;
-    json_t *verification = NULL;
-    json_object_foreach(p->results->verifications, key, verification) {
-        size_t i = 0;
-        json_t *contested = NULL;
-        json_array_foreach(json_object_get(verification, "contests"), i, contested) {
-            if (strcmp(shape_in(verification, contested), shape) == 0) {
-                add_contest(p, json_object_get(verification, "run"), contested);
+    for (size_t i = 0; i < p->collected->runs.count; i++) {
+        const verify_run *run = &p->collected->runs.items[i];
+        for (size_t k = 0; k < run->file.contests.count; k++) {
+            const stored_contest *stats = &run->file.contests.items[k];
+            if (is_shown_as(run, stats->shape, shape)) {
+                add_rival(p, &run->file.run, stats);
             }
         }
     }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 bool open_page(page *p, site *s, char *stem, const char *title) {
-    *p = (page){s, s->results, .stem = stem};
+    *p = (page){s, s->collected, .stem = stem};
     char *path = formatted("%s/%s.html", s->folder, stem);
     s->failed = s->failed || !open_output(&p->out, path, s->why);
     free(path);
@@ -22,16 +22,16 @@ bool open_page(page *p, site *s, char *stem, const char *title) {
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>",
         title,
         "</title>\n<link rel=\"icon\" href=\"data:,\">\n<link rel=\"stylesheet\" href=\"style.css\">\n</head>\n<body>\n<nav><a href=\"index.html\">verdict</a>");
-    const char *shape = NULL;
-    json_t *unused = NULL;
-    json_object_foreach(s->results->shapes, shape, unused) {
+    const text_list *shapes = &s->collected->shapes.names;
+    for (size_t i = 0; i < shapes->count; i++) {
+        const char *shape = shapes->items[i];
         char *target = stem_for_shape(shape);
         fprintf(p->html, " <a href=\"%s.html\"", target);
         put_text(p, ">", shape, "</a>");
         free(target);
     }
-    fputs(json_array_size(s->results->studies) > 0 ? " <a href=\"studies.html\">studies</a>" : "", p->html);
-    fputs(s->trend_count > 0 ? " <a href=\"trends.html\">trends</a>" : "", p->html);
+    fputs(s->collected->studies.count > 0 ? " <a href=\"studies.html\">studies</a>" : "", p->html);
+    fputs(s->collected->history.trend_count > 0 ? " <a href=\"trends.html\">trends</a>" : "", p->html);
     put_text(p, "</nav>\n<h1>", title, "</h1>\n");
     return true;
 }
@@ -47,10 +47,13 @@ void close_page(page *p) {
 }
 
 char *stem_for_shape(const char *name) {
+    enum { MOST_KEPT = 40 };
     size_t safe = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-");
-    return safe <= 40 && name[safe] == '\0' ? formatted("shape-%s", name)
-                                            : formatted("scene-%.*s%08x", safe < 40 ? (int)safe : 40, name,
-                                                        (unsigned)hash_of_bytes(0, name, strlen(name)));
+    if (safe <= MOST_KEPT && name[safe] == '\0') {
+        return formatted("shape-%s", name);
+    }
+    int kept = safe < MOST_KEPT ? (int)safe : MOST_KEPT;
+    return formatted("scene-%.*s%08x", kept, name, (unsigned)hash_of_bytes(0, name, strlen(name)));
 }
 
 void put_text(page *p, const char *before, const char *text, const char *after) {
@@ -69,6 +72,11 @@ void add_number_cell(page *p, double x, bool failing) {
         fprintf(p->html, fabs(x) >= 100 && fabs(x) < 1e10 ? "%.0f" : "%.3g", x);
     }
     fputs("</td>", p->html);
+}
+
+void put_failure(page *p, const stored_failure *failure) {
+    write_escaped(p->html, failure->words);
+    fprintf(p->html, " (%.0f ray%s)", failure->rays, failure->rays == 1 ? "" : "s");
 }
 
 void begin_table(page *p, const char *headings) {
@@ -105,9 +113,5 @@ void add_figure(page *p, chart *c, const char *script, const char *caption) {
         put_text(p, " alt=\"", caption, "\"></div></figure>\n");
         free(name);
     }
-    json_decref(c);
-}
-
-double shown_share(double error, const json_t *verification) {
-    return fmin(fmax(error / figure_member(verification, "limit"), 1e-3), 1e6);
+    free_chart(c);
 }

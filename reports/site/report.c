@@ -1,7 +1,8 @@
 #include "report.h"
 
 #include "base/text.h"
-#include "page.h"
+#include "reports/text/markdown.h"
+#include "sections.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -19,10 +20,8 @@ static void write_shape_page(site *s, const char *shape) {
 }
 
 static void add_front(page *p) {
-    size_t i = 0;
-    json_t *message = NULL;
-    json_array_foreach(p->results->damaged, i, message) {
-        put_text(p, "<p class=\"fail\">Left out: ", json_string_value(message), "</p>\n");
+    for (size_t i = 0; i < p->collected->damaged.count; i++) {
+        put_text(p, "<p class=\"fail\">Left out: ", p->collected->damaged.items[i], "</p>\n");
     }
     add_verdicts(p);
     add_comparisons(p);
@@ -47,18 +46,17 @@ static bool write_site(site *s) {
     unlink(front);
     unlink(summary);
     s->failed = !write_text_file(style, asset("style.css"), s->why);
-    const char *shape = NULL;
-    json_t *unused = NULL;
-    json_object_foreach(s->results->shapes, shape, unused) {
-        write_shape_page(s, shape);
+    const collection *all = s->collected;
+    for (size_t i = 0; i < all->shapes.names.count; i++) {
+        write_shape_page(s, all->shapes.names.items[i]);
     }
-    if (json_array_size(s->results->studies) > 0) {
+    if (all->studies.count > 0) {
         write_page(s, "studies", "Studies", add_studies);
     }
-    if (s->trend_count > 0) {
+    if (all->history.trend_count > 0) {
         write_page(s, "trends", "Trends", add_trends);
     }
-    s->failed = s->failed || !write_summary(s);
+    s->failed = s->failed || !write_markdown(summary, all, s->why);
     write_page(s, "index", "raygauge report", add_front);
     free(front);
     free(summary);
@@ -68,10 +66,9 @@ static bool write_site(site *s) {
 
 bool write_report(const char *const *paths, size_t count, const char *folder, unsigned formats,
                   problem *why) {
-    collection results;
-    bool written = collect_results(paths, count, &results, why) && make_folders(folder, why) &&
-                   write_site(&(site){folder, formats | 1U << PLOT_SVG, &results,
-                                      analyse_history(results.history), .why = why});
-    free_collection(&results);
+    collection all;
+    bool written = collect_results(paths, count, &all, why) && make_folders(folder, why) &&
+                   write_site(&(site){folder, formats | 1U << PLOT_SVG, &all, .why = why});
+    free_collection(&all);
     return written;
 }

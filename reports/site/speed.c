@@ -1,131 +1,149 @@
 // The sections on speed: all shapes at a glance, and each one's cases and sweeps.
 #include "base/text.h"
-#include "page.h"
+#include "sections.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_sweep(const json_t *timing) {
-    return json_object_get(timing, "gap") || json_object_get(timing, "tolerance");
+static bool is_on(const timed_case *c, const char *shape) {
+    return strcmp(c->shape, shape) == 0;
+}
+
+static bool is_sweep(const timed_case *c) {
+    return !isnan(c->timing.signals.gap) || !isnan(c->timing.signals.tolerance);
 }
 
 // "method, kernel call". The caller frees it.
-static char *way_of(const json_t *timing) {
-    return formatted("%s, %s %s", text_member(timing, "method"), text_member(timing, "kernel"),
-                     text_member(timing, "call"));
+static char *label_of(const timed_case *c) {
+    return formatted("%s, %s %s", c->method, c->kernel, c->call);
 }
 
-// The family and ray count that most of the shape's cases share, or most of all with NULL. The caller frees
-// it.
-static char *commonest_workload(const collection *results, const char *shape) {
-    json_t *counts = json_object();
-    char *commonest = formatted("%s", "");
-    const char *name = NULL;
-    json_t *timing = NULL;
-    json_object_foreach(results->timings, name, timing) {
-        if (is_sweep(timing) || !json_object_get(timing, "shape") ||
-            (shape && !has_text(timing, "shape", shape))) {
+// "rays family". The caller frees it.
+static char *workload_of(const timed_case *c) {
+    return formatted("%s %s", c->rays, c->family);
+}
+
+// The one that most of the shape's cases share, or most of all with NULL; bench's default counts a thousand
+// times. The caller frees it.
+static char *commonest_workload(const timed_cases *cases, const char *shape) {
+    name_set workloads = {0};
+    size_t *votes = zeroed(cases->count, sizeof *votes);
+    size_t leader = 0;
+    for (size_t i = 0; i < cases->count; i++) {
+        const timed_case *c = &cases->items[i];
+        if (is_sweep(c) || !c->is_ours || (shape && !is_on(c, shape))) {
             continue;
         }
-        char *workload = formatted("%s %s", text_member(timing, "rays"), text_member(timing, "family"));
-        double count = figure_member(counts, workload) + (strcmp(workload, "65536 aimed") == 0 ? 1000 : 1);
-        json_object_set_new(counts, workload, json_real(count));
-        bool leads = count > figure_member(counts, commonest);
-        free(leads ? commonest : workload);
-        commonest = leads ? workload : commonest;
+        char *workload = workload_of(c);
+        size_t place = add_name(&workloads, workload);
+        votes[place] += strcmp(workload, "65536 aimed") == 0 ? 1000 : 1;
+        leader = votes[place] > votes[leader] ? place : leader;
+        free(workload);
     }
-    json_decref(counts);
+    char *commonest = formatted("%s", workloads.names.count > 0 ? workloads.names.items[leader] : "");
+    free(votes);
+    free_name_set(&workloads);
     return commonest;
 }
 
-// For one shape a bar for each way of asking; for all, the library's batches beside the textbook.
+static bool is_headline(const timed_case *c) {
+    return strcmp(c->kernel, "textbook") == 0 ||
+           (strcmp(c->kernel, "builtin") == 0 && strcmp(c->call, "batch") == 0);
+}
+
+// For one shape a bar for each method, kernel and call; for all, the library's batches beside the textbook.
 static void add_time_figure(page *p, const char *shape) {
-    char *wanted = commonest_workload(p->results, shape);
-    chart *c = json_object();
-    const char *name = NULL;
-    json_t *timing = NULL;
-    json_object_foreach(p->results->timings, name, timing) {
-        char *workload = formatted("%s %s", text_member(timing, "rays"), text_member(timing, "family"));
-        char *way = way_of(timing);
-        bool headline = has_text(timing, "kernel", "textbook") ||
-                        (has_text(timing, "kernel", "builtin") && has_text(timing, "call", "batch"));
-        if (strcmp(workload, wanted) == 0 && (shape ? has_text(timing, "shape", shape) : headline)) {
-            add_bar(c, shape ? "ns a ray" : way, shape ? way : text_member(timing, "shape"),
-                    figure_member(timing, "ns"));
+    const timed_cases *cases = &p->collected->cases;
+    char *wanted = commonest_workload(cases, shape);
+    chart *bars = new_chart();
+    for (size_t i = 0; i < cases->count; i++) {
+        const timed_case *c = &cases->items[i];
+        char *workload = workload_of(c);
+        char *label = label_of(c);
+        bool is_wanted = strcmp(workload, wanted) == 0;
+        if (is_wanted && shape && is_on(c, shape)) {
+            add_bar(bars, "ns a ray", label, c->timing.ns);
+        } else if (is_wanted && !shape && is_headline(c)) {
+            add_bar(bars, label, c->shape, c->timing.ns);
         }
         free(workload);
-        free(way);
+        free(label);
     }
     char *caption = formatted(shape ? "Time on %s rays" : "Exact against marched time, on %s rays", wanted);
-    add_figure(p, c, shape ? "time-way" : "time-shape", caption);
+    add_figure(p, bars, shape ? "time-way" : "time-shape", caption);
     free(caption);
     free(wanted);
+}
+
+static double textbook_time(const timed_cases *cases, const timed_case *c) {
+    const char *method_name = strcmp(c->method, "march") == 0 ? "march-plain" : c->method;
+    return time_of_case(cases, c->shape, method_name, c->family, "textbook", "single", c->rays);
 }
 
 // With "", the cases that are about no shape.
 static void add_cases(page *p, const char *shape) {
     begin_table(
         p, "<case|ns|speed over textbook|steps|unresolved, %|nodes|on the device, ns|of its bandwidth, %");
-    const char *name = NULL;
-    json_t *timing = NULL;
-    json_object_foreach(p->results->timings, name, timing) {
-        if (!has_text(timing, "shape", shape)) {
+    const timed_cases *cases = &p->collected->cases;
+    for (size_t i = 0; i < cases->count; i++) {
+        const timed_case *c = &cases->items[i];
+        const timing *t = &c->timing;
+        if (!is_on(c, shape)) {
             continue;
         }
-        char *baseline =
-            formatted("%s/%s/%s/textbook/single/%s", shape,
-                      has_text(timing, "method", "march") ? "march-plain" : text_member(timing, "method"),
-                      text_member(timing, "family"), text_member(timing, "rays"));
         fputs("<tr>", p->html);
-        add_text_cell(p, name);
-        add_number_cell(p, figure_member(timing, "ns"), false);
-        add_number_cell(p,
-                        figure_or_nan(json_object_get(p->results->timings, baseline), "ns") /
-                            figure_member(timing, "ns"),
-                        false);
-        add_number_cell(p, figure_or_nan(timing, "steps"), false);
-        add_number_cell(p, 100 * figure_or_nan(timing, "unresolved"), false);
-        add_number_cell(p, figure_or_nan(timing, "nodes"), false);
-        add_number_cell(p, figure_or_nan(timing, "device_ns"), false);
-        add_number_cell(p, 100 * figure_or_nan(timing, "bandwidth_share"), false);
+        add_text_cell(p, t->name);
+        add_number_cell(p, t->ns, false);
+        add_number_cell(p, textbook_time(cases, c) / t->ns, false);
+        add_number_cell(p, t->signals.steps, false);
+        add_number_cell(p, 100 * t->signals.unresolved, false);
+        add_number_cell(p, t->signals.nodes, false);
+        add_number_cell(p, t->device.ns, false);
+        add_number_cell(p, 100 * t->device.bandwidth_share, false);
         fputs("</tr>\n", p->html);
-        free(baseline);
     }
     end_table(p);
 }
 
-static bool has_cases(const collection *results, const char *shape) {
+static bool has_cases(const timed_cases *cases, const char *shape) {
     bool found = false;
-    const char *name = NULL;
-    json_t *timing = NULL;
-    json_object_foreach(results->timings, name, timing) {
-        found |= has_text(timing, "shape", shape);
+    for (size_t i = 0; i < cases->count; i++) {
+        found |= is_on(&cases->items[i], shape);
     }
     return found;
 }
 
+static void add_platforms(page *p, const timed_cases *cases) {
+    name_set platforms = {0};
+    for (size_t i = 0; i < cases->count; i++) {
+        add_name(&platforms, cases->items[i].platform);
+    }
+    fputs("<ul>", p->html);
+    for (size_t i = 0; i < platforms.names.count; i++) {
+        put_text(p, "<li>", platforms.names.items[i], "</li>");
+    }
+    fputs("</ul>\n", p->html);
+    free_name_set(&platforms);
+}
+
 void add_speed_overview(page *p) {
-    if (json_object_size(p->results->timings) == 0) {
+    const timed_cases *cases = &p->collected->cases;
+    if (cases->count == 0) {
         return;
     }
     fputs(
-        "<h2>Speed</h2>\n<p>Median wall time for a ray's t. Each shape's page has its other cases. Measured on:</p>\n<ul>",
+        "<h2>Speed</h2>\n<p>Median wall time for a ray's t. Each shape's page has its other cases. Measured on:</p>\n",
         p->html);
-    const char *name = NULL;
-    json_t *unused = NULL;
-    json_object_foreach(p->results->machines, name, unused) {
-        put_text(p, "<li>", name, "</li>");
-    }
-    fputs("</ul>\n", p->html);
+    add_platforms(p, cases);
     add_time_figure(p, NULL);
-    if (has_cases(p->results, "")) {
+    if (has_cases(cases, "")) {
         add_cases(p, "");
     }
 }
 
 void add_speed(page *p, const char *shape) {
-    if (has_cases(p->results, shape)) {
+    if (has_cases(&p->collected->cases, shape)) {
         fputs("<h2>Speed</h2>\n<div class=\"plots\">\n", p->html);
         add_time_figure(p, shape);
         fputs("</div>\n<details><summary>Every case</summary>", p->html);
@@ -134,34 +152,53 @@ void add_speed(page *p, const char *shape) {
     }
 }
 
-// One series for each way of asking, and last the law of the plain march's steps.
-static chart *sweep_chart(const collection *results, const char *shape, const char *x, const char *y) {
-    chart *c = json_object();
-    for (int law = 0; law <= (strcmp(y, "steps") == 0); law++) {
-        const char *name = NULL;
-        json_t *timing = NULL;
-        json_object_foreach(results->timings, name, timing) {
-            if (!has_text(timing, "shape", shape) || !json_object_get(timing, x) ||
-                !json_object_get(timing, law ? "step_law" : y)) {
-                continue;
-            }
-            char *way = way_of(timing);
-            // Each method keeps its colour from plot to plot.
-            add_series(c, "march, builtin batch");
-            add_series(c, "march-plain, builtin batch");
-            double figure = figure_member(timing, law ? "step_law" : y);
-            add_point(c, law ? LAW_PREFIX "law of the plain march" : way, figure_member(timing, x),
-                      strcmp(y, "steps") == 0   ? fmax(figure, 1)
-                      : strcmp(y, "error") == 0 ? fmax(figure, 1e-9)
-                                                : figure);
-            free(way);
+typedef struct sweep {
+    size_t x, y;        // The offsets of two doubles in a timing.
+    double least_y;     // For a logarithmic axis.
+    const char *series; // NULL: one for each method, kernel and call.
+} sweep;
+
+#define SIGNAL_AT(name) offsetof(timing, signals.name)
+
+static const sweep STEPS_BY_GAP = {SIGNAL_AT(gap), SIGNAL_AT(steps), 1};
+static const sweep LAW_BY_GAP = {SIGNAL_AT(gap), SIGNAL_AT(step_law), 1, LAW_PREFIX "law of the plain march"};
+static const sweep TIME_BY_GAP = {SIGNAL_AT(gap), offsetof(timing, ns), -INFINITY};
+static const sweep UNRESOLVED_BY_GAP = {SIGNAL_AT(gap), SIGNAL_AT(unresolved), -INFINITY};
+static const sweep TIME_BY_TOLERANCE = {SIGNAL_AT(tolerance), offsetof(timing, ns), -INFINITY};
+static const sweep ERROR_BY_TOLERANCE = {SIGNAL_AT(tolerance), SIGNAL_AT(error), 1e-9};
+
+static double number_at(const timing *t, size_t offset) {
+    return *(const double *)((const char *)t + offset);
+}
+
+static void add_sweep(chart *lines, const timed_cases *cases, const char *shape, const sweep *plotted) {
+    for (size_t i = 0; i < cases->count; i++) {
+        const timed_case *c = &cases->items[i];
+        double x = number_at(&c->timing, plotted->x);
+        double y = number_at(&c->timing, plotted->y);
+        if (!is_on(c, shape) || isnan(x) || isnan(y)) {
+            continue;
         }
+        // Each method keeps its colour from plot to plot.
+        add_series(lines, "march, builtin batch");
+        add_series(lines, "march-plain, builtin batch");
+        char *label = label_of(c);
+        add_point(lines, plotted->series ? plotted->series : label, x, fmax(y, plotted->least_y));
+        free(label);
     }
-    return c;
+}
+
+static chart *sweep_chart(const timed_cases *cases, const char *shape, const sweep *plotted) {
+    chart *lines = new_chart();
+    add_sweep(lines, cases, shape, plotted);
+    return lines;
 }
 
 void add_sweeps(page *p, const char *shape) {
-    chart *times = sweep_chart(p->results, shape, "gap", "ns");
+    const timed_cases *cases = &p->collected->cases;
+    chart *steps = sweep_chart(cases, shape, &STEPS_BY_GAP);
+    add_sweep(steps, cases, shape, &LAW_BY_GAP);
+    chart *times = sweep_chart(cases, shape, &TIME_BY_GAP);
     if (!is_empty_chart(times)) {
         fputs(
             "<h2>The cost of grazing</h2>\n<p>Rays that pass at a gap h, for a length of 2. The plain march takes about 2&thinsp;&radic;(2r/h)&thinsp;atan(1/&radic;(2rh)) steps past a "
@@ -169,13 +206,13 @@ void add_sweeps(page *p, const char *shape) {
             p->html);
     }
     fputs("<div class=\"plots\">\n", p->html);
-    add_figure(p, sweep_chart(p->results, shape, "gap", "steps"), "steps-gap", "Steps against gap");
+    add_figure(p, steps, "steps-gap", "Steps against gap");
     add_figure(p, times, "time-gap", "Time against gap");
-    add_figure(p, sweep_chart(p->results, shape, "gap", "unresolved"), "unresolved-gap",
+    add_figure(p, sweep_chart(cases, shape, &UNRESOLVED_BY_GAP), "unresolved-gap",
                "Unresolved rays against gap");
-    add_figure(p, sweep_chart(p->results, shape, "tolerance", "ns"), "time-tolerance",
+    add_figure(p, sweep_chart(cases, shape, &TIME_BY_TOLERANCE), "time-tolerance",
                "Time against tolerance, on aimed rays");
-    add_figure(p, sweep_chart(p->results, shape, "tolerance", "error"), "error-tolerance",
+    add_figure(p, sweep_chart(cases, shape, &ERROR_BY_TOLERANCE), "error-tolerance",
                "Error against tolerance, on aimed rays");
     fputs("</div>\n", p->html);
 }

@@ -1,145 +1,121 @@
 // The front page's verdicts, on accuracy and on comparisons.
-#include "base/text.h"
-#include "page.h"
+#include "sections.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static bool has_passed(const json_t *result) {
-    return json_is_true(json_object_get(result, "passed"));
-}
-
-char *failure_text(const json_t *failure) {
-    double rays = figure_member(failure, "rays");
-    return formatted("%s (%.0f ray%s)", text_member(failure, "words"), rays, rays == 1 ? "" : "s");
-}
-
-// Each run's most ordinary failure comes before any run's second.
-json_t *worst_findings(const collection *results, size_t most) {
-    json_t *findings = json_array();
-    for (size_t rank = 0; rank < most; rank++) {
-        const char *key = NULL;
-        json_t *run = NULL;
-        json_object_foreach(results->verifications, key, run) {
-            json_t *failure = json_array_get(json_object_get(run, "failures"), rank);
-            if (failure && !has_passed(run) && json_array_size(findings) < most) {
-                char *label = kernel_label(run);
-                json_array_append_new(findings, json_pack("{ss ss ss sf}", "run", label, "shape",
-                                                          shape_in(run, failure), "words",
-                                                          text_member(failure, "words"), "rays",
-                                                          figure_member(failure, "rays")));
-                free(label);
-            }
-        }
-    }
-    return findings;
-}
-
-static void add_findings(page *p) {
-    json_t *findings = worst_findings(p->results, 12);
-    fputs(json_array_size(findings) > 0 ? "<h2>Worst findings</h2>\n<ol>\n" : "", p->html);
-    size_t i = 0;
-    json_t *finding = NULL;
-    json_array_foreach(findings, i, finding) {
-        char *stem = stem_for_shape(text_member(finding, "shape"));
-        put_text(p, "<li><b>", text_member(finding, "run"), "</b> on the ");
-        fprintf(p->html,
-                json_object_get(p->results->shapes, text_member(finding, "shape")) ? "<a href=\"%s.html\">"
-                                                                                   : "<a>",
-                stem);
-        put_text(p, "", text_member(finding, "shape"), "</a>");
-        char *text = failure_text(finding);
-        put_text(p, ": ", text, "</li>\n");
-        free(text);
+static void put_shape_link(page *p, const char *shape) {
+    if (has_name(&p->collected->shapes, shape)) {
+        char *stem = stem_for_shape(shape);
+        fprintf(p->html, "<a href=\"%s.html\">", stem);
         free(stem);
+    } else {
+        fputs("<a>", p->html);
     }
-    fputs(json_array_size(findings) > 0 ? "</ol>\n" : "", p->html);
-    json_decref(findings);
+    put_text(p, "", shape, "</a>");
 }
 
-static void add_run_row(page *p, const json_t *verification) {
-    const json_t *run = json_object_get(verification, "run");
-    standing all = standing_of(verification, NULL);
-    char *label = kernel_label(verification);
+static void add_first_failures(page *p) {
+    run_failure first[12];
+    size_t count = list_first_failures(&p->collected->runs, first, COUNT_OF(first));
+    if (count == 0) {
+        return;
+    }
+    fputs("<h2>Worst findings</h2>\n<ol>\n", p->html);
+    for (size_t i = 0; i < count; i++) {
+        put_text(p, "<li><b>", first[i].run->label, "</b> on the ");
+        put_shape_link(p, shown_shape(first[i].run, first[i].failure->shape));
+        fputs(": ", p->html);
+        put_failure(p, first[i].failure);
+        fputs("</li>\n", p->html);
+    }
+    fputs("</ol>\n", p->html);
+}
+
+static void add_verdict_cell(page *p, const verify_file *file) {
+    if (!file->passed) {
+        fputs("<td class=\"fail\">FAIL</td>", p->html);
+    } else if (file->exceptions.count > 0) {
+        fprintf(p->html, "<td class=\"pass\">pass, %zu recorded exceptions</td>", file->exceptions.count);
+    } else {
+        fputs("<td class=\"pass\">pass</td>", p->html);
+    }
+}
+
+static void add_run_row(page *p, const verify_run *run) {
+    const run_settings *settings = &run->file.run;
+    cell_totals all = totals_of(run, NULL);
     fputs("<tr>", p->html);
-    add_text_cell(p, label);
-    free(label);
-    add_text_cell(p, json_is_string(json_object_get(run, "scene_name")) ? text_member(run, "scene_name")
-                                                                        : "catalogue");
-    size_t exceptions = json_array_size(json_object_get(verification, "exceptions"));
-    fprintf(p->html,
-            !has_passed(verification) ? "<td class=\"fail\">FAIL</td>"
-            : exceptions > 0          ? "<td class=\"pass\">pass, %zu recorded exceptions</td>"
-                                      : "<td class=\"pass\">pass</td>",
-            exceptions);
+    add_text_cell(p, run->label);
+    add_text_cell(p, settings->scene_name ? settings->scene_name : "catalogue");
+    add_verdict_cell(p, &run->file);
     add_number_cell(p, all.rays, false);
     add_number_cell(p, all.faults, false);
     add_number_cell(p, all.worst, all.faults > 0);
-    const json_t *range = json_object_get(run, "range");
-    fprintf(p->html, "<td class=\"text\">%g:%g, %g, %g%s</td></tr>\n", figure_member(range, "min_size"),
-            figure_member(range, "max_size"), figure_member(range, "max_distance"),
-            figure_member(range, "max_offset"),
-            json_is_true(json_object_get(run, "sampled")) ? "; sampled, not certified" : "");
+    const working_range *range = &settings->range;
+    fprintf(p->html, "<td class=\"text\">%g:%g, %g, %g%s</td></tr>\n", range->min_size, range->max_size,
+            range->max_distance, range->max_offset, settings->is_sampled ? "; sampled, not certified" : "");
 }
 
 void add_verdicts(page *p) {
-    json_t *runs = p->results->verifications;
-    size_t failed = 0;
-    const char *key = NULL;
-    json_t *run = NULL;
-    json_object_foreach(runs, key, run) {
-        failed += !has_passed(run);
-    }
-    if (json_object_size(runs) == 0) {
+    const verify_runs *runs = &p->collected->runs;
+    if (runs->count == 0) {
         return;
+    }
+    size_t passed = 0;
+    for (size_t i = 0; i < runs->count; i++) {
+        passed += runs->items[i].file.passed;
     }
     fprintf(
         p->html,
         "<h2>Accuracy: <span class=\"%s\">%zu of %zu runs pass</span></h2>\n<p>An answer's error is how far the ray or the surface would have to move to make it true, in "
         "units of u&thinsp;L. The limit is 16. A march's error is what remains beyond its tolerance, and inf is a leak or a NaN.</p>\n",
-        failed > 0 ? "fail" : "pass", json_object_size(runs) - failed, json_object_size(runs));
+        passed < runs->count ? "fail" : "pass", passed, runs->count);
     begin_table(p, "<kernel, method|<on|verdict|rays|faults|worst error|<sizes, distance, offset");
-    json_object_foreach(runs, key, run) {
-        add_run_row(p, run);
+    for (size_t i = 0; i < runs->count; i++) {
+        add_run_row(p, &runs->items[i]);
     }
     end_table(p);
-    add_findings(p);
+    add_first_failures(p);
 }
 
-static void add_compared_cases(page *p, const json_t *comparison, bool same) {
+static void add_ratio_cell(page *p, double ratio) {
+    fputs("<td>", p->html);
+    if (isfinite(ratio)) {
+        fprintf(p->html, "%.3f", ratio);
+    }
+    fputs("</td>", p->html);
+}
+
+static void add_compared_cases(page *p, const comparison *compared, bool unchanged) {
     begin_table(p, "<case|<verdict|time, head / base|from|to|<changes beside time");
-    size_t i = 0;
-    json_t *c = NULL;
-    json_array_foreach(json_object_get(comparison, "cases"), i, c) {
-        if ((has_text(c, "verdict", "same") && !*text_member(c, "remark")) != same) {
+    for (size_t i = 0; i < compared->cases.count; i++) {
+        const compared_case *c = &compared->cases.items[i];
+        if (is_unchanged(c) != unchanged) {
             continue;
         }
         fputs("<tr>", p->html);
-        add_text_cell(p, text_member(c, "name"));
-        put_text(
-            p, json_is_true(json_object_get(c, "fails")) ? "<td class=\"text fail\">" : "<td class=\"text\">",
-            text_member(c, "verdict"), "</td>");
-        for (const char *const *key = (const char *[]){"ratio", "low", "high", NULL}; *key; key++) {
-            fprintf(p->html, isfinite(figure_member(c, *key)) ? "<td>%.3f</td>" : "<td></td>",
-                    figure_member(c, *key));
-        }
-        add_text_cell(p, text_member(c, "remark"));
+        add_text_cell(p, c->name);
+        put_text(p, c->fails ? "<td class=\"text fail\">" : "<td class=\"text\">", c->verdict, "</td>");
+        add_ratio_cell(p, c->ratio);
+        add_ratio_cell(p, c->low);
+        add_ratio_cell(p, c->high);
+        add_text_cell(p, c->remark);
         fputs("</tr>\n", p->html);
     }
     end_table(p);
 }
 
 void add_comparisons(page *p) {
-    size_t i = 0;
-    json_t *comparison = NULL;
-    json_array_foreach(p->results->comparisons, i, comparison) {
-        put_text(p, "<h2>", text_member(comparison, "head"), " against ");
-        put_text(p, "", text_member(comparison, "base"), "</h2>\n");
-        put_text(p, has_passed(comparison) ? "<p class=\"pass\">" : "<p class=\"fail\">",
-                 text_member(comparison, "summary"), "</p>\n");
-        add_compared_cases(p, comparison, false);
+    for (size_t i = 0; i < p->collected->comparisons.count; i++) {
+        const comparison *compared = &p->collected->comparisons.items[i];
+        put_text(p, "<h2>", compared->head, " against ");
+        put_text(p, "", compared->base, "</h2>\n");
+        put_text(p, compared->passed ? "<p class=\"pass\">" : "<p class=\"fail\">", compared->summary,
+                 "</p>\n");
+        add_compared_cases(p, compared, false);
         fputs("<details><summary>The cases that are the same</summary>", p->html);
-        add_compared_cases(p, comparison, true);
+        add_compared_cases(p, compared, true);
         fputs("</details>\n", p->html);
     }
 }

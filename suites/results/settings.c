@@ -150,9 +150,9 @@ char *difference_from_baseline(const run_settings *now, const run_settings *reco
     return first_difference(now, recorded, FREE_OF_BASELINE);
 }
 
-char *repetition_key(const run_settings *run) {
+char *repetition_key(const run_settings *run, const text_list *shapes_run) {
     json_t *json = write_value(&SETTINGS_TYPE, run);
-    json_t *list = json_array();
+    json_t *list = json_pack("[o]", write_value(&TEXT_LIST_TYPE, shapes_run));
     for (const record_field *field = SETTINGS_FIELDS; field->type; field++) {
         if (field->flags & SAME_IN_A_REPEAT) {
             json_t *setting = json_object_get(json, field->key);

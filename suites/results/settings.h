@@ -55,6 +55,6 @@ char *difference_from_baseline(const run_settings *now, const run_settings *reco
 
 // The same text for two runs if one repeats the other, whatever has become of the kernel. The caller frees
 // it.
-char *repetition_key(const run_settings *run);
+char *repetition_key(const run_settings *run, const text_list *shapes_run);
 
 #endif

@@ -68,9 +68,9 @@ Test(commands, bench_names_its_cases_and_counts_rays) {
     cr_assert_eq(json_array_size(rows), 6);
     json_t *last = json_array_get(rows, 5);
     cr_expect_str_eq(text_member(last, "name"), "torus/march-plain/aimed/textbook/single/1024");
-    cr_expect(fabs(figure_member(last, "items_per_second") * figure_member(last, "real_time") / 1024e9 - 1) <
+    cr_expect(fabs(number_member(last, "items_per_second") * number_member(last, "real_time") / 1024e9 - 1) <
               1e-6);
-    cr_expect(figure_member(last, "steps") > 3);
+    cr_expect(number_member(last, "steps") > 3);
     json_decref(document);
 }
 

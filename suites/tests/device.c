@@ -162,10 +162,10 @@ Test(device, bench_gives_the_devices_own_times) {
     size_t i = 0;
     json_t *row = NULL;
     json_array_foreach(json_object_get(document, "benchmarks"), i, row) {
-        double ns = figure_member(row, "device_ns");
-        cr_expect(ns > 0 && ns < figure_member(row, "device_with_transfers_ns"));
-        cr_expect_float_eq(figure_member(row, "bandwidth_share") *
-                               figure_member(row, "device_bytes_per_second") * ns,
+        double ns = number_member(row, "device_ns");
+        cr_expect(ns > 0 && ns < number_member(row, "device_with_transfers_ns"));
+        cr_expect_float_eq(number_member(row, "bandwidth_share") *
+                               number_member(row, "device_bytes_per_second") * ns,
                            28e9, 1e6);
     }
     json_decref(document);
@@ -174,7 +174,7 @@ Test(device, bench_gives_the_devices_own_times) {
 static double disputes_in(const char *path, dispute kind) {
     json_t *document = json_load_file(path, 0, NULL);
     double count =
-        figure_member(json_object_get(json_array_get(json_object_get(document, "contests"), 0), "counts"),
+        number_member(json_object_get(json_array_get(json_object_get(document, "contests"), 0), "counts"),
                       DISPUTE_KEYS[kind]);
     json_decref(document);
     return count;

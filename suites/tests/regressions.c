@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "perf/compare/intervals.h"
-#include "reports/site/trends.h"
+#include "reports/collection/trends.h"
 
 #include <stdlib.h>
 
@@ -48,7 +48,7 @@ Test(trends, a_step_of_twice_the_noise_is_placed_and_a_flat_history_has_none) {
         dice d = make_dice(32, 0, trial);
         int at_run = 20 + one_of(&d, 160);
         reading readings[RUNS];
-        series s = {.figure = "ns", .readings = readings, .count = RUNS};
+        series s = {.quantity = NANOSECONDS, .readings = readings, .count = RUNS};
         for (int i = 0; i < RUNS; i++) {
             readings[i].value = 10 * (1 + 0.05 * noise(&d)) * (one_in(&d, 100) ? 2 : 1);
         }

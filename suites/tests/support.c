@@ -165,6 +165,10 @@ const outcome *expect_status(int status, const outcome *run) {
     return run;
 }
 
+double number_member(const json_t *object, const char *key) {
+    return figure_value(json_object_get(object, key));
+}
+
 void expect_in(const char *text, const char *wanted) {
     cr_expect_not_null(strstr(text, wanted), "no \"%s\" in: %s", wanted, text);
 }

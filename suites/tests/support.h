@@ -86,6 +86,8 @@ const outcome *require_success_of(const outcome *run);
 // Shows the command and its output if the status is another. Returns the outcome.
 const outcome *expect_status(int status, const outcome *run);
 
+double number_member(const json_t *object, const char *key);
+
 void expect_in(const char *text, const char *wanted);
 
 #endif
