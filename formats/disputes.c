@@ -15,10 +15,11 @@ char *dispute_words(dispute kind, const char *first, const char *rival) {
                                                      " is wrong",
                                                      " is wrong",
                                                      "both are wrong"};
-    bool namesakes = strcmp(first, rival) == 0;
-    return formatted("%s%s%s", kind == RIVAL_WRONG && namesakes ? "the rival " : "",
-                     kind == FIRST_WRONG   ? first
-                     : kind == RIVAL_WRONG ? rival
-                                           : "",
-                     WORDS[kind]);
+    if (kind == FIRST_WRONG) {
+        return formatted("%s%s", first, WORDS[kind]);
+    }
+    if (kind == RIVAL_WRONG) {
+        return formatted("%s%s%s", strcmp(first, rival) == 0 ? "the rival " : "", rival, WORDS[kind]);
+    }
+    return formatted("%s", WORDS[kind]);
 }

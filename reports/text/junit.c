@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/memory.h"
-#include "formats/scene.h"
-#include "summary.h"
+#include "failures.h"
+#include "formats/vocabulary.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

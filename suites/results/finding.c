@@ -18,17 +18,28 @@ static unsigned interval_traits(const rg_ray *ray) {
            bit_if(isfinite(ray->tmax), TRAIT_TMAX);
 }
 
+// The direction's length times the sine of its angle to the shape's axis or plane, if it has one.
+static double scaled_sine(const specimen *s, v3 d) {
+    switch (s->shape.kind) {
+    case RG_INFINITE_CYLINDER:
+    case RG_CYLINDER:
+    case RG_CAPSULE:
+        return v3_length(v3_cross(d, s->axes[2]));
+    case RG_PLANE:
+    case RG_TRIANGLE:
+        return fabs(v3_dot(d, s->axes[2]));
+    default:
+        return v3_length(d);
+    }
+}
+
 setting setting_of(const specimen *s, const rg_ray *ray, start_side from) {
     setting at = {s->size, v3_length(v3_sub(v3_from(ray->origin), s->centre)) / s->thinnest,
                   v3_length(s->centre) / s->size, 0};
     v3 d = v3_from(ray->direction);
     double speed = v3_length(d);
     rg_kind kind = s->shape.kind;
-    bool has_axis = kind == RG_INFINITE_CYLINDER || kind == RG_CYLINDER || kind == RG_CAPSULE;
-    bool has_normal = kind == RG_PLANE || kind == RG_TRIANGLE;
-    double sine = has_axis     ? v3_length(v3_cross(d, s->axes[2]))
-                  : has_normal ? fabs(v3_dot(d, s->axes[2]))
-                               : speed;
+    double sine = scaled_sine(s, d);
     at.traits =
         bit_if(at.distance > 4, TRAIT_FAR) | bit_if(at.size < 0.1, TRAIT_TINY) |
         bit_if(at.size > 10, TRAIT_HUGE) | bit_if(at.offset > 4, TRAIT_OFFSET) |
@@ -55,9 +66,10 @@ bool is_earlier(const finding *a, const finding *b) {
     if (!is_finding(a) || !is_finding(b)) {
         return is_finding(a);
     }
-    return a->source != b->source ? a->source < b->source
-           : a->index != b->index ? a->index < b->index
-                                  : a->shape.kind < b->shape.kind;
+    if (a->source != b->source) {
+        return a->source < b->source;
+    }
+    return a->index != b->index ? a->index < b->index : a->shape.kind < b->shape.kind;
 }
 
 bool is_worse(const finding *a, const finding *b) {

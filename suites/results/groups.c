@@ -45,9 +45,10 @@ void add_group(group_table *table, const group *part) {
 
 // The traits that seem to cause the group's failures.
 static unsigned conditions_of(const group *g) {
-    unsigned credible = g->count >= ENOUGH_FOR_SIGNS    ? ~0U
-                        : g->count >= ENOUGH_FOR_TRAITS ? UNUSUAL
-                                                        : (1U << key_of(&g->plainest)) & UNUSUAL;
+    if (g->count >= ENOUGH_FOR_SIGNS) {
+        return g->always;
+    }
+    unsigned credible = g->count >= ENOUGH_FOR_TRAITS ? UNUSUAL : (1U << key_of(&g->plainest)) & UNUSUAL;
     return g->always & credible;
 }
 
@@ -117,9 +118,10 @@ static void describe_trait(const group *g, trait t, char *text, size_t size) {
     } else if (t == TRAIT_FAR) {
         append_text(text, size, ", from beyond about %g times its smallest dimension",
                     about(g->least_distance));
-    } else if (t == TRAIT_TINY || t == TRAIT_HUGE) {
-        append_text(text, size, t == TRAIT_TINY ? ", at sizes below about %g" : ", at sizes above about %g",
-                    about(t == TRAIT_TINY ? g->most_size : g->least_size));
+    } else if (t == TRAIT_TINY) {
+        append_text(text, size, ", at sizes below about %g", about(g->most_size));
+    } else if (t == TRAIT_HUGE) {
+        append_text(text, size, ", at sizes above about %g", about(g->least_size));
     } else if (t == TRAIT_OFFSET) {
         append_text(text, size, ", more than about %g sizes from (0, 0, 0)", about(g->least_offset));
     } else if (t == TRAIT_ALONG_AXIS) {

@@ -7,7 +7,9 @@
 #include "formats/ray_files.h"
 #include "formats/results/bench.h"
 #include "formats/scene.h"
-#include "reports/text/summary.h"
+#include "reports/text/disputes.h"
+#include "reports/text/overview.h"
+#include "reports/text/verdict.h"
 #include "suites/results/storage.h"
 #include "suites/verify/judging.h"
 
