@@ -83,7 +83,7 @@ bool write_json(const char *path, const json_t *value, problem *why) {
     return finish_output(&out, why);
 }
 
-json_t *json_figure(double x) {
+json_t *number_to_json(double x) {
     if (isfinite(x)) {
         return json_real(x);
     }
@@ -93,7 +93,7 @@ json_t *json_figure(double x) {
     return json_string(x > 0 ? "inf" : "-inf");
 }
 
-double figure_value(const json_t *value) {
+double number_from_json(const json_t *value) {
     return json_is_string(value) ? strtod(json_string_value(value), NULL) : json_number_value(value);
 }
 

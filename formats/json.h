@@ -11,8 +11,8 @@ json_t *read_json(const char *path, size_t flags, char **text, problem *why);
 bool write_json(const char *path, const json_t *value, problem *why);
 
 // JSON has no infinity, so that is written as the string "inf".
-json_t *json_figure(double x);
-double figure_value(const json_t *value);
+json_t *number_to_json(double x);
+double number_from_json(const json_t *value);
 
 // Bytes that are not UTF-8, as a file name may have, become question marks.
 json_t *json_text(const char *text);

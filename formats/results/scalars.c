@@ -33,10 +33,10 @@ SCALAR_TYPE(UNSIGNED_TYPE, unsigned, json_integer(x), (unsigned)json_integer_val
             NULL);
 SCALAR_TYPE(UINT64_TYPE, uint64_t, json_integer((json_int_t)x), (uint64_t)json_integer_value(json),
             is_count(json), NULL);
-SCALAR_TYPE(COUNT_TYPE, double, json_integer((json_int_t)x), figure_value(json), is_count(json), NULL);
-SCALAR_TYPE(DOUBLE_TYPE, double, json_figure(x), figure_value(json), true, NULL);
-SCALAR_TYPE(OPTIONAL_DOUBLE_TYPE, double, isnan(x) ? NULL : json_figure(x), json ? figure_value(json) : NAN,
-            true, NULL);
+SCALAR_TYPE(COUNT_TYPE, double, json_integer((json_int_t)x), number_from_json(json), is_count(json), NULL);
+SCALAR_TYPE(DOUBLE_TYPE, double, number_to_json(x), number_from_json(json), true, NULL);
+SCALAR_TYPE(OPTIONAL_DOUBLE_TYPE, double, isnan(x) ? NULL : number_to_json(x),
+            json ? number_from_json(json) : NAN, true, NULL);
 SCALAR_TYPE(TEXT_TYPE, char *, json_text(x), copy_of_text(json), true, release_text);
 SCALAR_TYPE(BORROWED_TEXT_TYPE, const char *, json_text(x), text_value(json), true, NULL);
 SCALAR_TYPE(OPTIONAL_TEXT_TYPE, char *, x ? json_text(x) : NULL, json ? copy_of_text(json) : NULL, true,

@@ -12,9 +12,8 @@
 #include <string.h>
 #include <unistd.h>
 
-    // Where the kernel's part of one of our names begins, or NULL.
-    static const char *
-    kernel_in(const char *name) {
+// Where the kernel's part of one of our names begins, or NULL.
+static const char *kernel_in(const char *name) {
     const char *parts[7] = {name};
     size_t count = 1;
     for (; count < COUNT_OF(parts) && strchr(parts[count - 1], '/'); count++) {

@@ -12,7 +12,7 @@ static double per_cent(const double counts[DISPUTE_KINDS], dispute kind) {
     return 100 * counts[kind] / sum;
 }
 
-static void add_shares_by_gap(chart *c, const char *words, const stored_contest *stats, dispute kind) {
+static void add_shares_by_gap(chart *c, const char *words, const stored_rival_stats *stats, dispute kind) {
     add_series(c, words);
     for (size_t i = 0; i < stats->by_gap.count; i++) {
         const gap_bin *bin = &stats->by_gap.items[i];
@@ -22,7 +22,7 @@ static void add_shares_by_gap(chart *c, const char *words, const stored_contest 
     }
 }
 
-static void add_rival(page *p, const run_settings *run, const stored_contest *stats) {
+static void add_rival(page *p, const run_settings *run, const stored_rival_stats *stats) {
     put_text(p, "<h2>", run->kernel, " against ");
     put_text(p, "", or_empty(run->rival), "</h2>\n");
     begin_table(p, "<answers|rays|share, %");
@@ -48,8 +48,8 @@ static void add_rival(page *p, const run_settings *run, const stored_contest *st
 void add_disputes(page *p, const char *shape) {
     for (size_t i = 0; i < p->collected->runs.count; i++) {
         const verify_run *run = &p->collected->runs.items[i];
-        for (size_t k = 0; k < run->file.contests.count; k++) {
-            const stored_contest *stats = &run->file.contests.items[k];
+        for (size_t k = 0; k < run->file.rival_by_shape.count; k++) {
+            const stored_rival_stats *stats = &run->file.rival_by_shape.items[k];
             if (is_shown_as(run, stats->shape, shape)) {
                 add_rival(p, &run->file.run, stats);
             }

@@ -7,8 +7,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static void write_quarrel(FILE *file, const results *r, dispute kind, const quarrel *q) {
-    const finding *f = &q->first;
+static void write_disagreement(FILE *file, const results *r, dispute kind, const disagreement *pair) {
+    const finding *f = &pair->first;
     char *words = dispute_words(kind, r->run.kernel, r->run.rival);
     fprintf(file, "\n%s, %s ray number %" PRIu64 ": %s\n", shape_name(f->shape.kind), source_name(f->source),
             f->index, words);
@@ -19,10 +19,10 @@ static void write_quarrel(FILE *file, const results *r, dispute kind, const quar
     fputs("  ray    ", file);
     write_ray(file, &f->ray, true);
     write_hit_line(file, "first", &f->given);
-    write_hit_line(file, "rival", &q->rival.given);
-    if (q->rival.verdict.fault != FAULT_NONE) {
-        fprintf(file, "  The rival %s%s%s.\n", fault_words(q->rival.verdict.fault),
-                *q->rival.detail ? ": " : "", q->rival.detail);
+    write_hit_line(file, "rival", &pair->rival.given);
+    if (pair->rival.verdict.fault != FAULT_NONE) {
+        fprintf(file, "  The rival %s%s%s.\n", fault_words(pair->rival.verdict.fault),
+                *pair->rival.detail ? ": " : "", pair->rival.detail);
     }
 }
 
@@ -34,7 +34,7 @@ void write_disputes(FILE *file, const results *r) {
             "", "excused by rounding", "shape", "the same", "t or normal", "hit or miss", "first wrong",
             "rival wrong", "both wrong");
     for (rg_kind shape = RG_SPHERE; shape < RG_KIND_COUNT; shape++) {
-        const uint64_t *n = r->contests[shape].counts;
+        const uint64_t *n = r->rival_by_shape[shape].counts;
         if (total_of(r, shape).counts[RAYS] > 0) {
             fprintf(file,
                     "%-18s %11" PRIu64 " %13" PRIu64 " %13" PRIu64 " %12" PRIu64 " %12" PRIu64 " %11" PRIu64
@@ -45,8 +45,8 @@ void write_disputes(FILE *file, const results *r) {
     // One example of each kind.
     for (dispute kind = EXCUSED_VALUES; kind < DISPUTE_KINDS; kind++) {
         for (rg_kind shape = RG_SPHERE; shape < RG_KIND_COUNT; shape++) {
-            if (is_finding(&r->contests[shape].examples[kind].first)) {
-                write_quarrel(file, r, kind, &r->contests[shape].examples[kind]);
+            if (is_finding(&r->rival_by_shape[shape].examples[kind].first)) {
+                write_disagreement(file, r, kind, &r->rival_by_shape[shape].examples[kind]);
                 break;
             }
         }

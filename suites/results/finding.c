@@ -33,9 +33,9 @@ static double scaled_sine(const specimen *s, v3 d) {
     }
 }
 
-setting setting_of(const specimen *s, const rg_ray *ray, start_side from) {
-    setting at = {s->size, v3_length(v3_sub(v3_from(ray->origin), s->centre)) / s->thinnest,
-                  v3_length(s->centre) / s->size, 0};
+ray_features features_of(const specimen *s, const rg_ray *ray, start_side from) {
+    ray_features at = {s->size, v3_length(v3_sub(v3_from(ray->origin), s->centre)) / s->thinnest,
+                       v3_length(s->centre) / s->size, 0};
     v3 d = v3_from(ray->direction);
     double speed = v3_length(d);
     rg_kind kind = s->shape.kind;
@@ -54,7 +54,7 @@ setting setting_of(const specimen *s, const rg_ray *ray, start_side from) {
     return at;
 }
 
-bool is_within(const setting *at, const working_range *range) {
+bool is_within(const ray_features *at, const working_range *range) {
     const double slack = 1.001;
     // At the default distance, slender shapes may be seen from farther than it.
     return at->size * slack >= range->min_size && at->size <= range->max_size * slack &&
@@ -80,7 +80,7 @@ bool is_worse(const finding *a, const finding *b) {
 // Each unusual trait counts for as much as a factor of four in distance, size or offset. A fault that is well
 // over the limit is a little plainer than one that is barely so.
 static double strangeness(const finding *f) {
-    const setting *at = &f->setting;
+    const ray_features *at = &f->features;
     return 2.0 * __builtin_popcount(at->traits & ((1U << UNUSUAL_TRAITS) - 1)) + rough_log(1 + at->distance) +
            fabs(rough_log(at->size) - rough_log(1)) / 2 + rough_log(1 + at->offset) -
            rough_log(fmin(f->verdict.error, 256)) / 4;

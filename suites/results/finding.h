@@ -31,15 +31,15 @@ typedef enum trait {
     TRAIT_SIGNS = UNUSUAL_TRAITS, // Six bits: x above 0, x below 0, and so on for the direction.
 } trait;
 
-typedef struct setting {
+typedef struct ray_features {
     double size, distance, offset; // As in working_range.
     unsigned traits;               // One bit for each.
-} setting;
+} ray_features;
 
-setting setting_of(const specimen *s, const rg_ray *ray, start_side from);
+ray_features features_of(const specimen *s, const rg_ray *ray, start_side from);
 
 // The sizes of rounded shapes are allowed a little slack.
-bool is_within(const setting *at, const working_range *range);
+bool is_within(const ray_features *at, const working_range *range);
 
 enum { MOST_FACES = 16 };
 
@@ -62,7 +62,7 @@ typedef struct finding {
     form form;
     int source;
     uint64_t index;
-    setting setting;
+    ray_features features;
     small_mesh mesh; // The faces that a leaking ray missed.
     batch_place batch;
     char detail[160];   // How the kernel crashed, or in which batch it went wrong; or "".

@@ -40,7 +40,7 @@ static json_t *hex_float(float x) {
     return json_sprintf("%a", x);
 }
 
-SCALAR_FUNCTIONS(hex, float, hex_float(x), (float)figure_value(json), true)
+SCALAR_FUNCTIONS(hex, float, hex_float(x), (float)number_from_json(json), true)
 static const value_type FLOAT_TYPE = {SCALAR(hex, float)};
 
 // As many floats as fill the type's size.
@@ -181,10 +181,10 @@ static const record_field RAY_DETAIL_FIELDS[] = {
     {0, &SCENE_TYPE, "scene", REQUIRED},
     FIELD_AS(&RAY_TYPE, finding, ray, "ray", REQUIRED),
     FIELD_AS(&ANSWER_TYPE, finding, given, "answer"),
-    FIELD(finding, setting.size, "size"),
-    FIELD(finding, setting.distance, "distance"),
-    FIELD(finding, setting.offset, "offset"),
-    FIELD(finding, setting.traits, "traits", REQUIRED),
+    FIELD(finding, features.size, "size"),
+    FIELD(finding, features.distance, "distance"),
+    FIELD(finding, features.offset, "offset"),
+    FIELD(finding, features.traits, "traits", REQUIRED),
     FIELD_AS(&FACES_TYPE, finding, mesh, "faces"),
     FIELD_AS(&DETAIL_TYPE, finding, detail, "detail"),
     {0},

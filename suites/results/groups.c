@@ -12,11 +12,11 @@ enum { ENOUGH_FOR_TRAITS = 12, ENOUGH_FOR_SIGNS = 30 };
 static const unsigned UNUSUAL = (1U << UNUSUAL_TRAITS) - 1;
 
 static int key_of(const finding *f) {
-    return __builtin_ctz((f->setting.traits & UNUSUAL) | 1U << UNUSUAL_TRAITS);
+    return __builtin_ctz((f->features.traits & UNUSUAL) | 1U << UNUSUAL_TRAITS);
 }
 
 group group_of(const finding *failure) {
-    const setting *at = &failure->setting;
+    const ray_features *at = &failure->features;
     return (group){1, at->traits, at->distance, at->offset, at->size, at->size, *failure};
 }
 

@@ -8,7 +8,7 @@ static void move_sign_bits(unsigned *traits) {
 }
 
 static void migrate_finding(finding *f) {
-    move_sign_bits(&f->setting.traits);
+    move_sign_bits(&f->features.traits);
 }
 
 static void migrate_exceptions(exception_list *exceptions) {
@@ -27,10 +27,10 @@ void migrate_results(verify_file *file) {
         move_sign_bits(&file->groups.items[i].always);
         migrate_finding(&file->groups.items[i].plainest);
     }
-    for (size_t i = 0; i < file->contests.count; i++) {
+    for (size_t i = 0; i < file->rival_by_shape.count; i++) {
         for (dispute kind = 0; kind < DISPUTE_KINDS; kind++) {
-            migrate_finding(&file->contests.items[i].examples[kind].first);
-            migrate_finding(&file->contests.items[i].examples[kind].rival);
+            migrate_finding(&file->rival_by_shape.items[i].examples[kind].first);
+            migrate_finding(&file->rival_by_shape.items[i].examples[kind].rival);
         }
     }
 }

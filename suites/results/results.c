@@ -59,7 +59,7 @@ static void add_cell(cell *total, const cell *part) {
     }
 }
 
-static void add_contest(contest *total, const contest *part) {
+static void add_rival_stats(rival_stats *total, const rival_stats *part) {
     for (int kind = 0; kind < DISPUTE_KINDS; kind++) {
         total->counts[kind] += part->counts[kind];
         for (int bin = 0; bin < BINS; bin++) {
@@ -73,7 +73,7 @@ static void add_contest(contest *total, const contest *part) {
 
 void add_results(results *total, const results *part) {
     for (int kind = 0; kind < RG_KIND_COUNT; kind++) {
-        add_contest(&total->contests[kind], &part->contests[kind]);
+        add_rival_stats(&total->rival_by_shape[kind], &part->rival_by_shape[kind]);
         for (int source = 0; source < SOURCE_COUNT; source++) {
             const cell *c = &part->cells[kind][source];
             add_cell(&total->cells[kind][source], c);
@@ -234,7 +234,7 @@ uint64_t count_disputes(const results *r, dispute first) {
     uint64_t count = 0;
     for (int shape = 0; shape < RG_KIND_COUNT; shape++) {
         for (dispute kind = first; kind < DISPUTE_KINDS; kind++) {
-            count += r->contests[shape].counts[kind];
+            count += r->rival_by_shape[shape].counts[kind];
         }
     }
     return count;

@@ -52,15 +52,15 @@ static inline int bin_of(double x, int root, int first_power) {
     return bin > 0 ? bin : 0;
 }
 
-typedef struct quarrel {
+typedef struct disagreement {
     finding first, rival;
-} quarrel;
+} disagreement;
 
 // The two kernels on one shape.
-typedef struct contest {
+typedef struct rival_stats {
     uint64_t counts[DISPUTE_KINDS], by_gap[BINS][DISPUTE_KINDS];
-    quarrel examples[DISPUTE_KINDS]; // The earliest of each kind.
-} contest;
+    disagreement examples[DISPUTE_KINDS]; // The earliest of each kind.
+} rival_stats;
 
 enum { MOST_SHARDS = 100000 };
 
@@ -70,7 +70,7 @@ typedef struct results {
     cell cells[RG_KIND_COUNT][SOURCE_COUNT];
     exception exceptions[RG_KIND_COUNT][SOURCE_COUNT];
     group_table groups;
-    contest contests[RG_KIND_COUNT];
+    rival_stats rival_by_shape[RG_KIND_COUNT];
 } results;
 
 // Takes over the settings, which may be zeroed.

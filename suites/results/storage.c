@@ -79,8 +79,8 @@ static void load_cell(const stored_cell *stored, results *r) {
     load_bins(&stored->by_distance, c->by_distance, FIRST_DISTANCE_POWER);
 }
 
-static stored_contest store_contest(const contest *c, rg_kind kind) {
-    stored_contest stored = {utf8_copy(shape_name(kind))};
+static stored_rival_stats store_rival_stats(const rival_stats *c, rg_kind kind) {
+    stored_rival_stats stored = {utf8_copy(shape_name(kind))};
     store_counts(c->counts, stored.counts, DISPUTE_KINDS);
     for (int bin = 0; bin < BINS; bin++) {
         gap_bin each = {.gap = ldexp(1, FIRST_GAP_POWER + bin)};
@@ -91,8 +91,8 @@ static stored_contest store_contest(const contest *c, rg_kind kind) {
     return stored;
 }
 
-static void load_contest(const stored_contest *stored, results *r) {
-    contest *c = &r->contests[kind_named(stored->shape)];
+static void load_rival_stats(const stored_rival_stats *stored, results *r) {
+    rival_stats *c = &r->rival_by_shape[kind_named(stored->shape)];
     load_counts(stored->counts, c->counts, DISPUTE_KINDS);
     for (int bin = 0; bin < BINS; bin++) {
         load_counts(stored->by_gap.items[bin].counts, c->by_gap[bin], DISPUTE_KINDS);
@@ -152,7 +152,7 @@ static void store_failures(const results *r, verify_file *file) {
         if (proves_nothing(r, kind)) {
             add_failure(file, kind, proves_nothing(r, kind), total_of(r, kind).counts[RAYS]);
         }
-        uint64_t wrong = r->contests[kind].counts[RIVAL_WRONG];
+        uint64_t wrong = r->rival_by_shape[kind].counts[RIVAL_WRONG];
         if (wrong > 0) {
             add_failure(file, kind, "the rival is wrong where the first kernel is right", wrong);
         }
@@ -173,7 +173,7 @@ verify_file file_of_results(const results *r) {
             }
         }
         if (r->run.rival && total_of(r, kind).counts[RAYS] > 0) {
-            APPEND(file.contests, store_contest(&r->contests[kind], kind));
+            APPEND(file.rival_by_shape, store_rival_stats(&r->rival_by_shape[kind], kind));
         }
     }
     for (size_t i = 0; i < GROUP_SLOTS; i++) {
@@ -195,8 +195,8 @@ static results *results_of_file(const verify_file *file) {
     for (size_t i = 0; i < file->groups.count; i++) {
         add_group(&r->groups, &file->groups.items[i]);
     }
-    for (size_t i = 0; i < file->contests.count && file->run.rival; i++) {
-        load_contest(&file->contests.items[i], r);
+    for (size_t i = 0; i < file->rival_by_shape.count && file->run.rival; i++) {
+        load_rival_stats(&file->rival_by_shape.items[i], r);
     }
     return r;
 }

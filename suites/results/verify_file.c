@@ -148,30 +148,30 @@ static const value_type GAP_BIN_TYPE = {RECORD(gap_bin, GAP_BIN_FIELDS)};
 static const value_type GAP_BINS_TYPE = {LIST(&GAP_BIN_TYPE)};
 
 static const record_field EXAMPLE_FIELDS[] = {
-    FIELD_AS(&FINDING_TYPE, quarrel, first, NULL),
-    FIELD_AS(&FINDING_TYPE, quarrel, rival, NULL),
+    FIELD_AS(&FINDING_TYPE, disagreement, first, NULL),
+    FIELD_AS(&FINDING_TYPE, disagreement, rival, NULL),
     {0},
 };
-static const value_type EXAMPLE_TYPE = {TUPLE(quarrel, EXAMPLE_FIELDS)};
+static const value_type EXAMPLE_TYPE = {TUPLE(disagreement, EXAMPLE_FIELDS)};
 static const value_type EXAMPLES_TYPE = {
     ARRAY_BY_NAME(&EXAMPLE_TYPE, name_of_example, DISPUTE_KINDS - EXCUSED_VALUES)};
 
-static const record_field CONTEST_FIELDS[] = {
-    FIELD_AS(&SHAPE_NAME_TYPE, stored_contest, shape, "shape", REQUIRED),
-    FIELD_AS(&DISPUTE_COUNTS_TYPE, stored_contest, counts, "counts"),
-    FIELD_AS(&GAP_BINS_TYPE, stored_contest, by_gap, "by_gap"),
-    FIELD_AS(&EXAMPLES_TYPE, stored_contest, examples[EXCUSED_VALUES], "examples", DETAIL),
+static const record_field RIVAL_STATS_FIELDS[] = {
+    FIELD_AS(&SHAPE_NAME_TYPE, stored_rival_stats, shape, "shape", REQUIRED),
+    FIELD_AS(&DISPUTE_COUNTS_TYPE, stored_rival_stats, counts, "counts"),
+    FIELD_AS(&GAP_BINS_TYPE, stored_rival_stats, by_gap, "by_gap"),
+    FIELD_AS(&EXAMPLES_TYPE, stored_rival_stats, examples[EXCUSED_VALUES], "examples", DETAIL),
     {0},
 };
 
 // A bin that is missing lacks its first count.
-static const char *damage_in_contest(const void *record) {
-    return ((const stored_contest *)record)->by_gap.count < BINS ? DISPUTE_KEYS[0] : NULL;
+static const char *damage_in_rival_stats(const void *record) {
+    return ((const stored_rival_stats *)record)->by_gap.count < BINS ? DISPUTE_KEYS[0] : NULL;
 }
 
-static const value_type CONTEST_TYPE = {RECORD(stored_contest, CONTEST_FIELDS),
-                                        .damage_in = damage_in_contest};
-static const value_type CONTESTS_TYPE = {LIST(&CONTEST_TYPE)};
+static const value_type RIVAL_STATS_TYPE = {RECORD(stored_rival_stats, RIVAL_STATS_FIELDS),
+                                            .damage_in = damage_in_rival_stats};
+static const value_type RIVAL_BY_SHAPE_TYPE = {LIST(&RIVAL_STATS_TYPE)};
 
 // Exceptions
 
@@ -257,7 +257,7 @@ static const record_field VERIFY_FIELDS[] = {
     FIELD_AS(&FAILURES_TYPE, verify_file, failures, "failures"),
     FIELD_AS(&CELLS_TYPE, verify_file, cells, CELLS, REQUIRED),
     FIELD_AS(&GROUPS_TYPE, verify_file, groups, "groups", REQUIRED | DETAIL),
-    FIELD_AS(&CONTESTS_TYPE, verify_file, contests, "contests", REQUIRED, has_rival),
+    FIELD_AS(&RIVAL_BY_SHAPE_TYPE, verify_file, rival_by_shape, "contests", REQUIRED, has_rival),
     FIELD_AS(&CONTEXT_TYPE, verify_file, context, "context", .applies = has_context),
     {0},
 };

@@ -45,12 +45,12 @@ typedef struct gap_bin {
     double gap;
 } gap_bin;
 
-typedef struct stored_contest {
+typedef struct stored_rival_stats {
     char *shape;
     double counts[DISPUTE_KINDS];
     LIST_OF(gap_bin) by_gap;
-    quarrel examples[DISPUTE_KINDS];
-} stored_contest;
+    disagreement examples[DISPUTE_KINDS];
+} stored_rival_stats;
 
 typedef struct shard_number {
     int index, count; // From 1; 0 of 0 for a whole run.
@@ -65,7 +65,7 @@ typedef struct verify_file {
     LIST_OF(stored_failure) failures;
     LIST_OF(stored_cell) cells;
     LIST_OF(group) groups;
-    LIST_OF(stored_contest) contests;
+    LIST_OF(stored_rival_stats) rival_by_shape;
     run_context context; // Only in a history.
 } verify_file;
 

@@ -166,7 +166,7 @@ const outcome *expect_status(int status, const outcome *run) {
 }
 
 double number_member(const json_t *object, const char *key) {
-    return figure_value(json_object_get(object, key));
+    return number_from_json(json_object_get(object, key));
 }
 
 void expect_in(const char *text, const char *wanted) {

@@ -142,7 +142,7 @@ static void write_batch(FILE *c, const finding *f) {
             "    }\n"
             "    const struct raygauge_rays batch = {COUNT, in[0] + 1, in[1] + 1, in[2] + 1, in[3] + 1,\n"
             "                                        in[4] + 1, in[5] + 1, in[6] + 1, in[7] + 1, %u};\n",
-            f->batch.is_further ? f->batch.length : 1, f->setting.traits >> TRAIT_COHERENT & 1);
+            f->batch.is_further ? f->batch.length : 1, f->features.traits >> TRAIT_COHERENT & 1);
 }
 
 // A leak has several triangles, of which one must be hit. Returns how many shapes there are.

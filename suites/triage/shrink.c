@@ -21,7 +21,7 @@ static bool try_case(const shrinking *s, rg_shape shape, rg_ray ray, double size
     finding tried = *best;
     tried.shape = shape;
     tried.ray = ray;
-    tried.setting.size = size;
+    tried.features.size = size;
     examine_again(s->examiner, &tried);
     const verdict *v = &tried.verdict;
     // Round numbers bring these traits with them. Any other that is new would make it another failure.
@@ -30,8 +30,8 @@ static bool try_case(const shrinking *s, rg_shape shape, rg_ray ray, double size
     bool kept =
         v->fault == best->verdict.fault && v->error >= fmin(best->verdict.error, 2 * ERROR_LIMIT) &&
         (v->forced_hit || v->forced_miss || !(best->verdict.forced_hit || best->verdict.forced_miss)) &&
-        (tried.setting.traits & ~best->setting.traits & ~harmless) == 0 &&
-        (s->plan->scene || is_within(&tried.setting, &s->plan->range));
+        (tried.features.traits & ~best->features.traits & ~harmless) == 0 &&
+        (s->plan->scene || is_within(&tried.features, &s->plan->range));
     if (kept) {
         *s->best = tried;
     }
@@ -40,7 +40,7 @@ static bool try_case(const shrinking *s, rg_shape shape, rg_ray ray, double size
 
 static void try_moving(const shrinking *s, double factor, v3 by) {
     try_case(s, moved_shape(&s->best->shape, factor, by), moved_ray(&s->best->ray, factor, by),
-             s->best->setting.size * factor);
+             s->best->features.size * factor);
 }
 
 static float to_digits(float x, int digits) {
@@ -65,7 +65,7 @@ static void try_rounding(const shrinking *s, int which) {
         memcpy(&ray, ray_numbers, sizeof ray);
         if (try_case(
                 s, which < RG_MAX_NUMBERS ? rg_make_shape(s->best->shape.kind, &definition) : s->best->shape,
-                ray, s->best->setting.size)) {
+                ray, s->best->features.size)) {
             return;
         }
     }
@@ -78,10 +78,10 @@ static void try_straightening(const shrinking *s) {
     v3 d = v3_from(f->ray.direction);
     v3 offset = v3_sub(v3_from(f->ray.origin), centre);
     v3 turned = {v3_dot(offset, v3_unit(d)), v3_length(v3_cross(offset, v3_unit(d))), 0};
-    float speed = f->setting.traits >> TRAIT_NONUNIT & 1 ? (float)v3_length(d) : 1;
+    float speed = f->features.traits >> TRAIT_NONUNIT & 1 ? (float)v3_length(d) : 1;
     try_case(s, f->shape,
              (rg_ray){v3_rounded(v3_add(centre, turned)), {speed, 0, 0}, f->ray.tmin, f->ray.tmax},
-             f->setting.size);
+             f->features.size);
 }
 
 bool isolate(examiner *x, finding *f) {
@@ -108,11 +108,11 @@ void shrink(const verify_plan *plan, examiner *x, finding *f) {
     shrinking s = {plan, x, f};
     for (int pass = 0; pass < 2; pass++) {
         try_case(&s, f->shape, (rg_ray){f->ray.origin, f->ray.direction, f->ray.tmin, INFINITY},
-                 f->setting.size);
+                 f->features.size);
         bool fixed = plan->scene || f->shape.kind > RG_LAST_SIMPLE;
         if (!fixed) {
             try_moving(&s, 1, v3_scaled(describe_shape(&f->shape).centre, -1));
-            try_moving(&s, 2 / f->setting.size, (v3){0});
+            try_moving(&s, 2 / f->features.size, (v3){0});
         }
         if (f->shape.kind == RG_SPHERE) {
             try_straightening(&s);

@@ -54,10 +54,10 @@ static read_status read_pair(reading *in, rg_ray *ray, answer *given) {
 }
 
 static bool is_wanted(const reading *in, const rg_ray *ray) {
-    setting at = setting_of(&in->specimen, ray, START_OUTSIDE);
+    ray_features at = features_of(&in->specimen, ray, START_OUTSIDE);
     // A plane's file does not say at what size it was drawn.
     if (in->specimen.shape.kind == RG_PLANE) {
-        at = (setting){in->plan->range.max_size, at.distance * at.size / in->plan->range.max_size, 0, 0};
+        at = (ray_features){in->plan->range.max_size, at.distance * at.size / in->plan->range.max_size, 0, 0};
     }
     conventions taken = rays_taken(&in->plan->exam, in->specimen.shape.kind);
     if (taken.forward_intervals && !(ray->tmin < ray->tmax)) {

@@ -37,7 +37,7 @@ void write_listing_header(FILE *file) {
     write_ray_header(file);
 }
 
-static void list_dispute(FILE *file, dispute kind, const quarrel *q, double gap) {
+static void list_dispute(FILE *file, dispute kind, const disagreement *q, double gap) {
     const finding *f = &q->first;
     char *scene = f->shape.kind <= RG_LAST_SIMPLE ? scene_text(&f->shape) : NULL;
     flockfile(file);
@@ -51,8 +51,8 @@ static void list_dispute(FILE *file, dispute kind, const quarrel *q, double gap)
     free(scene);
 }
 
-static void note_dispute(examiner *x, dispute kind, const quarrel *q, double gap) {
-    quarrel *example = &x->results->contests[q->first.shape.kind].examples[kind];
+static void note_dispute(examiner *x, dispute kind, const disagreement *q, double gap) {
+    disagreement *example = &x->results->rival_by_shape[q->first.shape.kind].examples[kind];
     if (is_earlier(&q->first, &example->first)) {
         *example = *q;
     }
@@ -63,7 +63,7 @@ static void note_dispute(examiner *x, dispute kind, const quarrel *q, double gap
 
 static void contest_block(examiner *x, size_t which) {
     const provenance *from = &x->from[which];
-    contest *c = &x->results->contests[x->blocks[which].shape.kind];
+    rival_stats *c = &x->results->rival_by_shape[x->blocks[which].shape.kind];
     judge_block(x->rival->exam, &x->rival->blocks[which], &x->rival->judged[which]);
     for (size_t i = 0; i < x->blocks[which].count; i++) {
         dispute kind = dispute_at(&x->judged[which], &x->rival->judged[which], i);
@@ -72,7 +72,7 @@ static void contest_block(examiner *x, size_t which) {
             c->by_gap[bin_of(from->gaps[i], 1, FIRST_GAP_POWER)][kind]++;
         }
         if (kind != NO_DISPUTE) {
-            note_dispute(x, kind, &(quarrel){finding_at(x, which, i), finding_at(x->rival, which, i)},
+            note_dispute(x, kind, &(disagreement){finding_at(x, which, i), finding_at(x->rival, which, i)},
                          from->gaps[i]);
         }
     }
@@ -91,9 +91,10 @@ void contest_blocks(examiner *x, size_t count, fault *trouble) {
     }
     if (answered < count) {
         *trouble = what.fault;
-        x->results->contests[x->blocks[answered].shape.kind].counts[RIVAL_WRONG]++;
+        x->results->rival_by_shape[x->blocks[answered].shape.kind].counts[RIVAL_WRONG]++;
         note_dispute(
             x, RIVAL_WRONG,
-            &(quarrel){finding_at(x, answered, what.ray), finding_of_incident(rival, answered, &what)}, 0);
+            &(disagreement){finding_at(x, answered, what.ray), finding_of_incident(rival, answered, &what)},
+            0);
     }
 }

@@ -110,7 +110,7 @@ static bool is_allowed(const expedition *e, const specimen *s, rg_ray *ray) {
         return false;
     }
     adapt_ray(declared, ray);
-    setting at = setting_of(s, ray, START_OUTSIDE);
+    ray_features at = features_of(s, ray, START_OUTSIDE);
     double speed = v3_length(v3_from(ray->direction));
     // A given scene has whatever size and place it has.
     working_range range = e->plan->scene || s->shape.kind > RG_LAST_SIMPLE
@@ -233,7 +233,7 @@ static bool set_out(climber *team, const results *r, rg_kind kind) {
     qsort(starts, count, sizeof *starts, worst_first);
     for (size_t i = 0; i < CLIMBERS && count > 0; i++) {
         const finding *f = &starts[i % count];
-        team[i] = (climber){*f, describe_sized_shape(&f->shape, f->setting.size), 0.01, 0};
+        team[i] = (climber){*f, describe_sized_shape(&f->shape, f->features.size), 0.01, 0};
     }
     return count > 0;
 }

@@ -101,11 +101,11 @@ finding finding_at(const examiner *x, size_t which, size_t ray) {
                  judged->forms[ray],
                  from->source,
                  from->first_index + ray,
-                 .setting = setting_of(&from->specimen, &b->rays[ray], judged->verdicts[ray].start)};
+                 .features = features_of(&from->specimen, &b->rays[ray], judged->verdicts[ray].start)};
     f.batch = judged->batches[ray];
-    f.setting.traits |= (unsigned)f.batch.is_further << TRAIT_FURTHER_BATCH |
-                        (unsigned)(b->coherent && is_batch(f.form) && x->exam->query.subject->plugin)
-                            << TRAIT_COHERENT;
+    f.features.traits |= (unsigned)f.batch.is_further << TRAIT_FURTHER_BATCH |
+                         (unsigned)(b->coherent && is_batch(f.form) && x->exam->query.subject->plugin)
+                             << TRAIT_COHERENT;
     if (f.batch.is_further) {
         describe_batch(&f.batch, f.verdict.fault != FAULT_OVERRUN, f.detail, sizeof f.detail);
     } else if (f.verdict.fault == FAULT_QUALITY || f.verdict.fault == FAULT_OUTSIDE_BOX) {
@@ -133,13 +133,13 @@ void examine_again(examiner *x, finding *f) {
     block *b = &x->blocks[0];
     begin_block(b, &f->shape, 1);
     b->walking = f->source == SOURCE_WALK;
-    b->coherent = f->setting.traits >> TRAIT_COHERENT & 1;
+    b->coherent = f->features.traits >> TRAIT_COHERENT & 1;
     if (f->batch.is_further) {
         b->lengths = f->batch.length > LONGEST_SHORT_BATCH ? SHORT_AND_LONG_BATCHES : SHORT_BATCHES;
     }
     b->rays[0] = f->ray;
     x->from[0] =
-        (provenance){f->source, f->index, describe_sized_shape(&f->shape, f->setting.size), .mesh = NULL};
+        (provenance){f->source, f->index, describe_sized_shape(&f->shape, f->features.size), .mesh = NULL};
     incident what;
     if (run_blocks(x->runner, 1, &what) == 0) {
         *f = finding_of_incident(x, 0, &what);

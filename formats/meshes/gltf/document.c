@@ -74,8 +74,8 @@ static bool check_version(gltf_document *document) {
                        "not a glTF 2 file: it has no \"asset\" with a \"version\"");
     }
     char text[32];
-    snprintf(text, sizeof text, "%g", figure_value(version));
-    return (figure_value(version) >= 2 && figure_value(version) < 3) ||
+    snprintf(text, sizeof text, "%g", number_from_json(version));
+    return (number_from_json(version) >= 2 && number_from_json(version) < 3) ||
            refuse_version(document->source, text);
 }
 
