@@ -17,6 +17,18 @@ Test(stored, shards_merge_into_the_run_that_they_were) {
     json_decref(whole);
 }
 
+Test(stored, a_run_against_a_rival_keeps_its_counts_and_examples) {
+    const outcome *run = expect_status(1, shell("raygauge merge " OLD "/rival.json"));
+    expect_in(run->out, "the rival disagrees on 165 and is wrong on 0 of those");
+    expect_in(run->out, ": textbook is wrong\n  scene");
+}
+
+Test(stored, a_history_alone_is_reported) {
+    cr_expect_str_empty(expect_status(0, shell("raygauge report " OLD "/history --out site"))->err);
+    expect_in(file_text("site/summary.md"), "| textbook, exact | catalogue |");
+    expect_in(file_text("site/shape-sphere.html"), "sphere/exact/aimed/textbook/single/1024");
+}
+
 Test(stored, a_baseline_still_gates) {
     const char *verify =
         "raygauge verify --rays 1024 --baseline " OLD "/baseline.json --shape sphere,triangle --kernel";
@@ -43,6 +55,9 @@ Test(stored, results_and_a_history_are_reported_and_compared) {
     cr_expect_str_empty(run->err);
     expect_in(file_text("site/index.html"), "misses where the ray clearly hits");
     expect_in(file_text("site/shape-sphere.html"), "textbook");
+    expect_in(file_text("site/shape-sphere.html"), "<h2>textbook against builtin</h2>");
+    expect_in(file_text("site/studies.html"), "bulges by 0.017 degrees");
+    expect_in(file_text("site/summary.md"), "### bench.json against bench.json");
     expect_status(0, shell("raygauge compare " OLD "/bench.json " OLD "/bench.json --budget 0"));
     expect_status(0, shell("raygauge compare " OLD
                            "/bench.json builtin --budget 0 --filter 'sphere/exact/aimed/.*/single/1024'"));
