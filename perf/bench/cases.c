@@ -122,8 +122,9 @@ static void add_shape_cases(session *s, rg_shape shape, const char *name) {
         ray_source source = {.family = f,
                              .kind = shape.kind,
                              .scene = shape.kind > RG_LAST_SIMPLE || s->plan->scene ? &shape : NULL};
-        // A batch has one shape, and these two families are nothing but their shapes.
-        bool fits = f != FAMILY_DEGENERATE && f != FAMILY_TREES && !family_unfit(&source);
+        // A batch has one shape, and these three families are nothing but their shapes.
+        bool fits =
+            f != FAMILY_DEGENERATE && f != FAMILY_TREES && f != FAMILY_SCALED_SEAMS && !family_unfit(&source);
         for (size_t i = 0; i < (is_view(f) ? 1 : COUNT_OF(RAY_COUNTS)) && fits; i++) {
             add_cases_on(s,
                          (workload_key){shape, f,

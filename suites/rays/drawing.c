@@ -138,7 +138,7 @@ static blueprint draw_blueprint(const ray_source *source, dice *d) {
     }
     // Ordinary sizes are those near 1, or as near as the range allows.
     double usual = fmin(fmax(2, range->min_size), range->max_size);
-    bool scaled = source->family == FAMILY_SCALED;
+    bool scaled = source->family == FAMILY_SCALED || source->family == FAMILY_SCALED_SEAMS;
     plan.size = any_magnitude(d, scaled ? range->min_size : fmax(usual / 16, range->min_size),
                               scaled ? range->max_size : fmin(usual * 4, range->max_size));
     double offset = source->family == FAMILY_OFFSET
@@ -156,13 +156,14 @@ static blueprint draw_blueprint(const ray_source *source, dice *d) {
 
 // A mesh is dear to make, so a few are taken in turn, each for a run of rays.
 static rg_shape draw_mesh(const ray_source *source, uint64_t ray_index) {
-    enum { RUN = 2048, MESHES = 6, SHORT_RUN = 128, ODD_MESHES = 64 };
+    enum { RUN = 2048, MESHES = 6, SHORT_RUN = 128, MANY_MESHES = 64 };
     bool is_odd = source->family == FAMILY_DEGENERATE || source->family == FAMILY_TREES;
     // A kernel with no tree is slow on the large one, so that gets only one run.
     bool is_large = source->family == FAMILY_TREES && ray_index / RUN == 1;
-    uint64_t which = is_odd ? ray_index / SHORT_RUN % ODD_MESHES : ray_index / RUN % MESHES;
+    bool are_many = is_odd || source->family == FAMILY_SCALED_SEAMS;
+    uint64_t which = are_many ? ray_index / SHORT_RUN % MANY_MESHES : ray_index / RUN % MESHES;
     dice d = make_dice(source->seed, FAMILIES[source->family].changes_scene ? stream_of(source, true) : 1,
-                       is_large ? ODD_MESHES : which);
+                       is_large ? MANY_MESHES : which);
     blueprint plan = draw_blueprint(source, &d);
     mesh_recipe recipe = {(mesh_style)(which % (source->needs_inside ? OPEN_BOWL : OPEN_BOWL + 1)), 0,
                           plan.size, plan.centre};

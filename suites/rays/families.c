@@ -29,6 +29,7 @@ const family_info FAMILIES[FAMILY_COUNT] = {
     {"coherent", true, true, false},
     {"degenerate", false, false, true},
     {"trees", true, true, true, true},
+    {"scaled-seams", true, false, true, true},
 };
 
 const char *family_unfit(const ray_source *source) {

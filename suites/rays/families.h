@@ -35,6 +35,7 @@ typedef enum family {
     FAMILY_COHERENT,
     FAMILY_DEGENERATE,
     FAMILY_TREES,
+    FAMILY_SCALED_SEAMS,
     FAMILY_COUNT
 } family;
 

@@ -310,7 +310,8 @@ static void (*const SHOTS[FAMILY_COUNT])(volley *, shot *) = {aimed,
                                                               silhouettes,
                                                               relaunched,
                                                               [FAMILY_INTERVALS] = odd_interval,
-                                                              [FAMILY_TREES] = at_a_face};
+                                                              [FAMILY_TREES] = at_a_face,
+                                                              [FAMILY_SCALED_SEAMS] = seams};
 
 static family any_family(volley *v) {
     return v->specimen->shape.kind == RG_MESH && one_in(&v->dice, 3)

@@ -10,6 +10,11 @@ enum { SOURCE_MESHES = FAMILY_COUNT, SOURCE_WALK, SOURCE_INPUT, SOURCE_CORPUS, S
 
 const char *source_name(int source);
 
+// For hashes and indices that files hold: it stays as it is when a family is added.
+static inline uint64_t lasting_number(int source) {
+    return (uint64_t)(source < FAMILY_COUNT ? source : source - FAMILY_COUNT + FAMILY_LIDAR + 1);
+}
+
 typedef enum trait {
     TRAIT_FAR,
     TRAIT_TINY,

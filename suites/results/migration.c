@@ -36,7 +36,8 @@ void migrate_results(verify_file *file) {
 }
 
 void migrate_baseline(baseline_file *file) {
-    static const char *const LATER_FAMILIES[] = {"intervals", "coherent", "degenerate", "trees"};
+    static const char *const LATER_FAMILIES[] = {"intervals", "coherent", "degenerate", "trees",
+                                                 "scaled-seams"};
     migrate_exceptions(&file->exceptions);
     for (size_t i = 0; i < COUNT_OF(LATER_FAMILIES); i++) {
         APPEND(file->unknown_families, utf8_copy(LATER_FAMILIES[i]));

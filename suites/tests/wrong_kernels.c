@@ -167,6 +167,13 @@ Test(wrong_kernels, odd_intervals_and_degenerate_shapes_are_drawn_in_every_range
     expect_in(expect_status(1, shell(VERIFY "--kernel k.c %s", range))->out, "when t_min is above t_max");
 }
 
+Test(wrong_kernels, boxes_with_a_margin_of_fixed_width_leak_on_a_large_mesh) {
+    put_edited("k.c", SOURCE_FOLDER "/suites/tests/kernels/right.c", "0x1p-22 * (", "1e-6 + 0 * (");
+    const char *verify = "raygauge verify --kernel k.c --shape mesh --family scaled-seams --rays 16384";
+    step("%s --sizes 0.01:0.1", verify);
+    expect_in(expect_status(1, shell("%s", verify))->out, "slip between triangles");
+}
+
 Test(wrong_kernels, meshes_of_every_kind_are_drawn) {
     static const char *const FLAWS[][2] = {
         {"VERTICES_IN_16_BITS", "trees"},    {"FACES_IN_16_BITS", "trees"},

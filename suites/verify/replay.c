@@ -96,7 +96,7 @@ static fault examine_chunk(const reading *in, examiner *x, size_t count) {
     }
     if (!in->answers && examine_blocks(x, count, &trouble) == count && plan_walks(in->plan, &in->specimen)) {
         for (size_t i = 0; i < count; i++) {
-            x->from[i].first_index += (uint64_t)in->source << 56; // Apart from the families' walks.
+            x->from[i].first_index += lasting_number(in->source) << 56; // Apart from the families' walks.
             begin_walks(x, i);
         }
         examine_blocks(x, count, &trouble);

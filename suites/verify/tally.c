@@ -78,8 +78,8 @@ void count_block(examiner *x, size_t which) {
         c->counts[INVALID] += status == RG_INVALID;
         c->counts[INVALID_RAYS] += v->invalid_ray;
         c->counts[BY_MPFR] += v->bits > FILTER_BITS;
-        uint64_t seed =
-            mixed_in((uint64_t)from->source << 56 | (uint64_t)b->shape.kind << 48, from->first_index + i);
+        uint64_t seed = mixed_in(lasting_number(from->source) << 56 | (uint64_t)b->shape.kind << 48,
+                                 from->first_index + i);
         c->answer_hash += hash_of_answer(seed, &judged->answers[i]);
         c->verdict_hash += mixed_in(seed, (v->fault != FAULT_NONE) * 8U + v->undecided * 4U +
                                               v->forced_hit * 2U + v->forced_miss);

@@ -426,10 +426,19 @@ static const float *corner_of(const tree *m, uint32_t place, uint32_t which) {
     return &m->vertices[3 * (size_t)m->corners[3 * m->order[place] + which]];
 }
 
-// Left as it is, since a tree gives the same answers wherever it is split. This splits at the middle of the
-// box, or by count where that parts nothing, and returns 0 for a leaf.
-static uint32_t split(tree *m, const node *n, int depth) {
-    int axis = depth % 3;
+// Left as it is: a tree gives the same answers wherever it is split, and no answer shows how much room it
+// has.
+static tree *new_tree(const float *vertices, const uint32_t *corners, size_t triangle_count) {
+    tree *m = malloc(sizeof *m);
+    *m = (tree){vertices, corners, calloc(triangle_count, sizeof(uint32_t)),
+                calloc(2 * triangle_count, sizeof(node)), 1};
+    return m;
+}
+
+// At the middle of the box, or by count where that parts nothing. Returns the first child's count of faces.
+static uint32_t split(tree *m, node *n) {
+    int axis = n->max[0] - n->min[0] > n->max[1] - n->min[1] ? 0 : 1;
+    axis = n->max[axis] - n->min[axis] > n->max[2] - n->min[2] ? axis : 2;
     uint32_t below = 0;
     for (uint32_t i = n->first; i < n->first + n->count; i++) {
         if (2 * corner_of(m, i, 0)[axis] < n->min[axis] + n->max[axis]) {
@@ -438,12 +447,15 @@ static uint32_t split(tree *m, const node *n, int depth) {
             m->order[n->first + below++] = face;
         }
     }
-    below = below % n->count == 0 ? n->count / 2 : below;
-    return n->count > 4 ? below : 0;
+    if (n->count > 4) {
+        n->children = m->node_count;
+        m->node_count += 2;
+    }
+    return below % n->count == 0 ? n->count / 2 : below;
 }
 
 // Used by mesh.
-static void grow(tree *m, node *n, uint32_t first, uint32_t count, int depth) {
+static void grow(tree *m, node *n, uint32_t first, uint32_t count) {
     *n = (node){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, first, count, 0};
     for (uint32_t i = 0; i < 3 * count; i++) {
         for (int k = 0; k < 3; k++) {
@@ -451,26 +463,21 @@ static void grow(tree *m, node *n, uint32_t first, uint32_t count, int depth) {
             n->max[k] = fmaxf(n->max[k], corner_of(m, first + i / 3, i % 3)[k]);
         }
     }
-    uint32_t below = split(m, n, depth);
-    if (below == 0) {
-        return;
+    uint32_t below = split(m, n);
+    if (n->children != 0) {
+        grow(m, &m->nodes[n->children], first, below);
+        grow(m, &m->nodes[n->children + 1], first + below, count - below);
     }
-    n->children = m->node_count;
-    m->node_count += 2;
-    grow(m, &m->nodes[n->children], first, below, depth + 1);
-    grow(m, &m->nodes[n->children + 1], first + below, count - below, depth + 1);
 }
 
 void *raygauge_mesh_build(const float *vertices, size_t vertex_count, const uint32_t *corners,
                           size_t triangle_count) {
     (void)vertex_count;
-    tree *m = malloc(sizeof *m);
-    *m = (tree){vertices, corners, calloc(triangle_count, sizeof(uint32_t)),
-                calloc(2 * triangle_count, sizeof(node)), 1};
+    tree *m = new_tree(vertices, corners, triangle_count);
     for (uint32_t i = 0; i < triangle_count; i++) {
         m->order[i] = i;
     }
-    grow(m, m->nodes, 0, (uint32_t)triangle_count, 0);
+    grow(m, m->nodes, 0, (uint32_t)triangle_count);
     return m;
 }
 
