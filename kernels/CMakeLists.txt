@@ -9,7 +9,8 @@ target_compile_options(kernel_settings INTERFACE $<$<CONFIG:>:-O2>
 
 add_library(kernels_common OBJECT dispatch.c march_plan.c next_hit.c prepare.c shape.c view.c
   bvh/boxes.c bvh/halves.c bvh/wide.c device/pack.c device/source.c mesh/build.c mesh/inside.c
-  composition/boxes.c composition/build.c composition/nodes.c composition/sheets.c composition/solids.c)
+  composition/boxes.c composition/build.c composition/nodes.c composition/shared_faces.c composition/sheets.c
+  composition/solids.c)
 target_link_libraries(kernels_common PRIVATE kernel_settings)
 
 # Users link OpenMP's runtime as a plain library, so their own code need not be compiled for it.
@@ -38,7 +39,7 @@ endforeach()
 file(GLOB device_text CONFIGURE_DEPENDS device/text/*)
 foreach(name axial.h bvh/bvh.h bvh/slots.h composition/instruction.h composition/nearest.h composition/noise.h
     composition/operands.h composition/values.h crossing.h device/image.h include/raygauge/march.h include/raygauge/ray.h
-    include/raygauge/shape.h lanes/lanes.h march_plan.h march_steps.h shear.h)
+    include/raygauge/shape.h lanes/lanes.h march_plan.h march_steps.h nappe.h quartic.h shear.h)
   list(APPEND device_text ${CMAKE_CURRENT_SOURCE_DIR}/${name})
 endforeach()
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/device_text.inc ${device_text} ${shape_sources})

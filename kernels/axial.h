@@ -24,6 +24,13 @@ INLINE vec3 normal_from_frame(const rg_shape *shape, vec3 v) {
         along(along(times(frame_axis(shape, 0), v.x), frame_axis(shape, 1), v.y), frame_axis(shape, 2), v.z));
 }
 
+// For a shape whose axes are the world's.
+INLINE axial_ray to_own_unit(const rg_shape *shape, ray_lanes ray) {
+    real shrink = rough_inverse_root(dot(ray.direction, ray.direction));
+    return (axial_ray){from_scaled(shape, 0, ray.origin), times(ray.direction, shrink),
+                       shrink * shape->prepared.unit};
+}
+
 INLINE axial_ray to_axial(const rg_shape *shape, ray_lanes ray) {
     real shrink = rough_inverse_root(dot(ray.direction, ray.direction));
     return (axial_ray){into_frame(shape, from_scaled(shape, 0, ray.origin)),
@@ -32,7 +39,7 @@ INLINE axial_ray to_axial(const rg_shape *shape, ray_lanes ray) {
 
 // Within the radius of the axis. A slope whose square would underflow counts as none: the chord is then the
 // whole line or nothing.
-INLINE chord tube_chord(const rg_shape *shape, axial_ray ray) {
+INLINE chord axis_chord(axial_ray ray, real radius2) {
     vec3 o = ray.origin;
     vec3 d = ray.direction;
     real slope2 = fused(d.x, d.x, d.y * d.y);
@@ -40,9 +47,12 @@ INLINE chord tube_chord(const rg_shape *shape, axial_ray ray) {
     real inverse = 1.0F / choose(sloped, slope2, splat(0));
     real middle = choose(sloped, -fused(o.x, d.x, o.y * d.y) * inverse, splat(0));
     vec3 closest = {fused(middle, d.x, o.x), fused(middle, d.y, o.y), splat(0)};
-    real room =
-        fused(-closest.y, closest.y, fused(-closest.x, closest.x, splat(shape->prepared.scaled_radius2)));
+    real room = fused(-closest.y, closest.y, fused(-closest.x, closest.x, radius2));
     return (chord){middle, root(room * inverse), closest};
+}
+
+INLINE chord tube_chord(const rg_shape *shape, axial_ray ray) {
+    return axis_chord(ray, splat(shape->prepared.scaled_radius2));
 }
 
 INLINE vec3 tube_end(chord tube, axial_ray ray, mask entering) {

@@ -58,11 +58,50 @@ INLINE mask in_interval(real t, ray_lanes ray) {
     return below(ray.tmin, t) & below(t, ray.tmax);
 }
 
+INLINE span nowhere(void) {
+    return (span){splat(INFINITY), splat(-INFINITY)};
+}
+
+INLINE span choose_span(mask m, span yes, span no) {
+    return (span){choose(m, yes.enter, no.enter), choose(m, yes.leave, no.leave)};
+}
+
+// The least span that holds both. It ignores a first that is NaN.
+INLINE span span_hull(span maybe_nan, span other) {
+    return (span){lesser(maybe_nan.enter, other.enter), greater(maybe_nan.leave, other.leave)};
+}
+
+INLINE real end_of(span inside, mask entering) {
+    return choose(entering, inside.enter, inside.leave);
+}
+
+// Whether the end of an overlap of spans is that of this one of them.
+INLINE mask is_end_of(span overlap, span part, mask entering) {
+    return (entering & at_most(overlap.enter, part.enter)) |
+           (opposite(entering) & at_most(part.leave, overlap.leave));
+}
+
+// One or two ulps on. An infinity stays as it is.
+INLINE real just_after(real t) {
+    return greater(fused(magnitude(t), splat(0x1p-23F), t + 0x1p-126F), t);
+}
+
+INLINE real just_before(real t) {
+    return -just_after(-t);
+}
+
 INLINE crossing first_end(span inside, ray_lanes ray) {
     mask entering = below(ray.tmin, inside.enter);
-    real t = choose(entering, inside.enter, inside.leave);
+    real t = end_of(inside, entering);
     return (crossing){
         .hit = at_most(inside.enter, inside.leave) & in_interval(t, ray), .entering = entering, .t = t};
+}
+
+// For a convex solid whose exit is sought only if the entry is behind: it is the entry of the reversed line.
+INLINE crossing entry_or_exit(crossing entry, crossing reversed) {
+    return (crossing){entry.hit & (entry.entering | reversed.hit), entry.entering,
+                      choose(entry.entering, entry.t, -reversed.t),
+                      choose3(entry.entering, entry.normal, reversed.normal)};
 }
 
 INLINE outcome outcome_of(crossing found, mask supported) {
@@ -119,8 +158,7 @@ INLINE vec3 chord_end(chord c, vec3 direction, mask entering) {
 // (point - scaled point number `which`) in the shape's unit. Scaling by a power of two adds no rounding, and
 // keeps squares from overflowing or vanishing.
 INLINE vec3 from_scaled(const rg_shape *shape, int which, vec3 point) {
-    vec3 base = splat3(shape->prepared.scaled[which]);
-    return along((vec3){-base.x, -base.y, -base.z}, point, splat(shape->prepared.per_unit));
+    return along(negated(splat3(shape->prepared.scaled[which])), point, splat(shape->prepared.per_unit));
 }
 
 // The span of a box grown by a margin, widened by the rounding of its own ends.
@@ -158,10 +196,9 @@ INLINE real box_value(vec3 gap) {
     return root(dot(outside, outside)) + lesser(greater(gap.x, greater(gap.y, gap.z)), splat(0));
 }
 
-// The normal from three differences of a value, whatever their size.
-INLINE vec3 direction_of_rise(vec3 rise) {
-    real steepest = greater(greater(magnitude(rise.x), magnitude(rise.y)), magnitude(rise.z));
-    return normalised(times(rise, 1.0F / greater(steepest, splat(0x1p-126F))));
+// Like normalised(), for a vector of any length.
+INLINE vec3 unit_vector(vec3 v) {
+    return normalised(times(v, 1.0F / greater(largest_component(v), splat(0x1p-126F))));
 }
 
 #endif

@@ -1,7 +1,8 @@
 // Ends each file in shapes/, and makes every form of query from what that file defines:
 //   SHAPE                        its name
 //   prepare(shape)               see prepare_routine
-//   cross(shape, ray)            the first crossing, if HAS_EXACT
+//   cross(shape, ray)            the first crossing
+//   early_stage(), last_stage()  if IS_STAGED: cross() in parts, which pass on a `staged`
 //   value(shape, point)          the signed distance at a point measured from the anchor, if HAS_VALUE
 //   convex_reach(shape, point)   if IS_CONCAVE: a length r such that, within r of the point, the value curves
 //                                downward by at most 1 / r along any line. Other values are convex.
@@ -14,6 +15,10 @@
 
 #ifndef IS_CONCAVE
 #define IS_CONCAVE 0
+#endif
+
+#ifndef IS_STAGED
+#define IS_STAGED 0
 #endif
 
 #ifndef IS_MESH
@@ -29,7 +34,7 @@ const char *EXPORTED(SHAPE, prepare, VARIANT)(rg_shape *shape) {
 }
 #endif
 
-#if HAS_EXACT
+#if !IS_MESH
 INLINE outcome trace(const rg_shape *shape, const ray_lanes *ray, march_plan unused, bool in_full) {
     (void)unused;
     (void)in_full;
@@ -75,7 +80,7 @@ const leaf_routines EXPORTED(SHAPE, leaf, VARIANT) = {
 #ifdef EXPORT_SINGLE
 #include "single_calls.h"
 #else
-#if HAS_EXACT
+#if !IS_MESH
 #include "batch_exact.h"
 #endif
 #if HAS_VALUE
@@ -83,9 +88,7 @@ const leaf_routines EXPORTED(SHAPE, leaf, VARIANT) = {
 #endif
 
 const batch_routines EXPORTED(SHAPE, batch, VARIANT) = {
-#if HAS_EXACT || IS_MESH
     .exact = batch_exact,
-#endif
 #if HAS_VALUE
     .march = batch_march,
 #endif

@@ -238,9 +238,9 @@ INLINE real difference_across(const rg_shape *shape, vec3 point, rg_vec3 axis, r
 
 INLINE vec3 gradient_normal(const rg_shape *shape, vec3 point, float tolerance, mask live) {
     real reach = splat(tolerance);
-    return direction_of_rise((vec3){difference_across(shape, point, (rg_vec3){1, 0, 0}, reach, live),
-                                    difference_across(shape, point, (rg_vec3){0, 1, 0}, reach, live),
-                                    difference_across(shape, point, (rg_vec3){0, 0, 1}, reach, live)});
+    return unit_vector((vec3){difference_across(shape, point, (rg_vec3){1, 0, 0}, reach, live),
+                              difference_across(shape, point, (rg_vec3){0, 1, 0}, reach, live),
+                              difference_across(shape, point, (rg_vec3){0, 0, 1}, reach, live)});
 }
 
 INLINE outcome conclude(const rg_shape *shape, const departure *d, const course *c, progress p,

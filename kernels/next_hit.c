@@ -2,26 +2,10 @@
 #include <math.h>
 #include <raygauge/raygauge.h>
 
-// A march that starts in the tolerance band hits at once, so the ray first edges out of it. Returns the next
-// march, and in *last the last t that was still in the band.
-static rg_hit march_from_band(const rg_shape *shape, rg_ray *ray, float *last) {
-    rg_march_options options = rg_default_march_options();
-    rg_vec3 d = ray->direction;
-    float scale = shape->prepared.diagonal > 0 ? shape->prepared.diagonal : 1;
-    float stride = options.tolerance * scale / sqrtf(d.x * d.x + d.y * d.y + d.z * d.z);
-    for (uint32_t step = 0; step < options.max_steps; step++) {
-        ray->tmin = fmaxf(*last + stride, nextafterf(*last, INFINITY));
-        rg_hit hit = rg_march(shape, ray, &options);
-        if (hit.status != RG_HIT || hit.t > ray->tmin) {
-            return hit;
-        }
-        *last = ray->tmin;
-    }
-    return (rg_hit){.status = RG_UNRESOLVED, .t = *last, .steps = options.max_steps};
-}
-
-// The crossing at t that the ray going backward meets first: the other wall of a chord with no length.
-static rg_hit other_wall(const rg_shape *shape, const rg_ray *ray, float t, const rg_hit *previous) {
+// The crossing at the same t that the ray going backward meets first: the other wall of a chord with no
+// length.
+static rg_hit other_wall(const rg_shape *shape, const rg_ray *ray, const rg_hit *previous) {
+    float t = previous->t;
     rg_vec3 d = ray->direction;
     rg_ray backward = {
         ray->origin, {-d.x, -d.y, -d.z}, previous->exact ? nextafterf(-t, -INFINITY) : -t, INFINITY};
@@ -38,16 +22,14 @@ rg_hit rg_next_hit(const rg_shape *shape, const rg_ray *ray, const rg_hit *previ
     }
     // Looking past tmax tells a ray that stops inside from one whose exit was lost.
     rg_ray onward = {ray->origin, ray->direction, previous->t, INFINITY};
-    float last = previous->t;
-    rg_hit next = rg_has_exact_method(shape->kind) ? rg_first_hit(shape, &onward)
-                                                   : march_from_band(shape, &onward, &last);
+    rg_hit next = rg_first_hit(shape, &onward);
     // Only a bounded solid must be left: a ray may stay behind a plane or a sheet for ever.
     bool is_solid = shape->kind == RG_MESH ? shape->as.mesh->has_inside
                                            : shape->kind != RG_COMPOSITION || !shape->as.composition->sheets;
     bool must_leave = previous->entering && shape->prepared.diagonal > 0;
     if (is_solid && (next.status == RG_HIT ? next.entering == previous->entering
                                            : next.status == RG_MISS && must_leave)) {
-        next = other_wall(shape, ray, last, previous);
+        next = other_wall(shape, ray, previous);
     }
     return next.t >= ray->tmax ? (rg_hit){.status = RG_MISS, .t = INFINITY} : next;
 }

@@ -99,6 +99,19 @@ const char *rg_prepare_round(rg_prepared *prepared, rg_vec3 anchor, wide3 axis, 
     return rg_check_points(&anchor, 1);
 }
 
+const char *rg_prepare_torus(rg_prepared *prepared, rg_vec3 centre, wide3 axis, float major, float minor) {
+    const char *problem = rg_check_radius(major);
+    problem = problem ? problem : rg_check_radius(minor);
+    problem = problem ? problem : rg_prepare_round(prepared, centre, axis, fmaxf(major, minor));
+    prepared->scaled_radii = (rg_radii){major * prepared->per_unit, minor * prepared->per_unit};
+    return problem;
+}
+
+rg_slant rg_slant_of(double length, double radius) {
+    double side = hypot(length, radius);
+    return (rg_slant){(float)(radius / side), (float)(length / side), (float)side};
+}
+
 // Built across the longest edge, a sliver's normal stays perpendicular to that.
 static rg_vec3 sliver_normal(const rg_vec3 corners[3]) {
     int base = 0;

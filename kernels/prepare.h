@@ -36,6 +36,12 @@ void rg_set_cone_box(rg_prepared *prepared, wide3 axis, double first_radius, dou
 // The unit, frame and length of a round shape that has its axis along `axis` from `anchor`.
 const char *rg_prepare_round(rg_prepared *prepared, rg_vec3 anchor, wide3 axis, float radius);
 
+// The same for a torus, with its radii.
+const char *rg_prepare_torus(rg_prepared *prepared, rg_vec3 centre, wide3 axis, float major, float minor);
+
+// Of a cone with this length of axis and radius of base.
+rg_slant rg_slant_of(double length, double radius);
+
 static inline double axis_of(wide3 v, int axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
 }

@@ -17,7 +17,7 @@ static rg_hit single_trace(const rg_shape *shape, const rg_ray *ray, march_plan 
     ray_lanes lanes = one_ray(ray);
     return first_lane(trace(shape, &lanes, plan, in_full));
 }
-#elif HAS_EXACT
+#elif !IS_MESH
 // An invalid ray is rare, so a branch costs less than choosing its answer at the end.
 static rg_hit single_first_hit(const rg_shape *shape, const rg_ray *ray) {
     if (!any(is_supported(one_ray(ray)))) {
@@ -61,7 +61,7 @@ static rg_hit single_march(const rg_shape *shape, const rg_ray *ray, march_plan 
 const single_routines EXPORTED(SHAPE, single, VARIANT) = {
 #if IS_COMPOSITION
     .trace = single_trace,
-#elif HAS_EXACT
+#elif !IS_MESH
     .first_hit = single_first_hit,
     .first_t = single_first_t,
     .any_hit = single_any_hit,

@@ -41,8 +41,7 @@ unsigned forms_to_run(const query *q, rg_kind kind) {
     unsigned forms = 0;
     for (form f = 0; f < FORM_COUNT && !(forms && q->richest_only); f++) {
         // A march's bare t cannot tell a hit from an unresolved ray.
-        if (r->forms[f] &&
-            (is_hit_form(f) || (!is_marched(q->subject, q->method, kind) && kind != RG_COMPOSITION))) {
+        if (r->forms[f] && (is_hit_form(f) || (!is_march(q->method) && kind != RG_COMPOSITION))) {
             forms |= 1U << f;
         }
     }
@@ -143,7 +142,7 @@ static answer answer_in_form(form f, unsigned has, const rg_hits *given, size_t 
 
 void read_answers(const query *q, rg_kind kind, form f, const rg_hits *given, size_t count, answer *answers) {
     const routine *r = find_routine(q->subject, q->method, kind);
-    bool exact = !is_marched(q->subject, q->method, kind);
+    bool exact = !is_march(q->method);
     for (size_t i = 0; i < count; i++) {
         answer *a = &answers[i];
         *a = answer_in_form(f, r->has, given, i);

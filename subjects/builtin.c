@@ -64,12 +64,10 @@ void define_builtin(subject *s) {
     s->free_mesh = free_mesh;
     s->next_hit = rg_next_hit;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
-        if (rg_has_exact_method(kind)) {
-            s->exact[kind] = (routine){{exact_batch_hit, exact_single_hit, exact_batch_t, exact_single_t},
-                                       HAS_RG_HIT,
-                                       {.any_direction = true},
-                                       .open_interval = true};
-        }
+        s->exact[kind] = (routine){{exact_batch_hit, exact_single_hit, exact_batch_t, exact_single_t},
+                                   HAS_RG_HIT,
+                                   {.any_direction = true},
+                                   .open_interval = true};
         if (rg_can_march(kind)) {
             s->marched[kind] = (routine){{march_batch_hit, march_single_hit, march_batch_t, march_single_t},
                                          HAS_RG_HIT,

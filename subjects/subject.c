@@ -13,16 +13,8 @@ static bool gives_t(const routine *r) {
     return r->forms[BATCH_HIT] || r->forms[SINGLE_HIT] || r->forms[BATCH_T] || r->forms[SINGLE_T];
 }
 
-bool is_marched(const subject *s, method how, rg_kind kind) {
-    if (how == METHOD_RASTER) {
-        return !rg_has_exact_method(kind);
-    }
-    return is_march(how) ||
-           (!gives_t(&s->exact[kind]) && gives_t(&s->marched[kind]) && kind != RG_COMPOSITION);
-}
-
 const routine *find_routine(const subject *s, method how, rg_kind kind) {
-    const routine *found = is_marched(s, how, kind) ? &s->marched[kind] : &s->exact[kind];
+    const routine *found = is_march(how) ? &s->marched[kind] : &s->exact[kind];
     found = how == METHOD_RASTER ? &s->rastered[kind] : found;
     return gives_t(found) ? found : NULL;
 }

@@ -71,9 +71,6 @@ static inline bool is_march(method how) {
     return how == METHOD_MARCH || how == METHOD_MARCH_PLAIN;
 }
 
-// Under the exact method, a kernel marches a shape for which it claims no exact form.
-bool is_marched(const subject *s, method how, rg_kind kind);
-
 // NULL if the kernel does not answer this shape by this method.
 const routine *find_routine(const subject *s, method how, rg_kind kind);
 

@@ -119,7 +119,7 @@ static void place(instruction *in, const placement *at, rg_vec3 anchor) {
 
 static int32_t add_solid(builder *b, const rg_shape *leaf, const placement *at, double growth) {
     rg_tape *tape = b->tape;
-    uint32_t count = (uint32_t)rg_solid_count(leaf->kind, growth != 0);
+    uint32_t count = (uint32_t)rg_solid_count(leaf->kind, growth);
     if (tape->solid_count + count > b->solid_room) {
         solid *larger = realloc(tape->solids, (2 * b->solid_room + count) * sizeof *larger);
         if (!larger) {
@@ -250,30 +250,35 @@ static void emit_operation(builder *b, instruction *in, const rg_node *node, con
     b->has_solid |= node->operation < RG_UNION && !rg_is_sheet(node);
 }
 
+// How far the offsets above have moved a surface outward.
+static double growth_of(const context *c) {
+    return -c->sign * c->add;
+}
+
 static bool is_marched(const rg_node *node, const context *c) {
     if (rg_is_sheet(node)) {
         return false;
     }
     if (node->operation == RG_ANNULUS) {
-        context inner = *c;
+        context inner = {c->at, .sign = 1};
         const rg_node *part = absorb(node->parts, &inner);
-        return part->operation != RG_LEAF || rg_solid_count(part->kind, true) == 0;
+        return part->operation != RG_LEAF ||
+               rg_solid_count(part->kind, growth_of(&inner) + fabs(growth_of(c))) == 0;
     }
     bool boolean =
         (node->operation >= RG_UNION && node->operation <= RG_DIFFERENCE) || node->operation == RG_REPEAT;
     return node->operation == RG_LEAF && node->kind != RG_MESH
-               ? rg_solid_count(node->kind, c->add != 0) == 0
+               ? rg_solid_count(node->kind, growth_of(c)) == 0
                : !(boolean || node->operation == RG_LEAF) || c->add != 0;
 }
 
 static void add_solids(builder *b, instruction *in, const rg_node *node, const context *c, context inner) {
-    double growth = -c->sign * c->add;
     if (in->op == OP_LEAF) {
-        in->solids[0] = add_solid(b, &in->shape, &c->at, growth);
+        in->solids[0] = add_solid(b, &in->shape, &c->at, growth_of(c));
     } else {
         absorb(node->parts, &inner);
-        in->solids[0] = add_solid(b, &in[1].shape, &inner.at, -inner.sign * inner.add + growth);
-        in->solids[1] = add_solid(b, &in[1].shape, &inner.at, -inner.sign * inner.add - growth);
+        in->solids[0] = add_solid(b, &in[1].shape, &inner.at, growth_of(&inner) + growth_of(c));
+        in->solids[1] = add_solid(b, &in[1].shape, &inner.at, growth_of(&inner) - growth_of(c));
     }
 }
 
@@ -335,11 +340,17 @@ static float per_slope_of(const instruction *code, uint32_t at) {
     return (float)(1 / slope);
 }
 
+// A level of a distance other than its zero is a distance only on the far side of a convex shape, or of a
+// torus whose tube does not overlap itself.
+static bool is_a_distance(const rg_shape *leaf, double growth) {
+    bool overlaps = leaf->kind == RG_TORUS && leaf->as.torus.minor + growth > leaf->as.torus.major;
+    return !overlaps && (growth == 0 || (growth > 0 && leaf->kind != RG_MESH));
+}
+
 // What follows from an instruction's operands, once they are emitted. Returns how many they are.
 static uint32_t inherit(instruction *code, uint32_t at, const context *c) {
     instruction *in = &code[at];
-    // A level of a distance other than its zero is a distance only on the far side of a convex shape.
-    bool still_exact = in->op == OP_LEAF ? c->add == 0 || (c->sign * c->add < 0 && in->shape.kind != RG_MESH)
+    bool still_exact = in->op == OP_LEAF ? is_a_distance(&in->shape, growth_of(c) / c->at.scale)
                                          : in->op == OP_CUSTOM && c->add == 0;
     in->quality = in->quality == RG_EXACT_DISTANCE && !still_exact ? RG_DISTANCE_BOUND : in->quality;
     in->per_slope = per_slope_of(code, at);
@@ -381,10 +392,13 @@ static void emit(builder *b, const rg_node *node, context c) {
     if (operands > MOST_WITHOUT_TREE && !b->problem) {
         add_tree(b, in, at, operands);
     }
+    in->has_two_spans =
+        !inner.in_marched_part && (in->op == OP_SHELL ? in[1].shape.kind : in->shape.kind) == RG_TORUS;
+    int32_t slots = (in->op == OP_SHELL ? 2 : 1) * (in->has_two_spans ? 2 : 1);
     if (!c.in_marched_part && !c.under_tree && (in->marched || in->op != OP_LEAST) &&
-        b->cached + 2 <= CACHED_SPANS) {
+        b->cached + slots <= CACHED_SPANS) {
         in->cache = b->cached;
-        b->cached += in->op == OP_SHELL ? 2 : 1;
+        b->cached += slots;
     }
     if (in->marched) {
         in->reach = rg_level_box(code, at, in->sign < 0 ? -1 : 1, 0, false);
@@ -416,8 +430,9 @@ static const char *build(rg_composition *made, const rg_node *root, double writt
     }
     b.tape->is_all_cached = b.tape->code->op == OP_LEAST && !b.tape->code->has_marched;
     for (const instruction *in = b.tape->code; in < b.tape->code + b.tape->length; in++) {
-        b.tape->is_all_cached &=
-            in->op == OP_LEAST ? !in->tree : in->op == OP_LEAF && in->cache >= 0 && in->shape.kind != RG_MESH;
+        b.tape->is_all_cached &= in->op == OP_LEAST ? !in->tree
+                                                    : in->op == OP_LEAF && in->cache >= 0 &&
+                                                          in->shape.kind != RG_MESH && !in->has_two_spans;
     }
     static atomic_uint_fast64_t serial;
     made->serial = ++serial;

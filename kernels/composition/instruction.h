@@ -40,8 +40,9 @@ typedef struct instruction {
     RG_MEMORY rg_bvh *tree; // Over a union's operands, if they are many. It lists those that it leaves out.
 
     // For exact queries:
-    bool marched;     // It is marched as a whole.
-    bool has_marched; // It, or something in it, is.
+    bool marched;       // It is marched as a whole.
+    bool has_marched;   // It, or something in it, is.
+    bool has_two_spans; // Its solids are tori.
     rg_quality quality;
     float per_slope; // Its surface is no nearer than its value times this. 0 if nothing is known.
     uint32_t primitive;
@@ -64,7 +65,7 @@ typedef struct rg_tape {
     float farthest_look; // A bound that looked farther ahead would have to ask too many of a tree's operands.
     bool is_cloud;       // It is one union or blend of many operands, each in a box,
     bool is_ball_cloud;  // or one union of many balls.
-    bool is_all_cached;  // It is nothing but unions of leaves that have slots for their spans.
+    bool is_all_cached;  // It is nothing but unions of convex leaves that have slots for their spans.
 } rg_tape;
 
 #endif

@@ -67,7 +67,7 @@ INLINE real narrowed_change(const part_march *m, real near, real far, mask insid
 }
 
 INLINE real just_before_part(const part_march *m, real t) {
-    return lesser(t - m->t_per_distance * (m->tolerance / 4), -just_after(-t));
+    return lesser(t - m->t_per_distance * (m->tolerance / 4), just_before(t));
 }
 
 static __attribute__((noinline)) state marched_state(traversal *v, uint32_t at, real t, real limit,
@@ -133,7 +133,7 @@ static vec3 marched_normal(traversal *v, uint32_t at, real t, mask live, mask *e
         rise[axis] = own_value(&m, along(p, reach, splat(m.tolerance)), live) -
                      own_value(&m, along(p, reach, splat(-m.tolerance)), live);
     }
-    return direction_of_rise((vec3){rise[0], rise[1], rise[2]});
+    return unit_vector((vec3){rise[0], rise[1], rise[2]});
 }
 
 #endif

@@ -26,10 +26,6 @@ rotation rg_turn_of(const placement *at) {
     return t;
 }
 
-static bool is_along_an_axis(wide3 v) {
-    return (v.x != 0) + (v.y != 0) + (v.z != 0) <= 1;
-}
-
 static wide3 unit_of(wide3 v) {
     double length = rg_norm(v);
     return length > 0 ? (wide3){v.x / length, v.y / length, v.z / length} : (wide3){0, 0, 1};
@@ -40,74 +36,180 @@ static bool points_backward(wide3 v) {
     return v.x != 0 ? v.x < 0 : v.y != 0 ? v.y < 0 : v.z < 0;
 }
 
+static float rest_of(double x) {
+    // GCC 12's vectoriser drops a conversion to float and back.
+    volatile float rounded = (float)x;
+    return (float)(x - rounded);
+}
+
+static fine_point fine(wide3 p) {
+    return (fine_point){narrowed(p), {rest_of(p.x), rest_of(p.y), rest_of(p.z)}};
+}
+
+static wide3 forward_unit(wide3 direction) {
+    return moved((wide3){0}, unit_of(direction), points_backward(direction) ? -1 : 1);
+}
+
+// The planes through two points, across a direction from the first to the second.
+static solid between_planes(solid_form form, wide3 from, wide3 to, wide3 direction) {
+    bool backward = points_backward(direction);
+    return (solid){form, .from = fine(backward ? to : from), .to = fine(backward ? from : to),
+                   .axis = narrowed(forward_unit(direction))};
+}
+
 static solid ball(wide3 centre, double radius) {
-    solid s = {BALL, .round = rg_make_sphere(narrowed(centre), (float)radius)};
+    solid s = {.round = rg_make_sphere(narrowed(centre), (float)radius), .round_rest = fine(centre).rest};
     s.form = s.round.problem ? NOTHING : BALL;
     return s;
 }
 
-static solid tube(wide3 from, wide3 to, wide3 direction, double radius, bool capped) {
-    bool backward = points_backward(direction);
-    solid s = {.from = narrowed(backward ? to : from),
-               .to = narrowed(backward ? from : to),
-               .axis = narrowed(moved((wide3){0}, unit_of(direction), backward ? -1 : 1))};
-    s.round = rg_make_infinite_cylinder(s.from, s.axis, (float)radius);
-    s.form = s.round.problem ? NOTHING : capped ? CAPPED_TUBE : TUBE;
+static solid tube(solid_form form, wide3 from, wide3 to, wide3 direction, double radius) {
+    solid s = between_planes(form, from, to, direction);
+    s.round = rg_make_infinite_cylinder(s.from.rounded, s.axis, (float)radius);
+    s.round_rest = s.from.rest;
+    s.form = s.round.problem ? NOTHING : form;
     return s;
 }
 
-static solid box(wide3 lower, wide3 upper) {
+static solid torus(wide3 centre, wide3 direction, double major, double minor) {
+    if (major < RG_MIN_LENGTH) {
+        return ball(centre, minor);
+    }
+    solid s = {.round_rest = fine(centre).rest};
+    bool refused = rg_prepare_torus(&s.round.prepared, narrowed(centre), forward_unit(direction),
+                                    (float)major, (float)minor);
+    s.form = refused ? NOTHING : TORUS;
+    return s;
+}
+
+static solid box(wide3 lower, wide3 upper, double growth) {
+    lower = moved(lower, (wide3){1, 1, 1}, -growth);
+    upper = moved(upper, (wide3){1, 1, 1}, growth);
     bool empty = lower.x > upper.x || lower.y > upper.y || lower.z > upper.z;
-    return (solid){empty ? NOTHING : BOX, .from = narrowed(lower), .to = narrowed(upper)};
+    return (solid){empty ? NOTHING : BOX, .from = fine(lower), .to = fine(upper)};
 }
 
 static wide3 corner_of(wide3 lower, wide3 upper, int bits) {
     return (wide3){bits & 1 ? upper.x : lower.x, bits & 2 ? upper.y : lower.y, bits & 4 ? upper.z : lower.z};
 }
 
-// Three slabs, eight corners and twelve edges.
-static void make_rounded_box(solid *into, wide3 lower, wide3 upper, double radius) {
-    solid *piece = into;
-    *piece++ = (solid){ROUNDED_BOX, 23, .from = narrowed(lower), .to = narrowed(upper),
-                       .round = ball(lower, radius).round};
-    for (int axis = 0; axis < 3; axis++) {
-        wide3 along = corner_of((wide3){0}, (wide3){1, 1, 1}, 1 << axis);
-        *piece++ = box(moved(lower, along, -radius), moved(upper, along, radius));
-        for (int bits = 0; bits < 8; bits++) {
-            if (!(bits >> axis & 1)) {
-                *piece++ = tube(corner_of(lower, upper, bits), corner_of(lower, upper, bits | 1 << axis),
-                                along, radius, true);
-            }
-        }
-    }
-    for (int bits = 0; bits < 8; bits++) {
-        *piece++ = ball(corner_of(lower, upper, bits), radius);
-    }
+// A leaf in its place, before it grows.
+typedef struct placed_leaf {
+    wide3 first, second, axis; // Its points, and own_axis().
+    double radius, rounding;   // A torus has its major and minor radii here.
+} placed_leaf;
+
+// Shrunk by a depth, a cone keeps its angle and its apex moves along the axis.
+static solid cone(const placed_leaf *leaf, double depth) {
+    double length = rg_norm(leaf->axis);
+    double side = hypot(length, leaf->radius);
+    double past_apex = depth * side / leaf->radius;
+    double share = 1 - (past_apex + depth) / length;
+    wide3 apex = moved(leaf->first, leaf->axis, past_apex / length);
+    solid s = between_planes(CONE, apex, moved(leaf->second, leaf->axis, -depth / length), leaf->axis);
+    s.round_rest = fine(apex).rest;
+    bool refused =
+        rg_prepare_round(&s.round.prepared, narrowed(apex), leaf->axis, (float)(share * leaf->radius));
+    s.round.prepared.slant = rg_slant_of(length, leaf->radius);
+    s.form = refused ? NOTHING : CONE;
+    return s;
 }
 
-static void make_box(solid *into, wide3 a, wide3 b, double growth) {
+static solid nappe(const placed_leaf *leaf, rg_slant slant, double depth) {
+    fine_point apex = fine(moved(leaf->first, unit_of(leaf->axis), depth > 0 ? depth / slant.sine : 0));
+    solid s = {.round_rest = apex.rest};
+    s.form = rg_prepare_round(&s.round.prepared, apex.rounded, leaf->axis, 1) ? NOTHING : NAPPE;
+    s.round.prepared.slant = slant;
+    return s;
+}
+
+static void make_box(solid *into, const placed_leaf *leaf, double growth) {
+    wide3 a = leaf->first;
+    wide3 b = leaf->second;
     wide3 lower = {fmin(a.x, b.x), fmin(a.y, b.y), fmin(a.z, b.z)};
     wide3 upper = {fmax(a.x, b.x), fmax(a.y, b.y), fmax(a.z, b.z)};
-    if (growth >= RG_MIN_LENGTH) {
-        make_rounded_box(into, lower, upper, growth);
-    } else {
-        *into = box(moved(lower, (wide3){1, 1, 1}, -growth), moved(upper, (wide3){1, 1, 1}, growth));
+    double rounding = leaf->rounding + growth;
+    *into = box(lower, upper, growth);
+    if (rounding < RG_MIN_LENGTH) {
+        return;
+    }
+    into[SHARP_PIECE] = *into;
+    lower = moved(lower, (wide3){1, 1, 1}, leaf->rounding);
+    upper = moved(upper, (wide3){1, 1, 1}, -leaf->rounding);
+    *into = (solid){ROUNDED_BOX, FIRST_CORNER + 7, .from = fine(lower), .to = fine(upper),
+                    .per_rounding = (float)(1 / rounding)};
+    for (int corner = 0; corner < 8; corner++) {
+        wide3 centre = corner_of(lower, upper, corner);
+        into[FIRST_CORNER + corner] = ball(centre, rounding);
+        for (int axis = 0; axis < 3; axis++) {
+            into[FIRST_EDGE + edge_through(corner, axis)] =
+                tube(TUBE, centre, centre, widened(unit_along(axis)), rounding);
+        }
     }
 }
 
-int rg_solid_count(rg_kind kind, bool grown) {
+static void make_cylinder(solid *into, const placed_leaf *leaf, double growth) {
+    wide3 along = unit_of(leaf->axis);
+    double rounding = leaf->rounding + growth;
+    // The tube goes through the leaf's own point, as it would have with no growth.
+    solid side = tube(CAPPED_TUBE, leaf->first, leaf->second, leaf->axis, leaf->radius + growth);
+    *into =
+        between_planes(rg_norm(leaf->axis) + 2 * growth > 0 ? side.form : NOTHING,
+                       moved(leaf->first, along, -growth), moved(leaf->second, along, growth), leaf->axis);
+    into->round = side.round;
+    if (rounding < RG_MIN_LENGTH) {
+        return;
+    }
+    into[SHARP_PIECE] = *into;
+    wide3 first = moved(leaf->first, along, leaf->rounding);
+    wide3 second = moved(leaf->second, along, -leaf->rounding);
+    double core_radius = leaf->radius - leaf->rounding;
+    *into = tube(CAPPED_TUBE, first, second, leaf->axis, core_radius);
+    into->core_radius = into->form == NOTHING ? 0 : (float)core_radius;
+    into->form = ROUNDED_CYLINDER;
+    into->piece_count = FIRST_RIM + 1;
+    into->per_rounding = (float)(1 / rounding);
+    into[FIRST_RIM] = torus(first, leaf->axis, core_radius, rounding);
+    into[FIRST_RIM + 1] = torus(second, leaf->axis, core_radius, rounding);
+}
+
+static void make_capsule(solid *into, const placed_leaf *leaf, double growth) {
+    double radius = leaf->radius + growth;
+    into[1] = tube(CAPPED_TUBE, leaf->first, leaf->second, leaf->axis, radius);
+    into[2] = ball(leaf->first, radius);
+    into[3] = ball(leaf->second, radius);
+    *into =
+        between_planes(into[1].form == NOTHING ? NOTHING : CAPSULE, leaf->first, leaf->second, leaf->axis);
+    into->piece_count = 3;
+    into->per_rounding = (float)(1 / radius);
+}
+
+static solid half_space(const placed_leaf *leaf, double growth) {
+    wide3 point = moved(leaf->first, unit_of(leaf->axis), growth);
+    solid s = between_planes(HALF_SPACE, point, point, leaf->axis);
+    s.outside_is_ahead = !points_backward(leaf->axis);
+    return s;
+}
+
+int rg_solid_count(rg_kind kind, double growth) {
     switch (kind) {
     case RG_NO_SHAPE:
     case RG_SPHERE:
     case RG_PLANE:
     case RG_INFINITE_CYLINDER:
+    case RG_TORUS:
         return 1;
     case RG_BOX:
-        return grown ? 24 : 1;
+    case RG_ROUNDED_BOX:
+        return FIRST_CORNER + 8;
+    case RG_CYLINDER:
+    case RG_ROUNDED_CYLINDER:
     case RG_CAPSULE:
         return 4;
-    case RG_CYLINDER:
-        return grown ? 0 : 1;
+    case RG_CONE:
+    case RG_INFINITE_CONE:
+        // A grown cone has a round tip.
+        return growth <= 0;
     default:
         return 0;
     }
@@ -115,10 +217,72 @@ int rg_solid_count(rg_kind kind, bool grown) {
 
 // The leaf's direction that decides whether it can be described in the world's own axes.
 static wide3 own_axis(const rg_shape *leaf) {
-    bool has_ends = leaf->kind == RG_CYLINDER || leaf->kind == RG_CAPSULE;
-    return leaf->kind == RG_SPHERE ? (wide3){0}
-           : has_ends              ? rg_difference(leaf->as.cylinder.b, leaf->as.cylinder.a)
-                                   : widened(leaf->as.plane.normal);
+    switch (leaf->kind) {
+    case RG_SPHERE:
+        return (wide3){0};
+    case RG_TORUS:
+        return (wide3){0, 0, 1};
+    case RG_PLANE:
+    case RG_INFINITE_CYLINDER:
+    case RG_INFINITE_CONE:
+        return widened(leaf->as.plane.normal);
+    default:
+        return rg_difference(leaf->as.cylinder.b, leaf->as.cylinder.a);
+    }
+}
+
+static placed_leaf place_leaf(const rg_shape *leaf, const placement *at) {
+    const rg_definition *given = &leaf->as;
+    rg_radii radii = {given->cylinder.radius, 0};
+    if (leaf->kind == RG_SPHERE) {
+        radii.major = given->sphere.radius;
+    } else if (leaf->kind == RG_TORUS) {
+        radii = (rg_radii){given->torus.major, given->torus.minor};
+    } else if (leaf->kind == RG_ROUNDED_BOX) {
+        radii.minor = given->rounded_box.radius;
+    } else if (leaf->kind == RG_ROUNDED_CYLINDER) {
+        radii.minor = given->rounded_cylinder.rounding;
+    }
+    return (placed_leaf){rg_place_point(at, widened(given->cylinder.a)),
+                         rg_place_point(at, widened(given->cylinder.b)),
+                         moved((wide3){0}, place_direction(at, own_axis(leaf)), at->scale),
+                         at->scale * radii.major, at->scale * radii.minor};
+}
+
+static void make_grown(solid *into, const rg_shape *shape, const placed_leaf *leaf, double growth) {
+    switch (shape->kind) {
+    case RG_SPHERE:
+        *into = ball(leaf->first, leaf->radius + growth);
+        break;
+    case RG_PLANE:
+        *into = half_space(leaf, growth);
+        break;
+    case RG_INFINITE_CYLINDER:
+        *into = tube(TUBE, leaf->first, leaf->first, leaf->axis, leaf->radius + growth);
+        break;
+    case RG_TORUS:
+        *into = torus(leaf->first, leaf->axis, leaf->radius, leaf->rounding + growth);
+        break;
+    case RG_CONE:
+        *into = cone(leaf, -growth);
+        break;
+    case RG_INFINITE_CONE:
+        *into = nappe(leaf, shape->prepared.slant, -growth);
+        break;
+    case RG_CAPSULE:
+        make_capsule(into, leaf, growth);
+        break;
+    case RG_CYLINDER:
+    case RG_ROUNDED_CYLINDER:
+        make_cylinder(into, leaf, growth);
+        break;
+    case RG_BOX:
+    case RG_ROUNDED_BOX:
+        make_box(into, leaf, growth);
+        break;
+    default:
+        *into = (solid){.form = NOTHING};
+    }
 }
 
 // The same place in the leaf's own axes, where a ray is brought by the turn alone.
@@ -131,141 +295,40 @@ static placement unturned(const placement *at) {
     return own;
 }
 
+// What rounding a point may drop on each axis. Under any transform, L includes the distance from (0, 0, 0).
+// Otherwise it is at least half of the diagonal. Rounded points are the likelier to coincide as they were
+// meant to.
+static double negligible_rest(const rg_shape *leaf, const placement *at, double growth) {
+    bool transformed = rg_turn_of(at).needed || at->scale != 1 || at->origin[0] != 0 || at->origin[1] != 0 ||
+                       at->origin[2] != 0;
+    return transformed ? INFINITY : 0x1p-23 * (leaf->prepared.diagonal + 2 * fabs(growth));
+}
+
+static rg_vec3 unless_negligible(rg_vec3 rest, double negligible) {
+    return (rg_vec3){fabsf(rest.x) > negligible ? rest.x : 0, fabsf(rest.y) > negligible ? rest.y : 0,
+                     fabsf(rest.z) > negligible ? rest.z : 0};
+}
+
+static void settle_rests(solid *s, double negligible) {
+    s->from.rest = unless_negligible(s->from.rest, negligible);
+    s->to.rest = unless_negligible(s->to.rest, negligible);
+    const rg_prepared *round = &s->round.prepared;
+    wide3 rest = moved((wide3){0}, widened(unless_negligible(s->round_rest, negligible)), round->per_unit);
+    s->round_rest =
+        narrowed((wide3){wide_dot(rest, widened(round->frame[0])), wide_dot(rest, widened(round->frame[1])),
+                         wide_dot(rest, widened(round->frame[2]))});
+}
+
 void rg_make_solid(solid *into, const rg_shape *leaf, const placement *at, double growth) {
-    if (leaf->kind == RG_NO_SHAPE) {
-        *into = (solid){.form = NOTHING};
-        return;
-    }
     bool square = is_along_an_axis(place_direction(at, (wide3){1, 0, 0})) &&
                   is_along_an_axis(place_direction(at, (wide3){0, 1, 0}));
-    bool in_world = square || (leaf->kind != RG_BOX && is_along_an_axis(place_direction(at, own_axis(leaf))));
+    bool is_box = leaf->kind == RG_BOX || leaf->kind == RG_ROUNDED_BOX;
+    bool in_world = square || (!is_box && is_along_an_axis(place_direction(at, own_axis(leaf))));
     placement frame = in_world ? *at : unturned(at);
-    const rg_definition *given = &leaf->as;
-    wide3 first = rg_place_point(&frame, widened(given->cylinder.a));
-    wide3 second = rg_place_point(&frame, widened(given->cylinder.b));
-    wide3 axis = place_direction(&frame, own_axis(leaf));
-    double radius =
-        at->scale * (leaf->kind == RG_SPHERE ? given->sphere.radius : given->cylinder.radius) + growth;
-    if (leaf->kind == RG_SPHERE) {
-        *into = ball(first, radius);
-    } else if (leaf->kind == RG_PLANE) {
-        wide3 point = moved(first, unit_of(axis), growth);
-        *into = tube(point, point, axis, 1, false);
-        into->form = HALF_SPACE;
-        into->outside_is_ahead = !points_backward(axis);
-    } else if (leaf->kind == RG_BOX) {
-        make_box(into, first, second, growth);
-    } else if (leaf->kind == RG_CAPSULE) {
-        into[1] = tube(first, second, axis, radius, true);
-        into[2] = ball(first, radius);
-        into[3] = ball(second, radius);
-        into[0] = into[1];
-        into[0].form = into[1].form == NOTHING ? NOTHING : CAPSULE;
-        into[0].piece_count = 3;
-    } else {
-        *into =
-            tube(first, leaf->kind == RG_CYLINDER ? second : first, axis, radius, leaf->kind == RG_CYLINDER);
+    placed_leaf placed = place_leaf(leaf, &frame);
+    make_grown(into, leaf, &placed, growth);
+    for (solid *s = into; s <= into + into->piece_count; s++) {
+        s->turn = in_world ? (rotation){false} : rg_turn_of(at);
+        settle_rests(s, negligible_rest(leaf, at, growth));
     }
-    into->turn = in_world ? (rotation){false} : rg_turn_of(at);
-}
-
-static bool is_tilted(const solid *s) {
-    return (s->form == HALF_SPACE || s->form == TUBE || s->form == CAPPED_TUBE) &&
-           !is_along_an_axis(widened(s->axis));
-}
-
-// Binary32 axes are only good to u, so a point counts as on a face if it is as near as that can tell.
-static bool is_near(double gap, rg_vec3 a, rg_vec3 b) {
-    return fabs(gap) <= 0x1p-23 * rg_norm(rg_difference(a, b));
-}
-
-static void share_plane(rg_vec3 *point, rg_vec3 other, rg_vec3 axis) {
-    wide3 apart = rg_difference(*point, other);
-    if (is_near(apart.x * axis.x + apart.y * axis.y + apart.z * axis.z, *point, other)) {
-        *point = other;
-    }
-}
-
-// A face takes the other's point only if that is within reach of its own size, or its error would grow.
-static void share_with(solid *s, const solid *other) {
-    double size = s->form == CAPPED_TUBE
-                      ? rg_norm(rg_difference(s->to, s->from)) + s->round.as.infinite_cylinder.radius
-                      : INFINITY;
-    const rg_vec3 points[] = {other->from, other->to};
-    for (int i = 0; i < (other->form == CAPPED_TUBE ? 2 : other->form == HALF_SPACE) && s->form != TUBE;
-         i++) {
-        for (rg_vec3 *own = &s->from; own; own = own == &s->from ? &s->to : NULL) {
-            if (rg_norm(rg_difference(*own, points[i])) <= 2 * size) {
-                share_plane(own, points[i], s->axis);
-            }
-        }
-    }
-    rg_vec3 mine = s->round.as.infinite_cylinder.point;
-    rg_vec3 theirs = other->round.as.infinite_cylinder.point;
-    wide3 apart = rg_difference(mine, theirs);
-    wide3 across =
-        moved(apart, widened(s->axis), -(apart.x * s->axis.x + apart.y * s->axis.y + apart.z * s->axis.z));
-    if (s->form != HALF_SPACE && other->form != HALF_SPACE &&
-        s->round.as.infinite_cylinder.radius == other->round.as.infinite_cylinder.radius &&
-        rg_norm(apart) <= 2 * size && is_near(rg_norm(across), mine, theirs)) {
-        s->round = other->round;
-    }
-}
-
-static int compare_floats(float a, float b) {
-    return (a > b) - (a < b);
-}
-
-static int compare_axes(const solid *a, const solid *b) {
-    int order = compare_floats(a->axis.x, b->axis.x);
-    order = order ? order : compare_floats(a->axis.y, b->axis.y);
-    return order ? order : compare_floats(a->axis.z, b->axis.z);
-}
-
-static double reach_of(const solid *s) {
-    return s->form == CAPPED_TUBE ? rg_norm(rg_difference(s->to, s->from)) : INFINITY;
-}
-
-static int by_axis_then_size(const void *a, const void *b) {
-    const solid *first = *(const solid *const *)a;
-    const solid *second = *(const solid *const *)b;
-    int order = compare_axes(first, second);
-    order = order ? order : compare_floats((float)reach_of(first), (float)reach_of(second));
-    return order ? order : (first > second) - (first < second);
-}
-
-static bool same_turn(const rotation *a, const rotation *b) {
-    bool same = a->needed == b->needed;
-    for (int i = 0; i < 3 && a->needed; i++) {
-        same &= rg_norm(rg_difference(a->rows[i], b->rows[i])) == 0;
-    }
-    return same;
-}
-
-bool rg_share_faces(rg_tape *tape) {
-    // Parallel solids are compared in pairs, but only with this many neighbours in order of size.
-    enum { NEIGHBOURS = 512 };
-    solid **tilted = calloc(tape->solid_count + 1, sizeof(solid *));
-    size_t count = 0;
-    for (uint32_t i = 0; tilted && i < tape->solid_count; i++) {
-        solid *s = &tape->solids[i];
-        for (int piece = 1; piece <= s->piece_count; piece++) {
-            s[piece].turn = s->turn;
-        }
-        tilted[count] = s;
-        count += is_tilted(s);
-    }
-    if (!tilted) {
-        return false;
-    }
-    qsort(tilted, count, sizeof(solid *), by_axis_then_size);
-    for (size_t i = 0; i < count; i++) {
-        for (size_t j = i; j-- > 0 && i - j <= NEIGHBOURS && compare_axes(tilted[i], tilted[j]) == 0;) {
-            if (same_turn(&tilted[i]->turn, &tilted[j]->turn)) {
-                share_with(tilted[i], tilted[j]);
-            }
-        }
-    }
-    free(tilted);
-    return true;
 }

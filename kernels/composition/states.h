@@ -4,7 +4,7 @@
 #ifndef RG_STATES_H
 #define RG_STATES_H
 
-#include "spans.h"
+#include "rounded_spans.h"
 
 typedef struct state {
     mask inside, was_inside; // Just after t, and just before.
@@ -26,65 +26,11 @@ typedef struct traversal {
 // Beyond `limit`, `next` need not be looked for: the limit will do.
 static state state_of(traversal *v, uint32_t at, real t, real limit, mask live);
 
-INLINE state state_in(span inside, real t) {
-    mask before = below(t, inside.enter);
-    mask ends_later = below(t, inside.leave);
-    return (state){opposite(before) & ends_later, below(inside.enter, t) & at_most(t, inside.leave),
-                   choose(before, inside.enter, choose(ends_later, inside.leave, splat(INFINITY))), splat(0)};
-}
-
-INLINE span cached_span(traversal *v, const instruction *in, int which) {
-    bool cached = v->cache && in->cache >= 0;
-    if (cached && v->cache_is_filled) {
-        return v->cache[in->cache + which];
-    }
-    const solid *s = &v->tape->solids[in->solids[which]];
-    span inside = s->form < CAPSULE && !s->turn.needed
-                      ? unless_empty(s->form == BALL ? ball_span(s, &v->ray) : piece_span(s, &v->ray))
-                      : solid_span(s, &v->ray);
-    if (cached) {
-        v->cache[in->cache + which] = inside;
-    }
-    return inside;
-}
-
-// Both walls of a shell keep some thickness in t.
-INLINE void shell_spans(traversal *v, const instruction *in, span *outer, span *hollow) {
-    *outer = cached_span(v, in, 0);
-    *hollow = cached_span(v, in, 1);
-    if (in->sign * in->add < 0) {
-        mask both = below(hollow->enter, hollow->leave) & below(outer->enter, outer->leave);
-        hollow->enter =
-            choose(both & at_most(hollow->enter, outer->enter), just_after(outer->enter), hollow->enter);
-        outer->leave =
-            choose(both & at_most(outer->leave, hollow->leave), just_after(hollow->leave), outer->leave);
-    } else {
-        *outer = nowhere();
-    }
-}
-
 INLINE state signed_state(const instruction *in, state raw) {
     return (state){as_signed(in, raw.inside), as_signed(in, raw.was_inside), raw.next, raw.cause};
 }
 
-INLINE state solid_state(traversal *v, uint32_t at, real t) {
-    const instruction *in = &v->tape->code[at];
-    state found;
-    if (in->op == OP_LEAF) {
-        found = state_in(cached_span(v, in, 0), t);
-    } else {
-        span outer;
-        span hollow;
-        shell_spans(v, in, &outer, &hollow);
-        found = state_in(outer, t);
-        state within_hollow = state_in(hollow, t);
-        found = (state){found.inside & opposite(within_hollow.inside),
-                        found.was_inside & opposite(within_hollow.was_inside),
-                        lesser(found.next, within_hollow.next), splat(0)};
-    }
-    found.cause = choose(found.inside ^ found.was_inside, splat((float)at), splat(-1));
-    return signed_state(in, found);
-}
+#include "solid_part.h"
 
 // A union stays inside for as long as any one operand does, and outside only for as long as all do.
 typedef struct joining {
@@ -190,19 +136,7 @@ static vec3 own_normal(traversal *v, uint32_t at, real t, mask live, mask *enter
     if (is_mesh_leaf(in)) {
         return mesh_normal(v, at, t, live, entering);
     }
-    const solid *solids = v->tape->solids;
-    if (in->op == OP_LEAF) {
-        *entering = state_in(cached_span(v, in, 0), t).inside;
-        return solid_normal(&solids[in->solids[0]], &v->ray, *entering);
-    }
-    span outer;
-    span hollow;
-    shell_spans(v, in, &outer, &hollow);
-    state of_outer = state_in(outer, t);
-    mask on_outer = of_outer.inside ^ of_outer.was_inside;
-    *entering = (on_outer & of_outer.inside) | (opposite(on_outer) & state_in(hollow, t).inside);
-    return choose3(on_outer, solid_normal(&solids[in->solids[0]], &v->ray, *entering),
-                   solid_normal(&solids[in->solids[1]], &v->ray, *entering));
+    return solid_part_normal(v, in, t, entering);
 }
 
 INLINE void describe_hits(traversal *v, outcome *result, mask hit, real cause) {

@@ -19,8 +19,7 @@ INLINE vec3 turned_back(const rotation *t, vec3 v) {
 }
 
 INLINE vec3 own_point(const instruction *in, vec3 point) {
-    vec3 shift = splat3(in->shift);
-    return along((vec3){-shift.x, -shift.y, -shift.z}, turned(&in->turn, point), splat(in->per_scale));
+    return along(negated(splat3(in->shift)), turned(&in->turn, point), splat(in->per_scale));
 }
 
 INLINE real signed_value(const instruction *in, real raw) {

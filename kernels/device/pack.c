@@ -67,7 +67,7 @@ static const char *unfit_for_device(const rg_shape *shape, const rg_tape *tape, 
 rg_device_shape rg_pack_for_device(const rg_shape *shape, const rg_march_options *options) {
     rg_march_options chosen = options ? *options : rg_default_march_options();
     const rg_tape *tape = shape->kind == RG_COMPOSITION ? shape->as.composition->tape : NULL;
-    bool marched = chosen.method != RG_EXACT || !rg_has_exact_method(shape->kind);
+    bool marched = chosen.method != RG_EXACT;
     image_head head = {.shape = *shape};
     const char *problem = unfit_for_device(shape, tape, marched);
     if (problem || !rg_plan_march(shape, chosen, &head.plan)) {

@@ -49,6 +49,11 @@ INLINE real rough_inverse_root(real x) {
     return real_of((0x5f400000U - (words_of(x) >> 1)) & 0x7f800000U);
 }
 
+// The power of two that brings a normal x below 2^127 to between 1 and 2. Any lesser x counts as 2^-126.
+INLINE real rough_inverse(real x) {
+    return real_of(0x7f000000U - (words_of(greater(x, splat(0x1p-126F))) & 0x7f800000U));
+}
+
 typedef struct vec3 {
     real x, y, z;
 } vec3;
@@ -59,6 +64,10 @@ INLINE vec3 splat3(rg_vec3 v) {
 
 INLINE vec3 minus(vec3 a, vec3 b) {
     return (vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+INLINE vec3 negated(vec3 v) {
+    return (vec3){-v.x, -v.y, -v.z};
 }
 
 INLINE vec3 times(vec3 v, real factor) {
@@ -73,6 +82,10 @@ INLINE vec3 along(vec3 from, vec3 direction, real t) {
 
 INLINE real dot(vec3 a, vec3 b) {
     return fused(a.z, b.z, fused(a.y, b.y, a.x * b.x));
+}
+
+INLINE real largest_component(vec3 v) {
+    return greater(greater(magnitude(v.x), magnitude(v.y)), magnitude(v.z));
 }
 
 INLINE real hypotenuse(real a, real b) {

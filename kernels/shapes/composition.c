@@ -29,6 +29,5 @@ float rg_composition_value(const rg_shape *shape, rg_vec3 point) {
 
 #define SHAPE composition
 #define IS_COMPOSITION 1
-#define HAS_EXACT 1
 #define HAS_VALUE 1
 #include "export_shape.h"

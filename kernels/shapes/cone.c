@@ -1,5 +1,12 @@
-// The cone from its apex to a flat base. It is only marched.
-#include "axial.h"
+// The cone from its apex to a flat base: the overlap of a nappe, which nappe.h solves, and a slab.
+//
+// Error budget, a first-order estimate in u L: up to 5 for the change of frame, 2 for the quadratic and 2 for
+// t.
+//
+// Worst error seen: 8.18, for the shape with the numbers -0x1.bbd1bp-2, 0x1.872df8p-2, -0x1.75a33ap-1,
+// -0x1.bbd1b8p-2, 0x1.872dfap-2, -0x1.75a33cp-1, 0x1.9fcb96p+0 and the ray 0x1.376c26p+2, -0x1.70f66ep-1,
+// 0x1.07d28cp+0, -0x1.fc0bd4p-1, 0x1.a815f2p-4, -0x1.17c148p-4, 0x0p+0, inf.
+#include "nappe.h"
 
 #ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
@@ -8,30 +15,38 @@ INLINE const char *prepare(rg_shape *shape) {
         return "the apex and the base must differ";
     }
     rg_set_cone_box(&shape->prepared, axis, 0, shape->as.cone.radius, 0);
-    double slant = hypot(rg_norm(axis), shape->as.cone.radius);
-    shape->prepared.slant = narrowed((wide3){shape->as.cone.radius / slant, rg_norm(axis) / slant, slant});
+    shape->prepared.slant = rg_slant_of(rg_norm(axis), shape->as.cone.radius);
     const char *problem = rg_check_points(&shape->as.cone.base, 1);
     return problem ? problem
                    : rg_prepare_round(&shape->prepared, shape->as.cone.apex, axis, shape->as.cone.radius);
 }
 #endif
 
+INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
+    axial_ray local = to_axial(shape, ray);
+    cone_chord through = cross_cone(shape, local, stretched(between_ends(shape, local), local.t_factor));
+    crossing found = first_end(through.inside, ray);
+    found.normal = cone_normal(shape, local, through, found.entering);
+    return found;
+}
+
 // In the half-plane through the axis, the cone is a triangle with two sides that count: the slant and the
 // base.
 INLINE real value(const rg_shape *shape, vec3 point) {
     vec3 local = into_frame(shape, point);
     real radial = hypotenuse(local.x, local.y);
-    vec3 slant = splat3(shape->prepared.slant);
-    real off_slant = fused(radial, slant.y, -local.z * slant.x);
-    real up_slant = fused(radial, slant.x, local.z * slant.y);
+    real sine = splat(shape->prepared.slant.sine);
+    real cosine = splat(shape->prepared.slant.cosine);
+    real off_slant = fused(radial, cosine, -local.z * sine);
+    real up_slant = fused(radial, sine, local.z * cosine);
     real off_base = local.z - shape->prepared.length;
-    real outside = lesser(hypotenuse(off_slant, up_slant - clamp(up_slant, splat(0), slant.z)),
-                          hypotenuse(off_base, greater(radial - shape->as.cone.radius, splat(0))));
+    real outside = lesser(
+        hypotenuse(off_slant, up_slant - clamp(up_slant, splat(0), splat(shape->prepared.slant.length))),
+        hypotenuse(off_base, greater(radial - shape->as.cone.radius, splat(0))));
     real inside = greater(off_slant, off_base);
     return choose(below(inside, splat(0)) & below(splat(0), local.z), inside, outside);
 }
 
 #define SHAPE cone
-#define HAS_EXACT 0
 #define HAS_VALUE 1
 #include "export_shape.h"

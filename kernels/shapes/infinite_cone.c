@@ -1,5 +1,12 @@
-// The cone that opens from its apex along its axis without end. It is only marched.
-#include "axial.h"
+// The cone that opens from its apex along its axis without end. nappe.h solves it.
+//
+// Error budget, a first-order estimate in u L: up to 3 for the change of frame and the angle, 2 for the
+// quadratic and 1 for t.
+//
+// Worst error seen: 5.01, for the shape with the numbers 0x1.f3b54ap-41, 0x1.13d77ep-48, -0x1.3f3a5ap-42,
+// 0x1.d4145ap+0, 0x1.60d31ep-1, -0x1.31ba8ep-2, 0x1.769a8cp+5 and the ray 0x1.4aa11ap-39, -0x1.8c8ffcp-41,
+// -0x1.709c74p-42, -0x1.12547cp-2, -0x1.921d4cp-3, -0x1.e8d4f2p-6, 0x0p+0, inf.
+#include "nappe.h"
 
 #ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
@@ -13,10 +20,18 @@ INLINE const char *prepare(rg_shape *shape) {
         return "degrees, the angle from the axis to the side, must be between 0 and 90";
     }
     double angle = degrees * (3.14159265358979323846 / 180);
-    shape->prepared.slant = narrowed((wide3){sin(angle), cos(angle), 0});
+    shape->prepared.slant = (rg_slant){(float)sin(angle), (float)cos(angle), INFINITY};
     return rg_prepare_round(&shape->prepared, shape->as.infinite_cone.apex, axis, 1);
 }
 #endif
+
+INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
+    axial_ray local = to_axial(shape, ray);
+    span inside = cross_nappe(shape, local).inside;
+    crossing found = first_end(stretched(inside, local.t_factor), ray);
+    found.normal = nappe_normal(shape, local, end_of(inside, found.entering));
+    return found;
+}
 
 INLINE real value(const rg_shape *shape, vec3 point) {
     // A march may follow it so far that squares would overflow.
@@ -24,13 +39,12 @@ INLINE real value(const rg_shape *shape, vec3 point) {
     real shrink = rough_inverse_root(size);
     vec3 local = into_frame(shape, times(point, shrink));
     real radial = hypotenuse(local.x, local.y);
-    vec3 slant = splat3(shape->prepared.slant);
-    mask behind_apex = below(fused(radial, slant.x, local.z * slant.y), splat(0));
-    return choose(behind_apex, hypotenuse(radial, local.z), fused(radial, slant.y, -local.z * slant.x)) /
-           shrink;
+    real sine = splat(shape->prepared.slant.sine);
+    real cosine = splat(shape->prepared.slant.cosine);
+    mask behind_apex = below(fused(radial, sine, local.z * cosine), splat(0));
+    return choose(behind_apex, hypotenuse(radial, local.z), fused(radial, cosine, -local.z * sine)) / shrink;
 }
 
 #define SHAPE infinite_cone
-#define HAS_EXACT 0
 #define HAS_VALUE 1
 #include "export_shape.h"

@@ -27,6 +27,5 @@ INLINE real value(const rg_shape *shape, vec3 point) {
 }
 
 #define SHAPE infinite_cylinder
-#define HAS_EXACT 1
 #define HAS_VALUE 1
 #include "export_shape.h"

@@ -66,6 +66,5 @@ uint32_t rg_count_visits(const rg_shape *mesh, const rg_ray *ray) {
 #define SHAPE mesh
 #define IS_MESH 1
 #define IS_CONCAVE 1
-#define HAS_EXACT 0
 #define HAS_VALUE 1
 #include "export_shape.h"

@@ -31,6 +31,5 @@ INLINE real value(const rg_shape *shape, vec3 point) {
 }
 
 #define SHAPE plane
-#define HAS_EXACT 1
 #define HAS_VALUE 1
 #include "export_shape.h"

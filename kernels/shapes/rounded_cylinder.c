@@ -1,5 +1,15 @@
-// The capped cylinder with its rims rounded off. It is only marched.
+// The capped cylinder with its rims rounded off: the points within the rounding of a smaller cylinder, its
+// core. A line enters it where it enters the sharp cylinder, if that is over the core. Otherwise it enters by
+// the torus of the nearer rim, or not at all. The exit is the entry of the reversed line.
+//
+// Error budget, a first-order estimate in u L: up to 5 for the change of frame, 1 for the rim's place, 6 for
+// its torus (see quartic.h) and 3 for t.
+//
+// Worst error seen: 11.07, for the shape with the numbers 0x1.a49042p+18, -0x1.054b06p+18, -0x1.d1c04ap+11,
+// -0x1.8442dap+16, -0x1.eb85dap+16, -0x1.078cc8p+11, 0x1.715072p+9, 0x1.daffcep+3 and the ray 0x1.332d22p+17,
+// -0x1.7bc42p+17, -0x1.68737p+11, -0x1.ee4a62p-1, 0x1.0af5e6p-2, 0x1.fe1bccp-9, 0x0p+0, inf.
 #include "axial.h"
+#include "quartic.h"
 
 #ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
@@ -7,25 +17,101 @@ INLINE const char *prepare(rg_shape *shape) {
                                       shape->as.rounded_cylinder.radius);
     shape->prepared = sharp.prepared;
     float rounding = shape->as.rounded_cylinder.rounding;
-    bool fits =
-        rounding >= RG_MIN_LENGTH && rounding <= shape->as.rounded_cylinder.radius &&
-        2.0 * rounding <= rg_norm(rg_difference(shape->as.rounded_cylinder.b, shape->as.rounded_cylinder.a));
-    if (fits && !sharp.problem) {
-        wide3 axis = rg_difference(shape->as.rounded_cylinder.b, shape->as.rounded_cylinder.a);
-        rg_set_cone_box(&shape->prepared, axis, shape->as.rounded_cylinder.radius,
-                        shape->as.rounded_cylinder.radius, rounding);
+    wide3 axis = rg_difference(shape->as.rounded_cylinder.b, shape->as.rounded_cylinder.a);
+    bool fits = rounding >= RG_MIN_LENGTH && rounding <= shape->as.rounded_cylinder.radius &&
+                2.0 * rounding <= rg_norm(axis);
+    if (sharp.problem || !fits) {
+        return sharp.problem
+                   ? sharp.problem
+                   : "the rounding must be positive, and no more than the cylinder's half-width or half-length";
     }
-    return sharp.problem || fits
-               ? sharp.problem
-               : "the rounding must be positive, and no more than the cylinder's half-width or half-length";
+    float radius = shape->as.rounded_cylinder.radius;
+    rg_set_cone_box(&shape->prepared, axis, radius, radius, rounding);
+    float per_unit = shape->prepared.per_unit;
+    shape->prepared.scaled_radii = (rg_radii){(radius - rounding) * per_unit, rounding * per_unit};
+    return NULL;
 }
 #endif
+
+// Where the line is within the sharp cylinder and over a cap of the core, or beside the core's side.
+typedef struct over_core {
+    span cap, side;
+} over_core;
+
+INLINE real entry_or_never(span inside) {
+    return choose(at_most(inside.enter, inside.leave), inside.enter, splat(INFINITY));
+}
+
+// For a line that enters the sharp cylinder at `sharp_entry`, outside the solid. If rounding lets it past the
+// torus, it may still be caught over the core.
+INLINE crossing rim_entry(const rg_shape *shape, axial_ray ray, real sharp_entry, real nearest_axis,
+                          over_core over) {
+    rg_radii rim = shape->prepared.scaled_radii;
+    real bottom = splat(rim.minor);
+    real top = splat(shape->prepared.scaled_length - rim.minor);
+    vec3 d = ray.direction;
+    mask at_top = below(splat(0.5F * shape->prepared.scaled_length), fused(sharp_entry, d.z, ray.origin.z));
+    vec3 from_rim = {ray.origin.x, ray.origin.y, ray.origin.z - choose(at_top, top, bottom)};
+    real t = lesser(torus_spans(rim, from_rim, d).first.enter,
+                    lesser(entry_or_never(over.cap), entry_or_never(over.side)));
+    vec3 point = along(ray.origin, d, t);
+    real share = greater(share_beyond(rim.major, point), splat(0));
+    // Past the rounding, a line that is moving away from the face there has only touched.
+    mask over_cap = at_most(entry_or_never(over.cap), t) | at_most(share, splat(0));
+    mask over_side =
+        at_most(entry_or_never(over.side), t) | (at_top ^ below(splat(0), fused(t, d.z, from_rim.z)));
+    mask moves_away = (over_cap & (at_top ^ sign_set(d.z))) | (over_side & below(nearest_axis, t));
+    return (crossing){.hit = below(t, splat(INFINITY)) & opposite(moves_away),
+                      .t = t,
+                      .normal = {point.x * share, point.y * share, point.z - clamp(point.z, bottom, top)}};
+}
+
+// The normal is in the frame. Lanes that are not wanted may be given any answer.
+INLINE crossing rounded_cylinder_entry(const rg_shape *shape, axial_ray ray, mask wanted) {
+    rg_radii rim = shape->prepared.scaled_radii;
+    chord tube = tube_chord(shape, ray);
+    span side = chord_span(tube);
+    span caps = between_ends(shape, ray);
+    span sharp = within(caps, side);
+    span core_caps = slab(splat(rim.minor), splat(shape->prepared.scaled_length - rim.minor), ray.origin.z,
+                          ray.direction.z);
+    over_core over = {within(sharp, chord_span(axis_chord(ray, splat(rim.major * rim.major)))),
+                      within(core_caps, sharp)};
+    mask on_cap = at_most(entry_or_never(over.cap), caps.enter);
+    mask on_side = at_most(entry_or_never(over.side), side.enter);
+    vec3 cap_normal = {splat(0), splat(0), with_sign_of(splat(1), -ray.direction.z)};
+    crossing found = {.hit = at_most(sharp.enter, sharp.leave),
+                      .t = sharp.enter,
+                      .normal = choose3(on_cap, cap_normal, tube_end(tube, ray, sign_set(splat(-1))))};
+    mask by_rim = found.hit & opposite(on_cap | on_side);
+    if (any(by_rim & wanted)) {
+        crossing on_rim = rim_entry(shape, ray, sharp.enter, tube.middle, over);
+        found.hit &= opposite(by_rim) | on_rim.hit;
+        found.t = choose(by_rim, on_rim.t, found.t);
+        found.normal = choose3(by_rim, on_rim.normal, found.normal);
+    }
+    found.t *= ray.t_factor;
+    return found;
+}
+
+INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
+    axial_ray local = to_axial(shape, ray);
+    crossing found = rounded_cylinder_entry(shape, local, sign_set(splat(-1)));
+    found.entering = below(ray.tmin, found.t);
+    mask leaving = found.hit & opposite(found.entering);
+    if (any(leaving)) {
+        local.direction = negated(local.direction);
+        found = entry_or_exit(found, rounded_cylinder_entry(shape, local, leaving));
+    }
+    found.hit &= in_interval(found.t, ray);
+    found.normal = normal_from_frame(shape, found.normal);
+    return found;
+}
 
 INLINE real value(const rg_shape *shape, vec3 point) {
     return cylinder_value(shape, point, shape->as.rounded_cylinder.rounding);
 }
 
 #define SHAPE rounded_cylinder
-#define HAS_EXACT 0
 #define HAS_VALUE 1
 #include "export_shape.h"

@@ -34,6 +34,5 @@ INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
 }
 
 #define SHAPE triangle
-#define HAS_EXACT 1
 #define HAS_VALUE 0
 #include "export_shape.h"

@@ -3,6 +3,7 @@
 // Near the hit, each part is on one side or the other of each of its faces. Faces that coincide share one
 // such choice. If no set of choices changes the whole, the hit is on a skin or an inner wall.
 #include "hearing.h"
+#include "offsets.h"
 #include "oracle/mesh/facets.h"
 
 enum { MOST_FACES = 3, MOST_CHOICES = 10 };
@@ -29,6 +30,7 @@ typedef struct neighbour {
 typedef struct surface {
     face face;
     num height, radius;
+    num major; // Of a torus or a rounded rim; otherwise 0.
     vec axis;
 } surface;
 
@@ -40,23 +42,6 @@ typedef struct vicinity {
     int choice_count;
     bool has_shared_choice;
 } vicinity;
-
-// Moves a leaf's surface outward. Returns false if nothing is left of it.
-static bool grow_body(body *b, rg_kind kind, num by) {
-    if (kind == RG_PLANE) {
-        b->anchor = plus(b->anchor, times(b->frame[2], by));
-    } else if (kind == RG_BOX && is_positive(by)) {
-        b->geometry = &TYPED(rounded_box_geometry);
-        b->radius = by;
-    } else if (kind == RG_BOX) {
-        b->anchor = minus(b->anchor, (vec){by, by, by});
-        b->corner = plus(b->corner, times((vec){by, by, by}, exact(2)));
-    } else if (kind != RG_MESH) { // A mesh that is offset is marched, and never comes here.
-        b->radius = add(b->radius, by);
-        return is_positive(b->radius);
-    }
-    return true;
-}
 
 // Follows a chain of offsets, transforms and at most one shell down to its leaf. `wall` says which side of
 // the shell is meant. Returns false if there is no such surface.
@@ -103,9 +88,10 @@ static bool may_coincide(const surface *a, const surface *b, int sign) {
     vec apart = sign > 0 ? minus(a->face.normal, b->face.normal) : plus(a->face.normal, b->face.normal);
     bool same_bend = a->face.bend == b->face.bend &&
                      (a->face.bend == FLAT || (sign > 0 && may_be_zero(sub(a->radius, b->radius))));
-    return same_bend && may_be_zero(norm2(apart)) &&
+    bool has_axis = a->face.bend == STRAIGHT_ALONG_Z || is_positive(a->major);
+    return same_bend && may_be_zero(sub(a->major, b->major)) && may_be_zero(norm2(apart)) &&
            may_be_zero(sub(a->height, signed_by(sign, b->height))) &&
-           (a->face.bend != STRAIGHT_ALONG_Z || may_be_zero(norm2(cross(a->axis, b->axis))));
+           (!has_axis || may_be_zero(norm2(cross(a->axis, b->axis))));
 }
 
 static void add_choice(vicinity *v, neighbour *n, const surface *found) {
@@ -122,6 +108,55 @@ static void add_choice(vicinity *v, neighbour *n, const surface *found) {
     n->flipped[at] = false;
     v->is_face[v->choice_count] = found != NULL;
     v->surfaces[v->choice_count++] = found ? *found : (surface){0};
+}
+
+// Whether a point of a rounding, where the normal has this component, is clear of the surface that touches
+// the rounding where that component is 0. Nearer than that, it may be taken for either.
+static bool is_clear_of_seam(const sheet *s, num radius, num component_of_normal) {
+    return is_positive(sub(mul(radius, square(component_of_normal)), scaled(s->reach, 4)));
+}
+
+// All that is curved on a rounded box is one face. Here it is a corner's ball or an edge's tube, unless false
+// is returned.
+static bool tell_edge_from_corner(const sheet *s, surface *found) {
+    bool clear = true;
+    for (int axis = 0; axis < 3; axis++) {
+        num share = component(found->face.normal, axis);
+        if (is_negative(
+                add(beyond_ends(component(s->point, axis), component(s->body.corner, axis)), s->reach))) {
+            clear &= found->face.bend == ROUND;
+            found->face.bend = STRAIGHT_ALONG_Z;
+            found->axis = coordinate_axis(axis);
+            vec across = minus(found->face.normal, times(found->axis, share));
+            found->face.normal = direction_of(across, norm(across));
+        } else {
+            clear &= is_clear_of_seam(s, s->body.radius, share);
+        }
+    }
+    return clear;
+}
+
+// Returns false if the face is too near a seam to be told from its neighbour.
+static bool describe_surface(const sheet *s, face f, surface *found) {
+    const body *b = &s->body;
+    *found = (surface){f, .major = exact(0), .axis = coordinate_axis(2)};
+    bool clear = true;
+    if (b->geometry == &TYPED(torus_geometry)) {
+        found->major = b->length;
+    } else if (b->geometry == &TYPED(rounded_cylinder_geometry) && f.bend == ROUND) {
+        found->major = b->radius;
+        clear = is_clear_of_seam(s, b->rounding, f.normal.z) &&
+                is_clear_of_seam(s, b->rounding, radial(f.normal));
+    } else if (b->geometry == &TYPED(rounded_box_geometry) && f.bend == ROUND) {
+        clear = tell_edge_from_corner(s, found);
+    }
+    vec normal = found->face.normal;
+    found->height = mul(sub(dot(normal, s->point), b->geometry->support(b, &normal)), s->at.scale);
+    found->radius = f.bend == FLAT ? exact(0) : mul(f.radius, s->at.scale);
+    found->major = mul(found->major, s->at.scale);
+    found->face.normal = in_world(s, normal);
+    found->axis = in_world(s, found->axis);
+    return clear;
 }
 
 // A part that is marched, thin, or at a seam between smooth faces gets one choice of its own.
@@ -141,16 +176,13 @@ static void describe_neighbour(hearing *h, vicinity *v, int which, double t) {
         if (low(f.distance) > high(s->reach)) {
             continue;
         }
-        num height = sub(dot(f.normal, s->point), s->body.geometry->support(&s->body, &f.normal));
-        f.normal = in_world(s, f.normal);
+        simple &= describe_surface(s, f, &faces[count]);
+        vec normal = faces[count].face.normal;
         for (int other = 0; other < count; other++) {
-            simple &= fabs(estimate(dot(f.normal, faces[other].face.normal))) < 0.5;
+            simple &= fabs(estimate(dot(normal, faces[other].face.normal))) < 0.5;
         }
-        simple &= high(sub(high_end(f.normal.x), low_end(f.normal.x))) < 1 &&
-                  !(f.bend == ROUND && s->body.geometry == &TYPED(rounded_box_geometry));
-        faces[count++] =
-            (surface){f, mul(height, s->at.scale), f.bend == FLAT ? exact(0) : mul(f.radius, s->at.scale),
-                      in_world(s, coordinate_axis(2))};
+        simple &= high(sub(high_end(normal.x), low_end(normal.x))) < 1;
+        count++;
     }
     simple &= count >= 1 && count <= MOST_FACES;
     n->inverted = simple && s->sign < 0;

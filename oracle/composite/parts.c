@@ -12,6 +12,7 @@ typedef struct growing {
     uint32_t primitives;
     double scale, transforms, offsets;
     bool in_marched_part;
+    bool in_chain; // Of offsets, transforms and annuli. Its topmost node says whether it may be marched.
 } growing;
 
 static const ball NO_BALL = {{0, 0, 0}, INFINITY};
@@ -274,31 +275,45 @@ static void grow_sum(part *p, const rg_node *node, growing *g) {
     }
 }
 
-static bool is_offsettable(const rg_node *node) {
-    while (node->operation >= RG_COMPLEMENT && node->operation <= RG_OFFSET) {
-        node = node->parts;
+static bool is_transform_or_offset(rg_operation op) {
+    return op >= RG_COMPLEMENT && op <= RG_OFFSET;
+}
+
+// Whether a chain of offsets, transforms and annuli needs no march of its own: its offsets cancel, or it has
+// at most one annulus, ends in a leaf, and each of its surfaces is again that of a simple shape.
+static bool is_exact_chain(const rg_node *node) {
+    // The surfaces are the levels middle +- spread of the value of the node reached so far.
+    double middle = 0;
+    double spread = 0;
+    double scale = 1;
+    int annuli = 0;
+    for (; is_transform_or_offset(node->operation) || node->operation == RG_ANNULUS; node = node->parts) {
+        if (node->operation == RG_ANNULUS) {
+            spread = fabs(middle + scale * node->as.annulus.half_thickness);
+            middle = 0;
+            annuli++;
+        }
+        middle += node->operation == RG_OFFSET ? scale * node->as.offset.by : 0;
+        middle = node->operation == RG_COMPLEMENT ? -middle : middle;
+        scale *= node->operation == RG_SCALE ? node->as.scale.factor : 1;
     }
-    rg_kind kind = node->operation == RG_LEAF ? node->kind : RG_NO_SHAPE;
-    return kind == RG_SPHERE || kind == RG_PLANE || kind == RG_BOX || kind == RG_INFINITE_CYLINDER ||
-           kind == RG_CAPSULE;
+    if (annuli == 0 && middle == 0) {
+        return true;
+    }
+    if (node->operation != RG_LEAF || annuli > 1 || node->kind == RG_TRIANGLE || node->kind == RG_MESH) {
+        return false;
+    }
+    // A cone that grows gets a round tip.
+    return (node->kind != RG_CONE && node->kind != RG_INFINITE_CONE) || middle + spread <= 0;
 }
 
 // Whether the rules allow this node to be marched as a whole.
 static bool may_be_marched(const rg_node *node) {
     rg_operation op = node->operation;
     if (op == RG_OFFSET || op == RG_ANNULUS) {
-        bool of_a_shell = op == RG_OFFSET && !is_offsettable(node);
-        const rg_node *inner = node->parts;
-        while (of_a_shell && inner->operation >= RG_COMPLEMENT && inner->operation <= RG_OFFSET) {
-            inner = inner->parts;
-        }
-        return !is_offsettable(of_a_shell && inner->operation == RG_ANNULUS ? inner->parts : node->parts);
+        return !is_exact_chain(node);
     }
-    if (op == RG_LEAF) {
-        return !is_offsettable(node) && node->kind != RG_CYLINDER && node->kind != RG_TRIANGLE &&
-               node->kind != RG_MESH;
-    }
-    return !(op >= RG_UNION && op <= RG_DIFFERENCE) && !(op >= RG_COMPLEMENT && op <= RG_SCALE) &&
+    return op != RG_LEAF && !(op >= RG_UNION && op <= RG_DIFFERENCE) && !is_transform_or_offset(op) &&
            op != RG_REPEAT;
 }
 
@@ -334,33 +349,44 @@ static double own_thickness(const rg_node *node) {
     if (node->operation == RG_ANNULUS) {
         return 2.0 * node->as.annulus.half_thickness;
     }
-    if (node->operation != RG_LEAF || (node->kind != RG_BOX && node->kind != RG_CYLINDER)) {
+    bool is_box = node->kind == RG_BOX || node->kind == RG_ROUNDED_BOX;
+    bool has_ends = node->kind == RG_CYLINDER || node->kind == RG_ROUNDED_CYLINDER || node->kind == RG_CONE;
+    if (node->operation != RG_LEAF || !(is_box || has_ends)) {
         return INFINITY;
     }
     double sides[] = {(double)leaf->box.max.x - leaf->box.min.x, (double)leaf->box.max.y - leaf->box.min.y,
                       (double)leaf->box.max.z - leaf->box.min.z};
-    return node->kind == RG_BOX ? fmin(sides[0], fmin(sides[1], sides[2]))
-                                : distance_between(sides, NO_BALL.centre);
+    return is_box ? fmin(sides[0], fmin(sides[1], sides[2])) : distance_between(sides, NO_BALL.centre);
+}
+
+// Inside such a torus, the value is only a bound.
+static bool overlaps_itself(const rg_node *leaf) {
+    return leaf->kind == RG_TORUS && leaf->as.leaf.torus.minor > leaf->as.leaf.torus.major;
 }
 
 static void grow(part *p, const rg_node *node, growing *g) {
     rg_operation op = node->operation;
     *p = (part){.node = node, .primitive = g->primitives};
     bool was_in_marched_part = g->in_marched_part;
-    if (!was_in_marched_part && may_be_marched(node)) {
+    bool was_in_chain = g->in_chain;
+    bool moves_surface = op == RG_OFFSET || op == RG_ANNULUS;
+    g->in_chain = moves_surface || (was_in_chain && is_transform_or_offset(op));
+    if (!was_in_marched_part && !(was_in_chain && moves_surface) && may_be_marched(node)) {
         double feature = smallest_feature(node);
         p->scale = isfinite(feature) ? g->scale * feature : 1;
         g->in_marched_part = true;
         kept.largest_scale = fmax(kept.largest_scale, p->scale);
     }
     double thickness = g->in_marched_part ? INFINITY : g->scale * own_thickness(node);
-    kept.exact_outside &= op == RG_LEAF || (op >= RG_UNION && op <= RG_SMOOTH_DIFFERENCE) ||
-                          (op >= RG_TRANSLATE && op <= RG_SCALE) || op == RG_REPEAT ||
-                          (op == RG_ANNULUS && node->parts->operation == RG_LEAF);
+    kept.exact_outside &=
+        op == RG_LEAF || (op >= RG_UNION && op <= RG_SMOOTH_DIFFERENCE) ||
+        (op >= RG_TRANSLATE && op <= RG_SCALE) || op == RG_REPEAT ||
+        (op == RG_ANNULUS && node->parts->operation == RG_LEAF && !overlaps_itself(node->parts));
     grow_operation(p, node, g);
     p->is_wall = isfinite(thickness);
     p->thinnest = thickness;
     g->in_marched_part = was_in_marched_part;
+    g->in_chain = was_in_chain;
 }
 
 // Parts have been moved by sorting, so their links and totals are made last.

@@ -49,7 +49,7 @@ typedef struct part {
     double scale;     // Above 0 if it is marched as a whole.
     double steepness; // The greatest rate of change of its value.
     bool no_distance;
-    bool is_wall;    // A box, a cylinder or a shell that is not marched.
+    bool is_wall;    // A leaf with flat faces, or a shell, that is not marched.
     double thinnest; // Of any wall in it, in world units.
     body cached;     // A leaf's body, or a turn's matrix as the frame. Only doubles can be kept.
 } part;

@@ -59,7 +59,6 @@ static void add_kernel_cases(session *s, bench_case c, method how) {
     bool textbook = strcmp(c.subject->name, "textbook") == 0;
     // The textbook has only the plain march.
     if ((textbook && how == METHOD_MARCH) || c.subject->own_shape.kind == c.rays.shape.kind ||
-        (how == METHOD_EXACT && is_marched(c.subject, how, c.rays.shape.kind)) ||
         (c.rays.family == FAMILY_NONUNIT && !(r && r->conventions.any_direction)) ||
         (c.rays.family == FAMILY_INTERVALS && r && r->conventions.forward_intervals)) {
         return;

@@ -93,7 +93,7 @@ bool define_opencl(subject *s, const compilation *how, problem *why) {
                           {.any_direction = true},
                           .open_interval = true};
     for (rg_kind kind = RG_SPHERE; kind <= RG_COMPOSITION; kind++) {
-        s->exact[kind] = kind <= RG_LAST_SIMPLE && rg_has_exact_method(kind) ? both : (routine){0};
+        s->exact[kind] = kind <= RG_LAST_SIMPLE ? both : (routine){0};
         s->marched[kind] = rg_can_march(kind) ? both : (routine){0};
     }
     return true;

@@ -115,11 +115,11 @@ SPACE_OP site cone_site(const specimen *s, dice *d, bool on_edge) {
 // Its angle's sine and cosine are taken from the shape, since only exactly rounded arithmetic may be used
 // here.
 SPACE_OP site infinite_cone_site(const specimen *s, dice *d, bool on_edge) {
-    rg_vec3 slant = s->shape.prepared.slant;
+    rg_slant slant = s->shape.prepared.slant;
     w3 around = circle_points(d);
-    w3 side = w3_along(w3_scaled(around, spread(slant.y)), w3_axis(2), spread(-slant.x));
+    w3 side = w3_along(w3_scaled(around, spread(slant.cosine)), w3_axis(2), spread(-slant.sine));
     wide reach = uniforms(d, 0, s->half.x);
-    w3 point = w3_scaled(w3_along(w3_scaled(around, spread(slant.x)), w3_axis(2), spread(slant.y)),
+    w3 point = w3_scaled(w3_along(w3_scaled(around, spread(slant.sine)), w3_axis(2), spread(slant.cosine)),
                          on_edge ? spread(0) : reach);
     return (site){point,
                   on_edge ? w3_unit(w3_along(side, w3_axis(2), -reach / s->half.x)) : side,

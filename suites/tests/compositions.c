@@ -11,6 +11,9 @@
 #define BALL "{'shape': 'sphere', 'centre': [0, 0, 0], 'radius': 1}"
 #define CUBE "{'shape': 'box', 'min': [-1, -1, -1], 'max': [1, 1, 1]}"
 #define RING "{'shape': 'torus', 'centre': [0, 0, 0], 'major': 0.75, 'minor': 0.25}"
+#define ROD "{'shape': 'cylinder', 'a': [-1, 0, 0], 'b': [1, 0, 0], 'radius': 1}"
+#define CONE "{'shape': 'cone', 'apex': [-1, 0, 0], 'base': [1, 0, 0], 'radius': 1}"
+#define MARCHED_RING "{'shape': 'elongate', 'by': [0, 0, 0.125], 'part': " RING "}"
 #define FLUSH_CUT                                                                                            \
     "{'shape': 'difference', 'parts': [" CUBE                                                                \
     ", {'shape': 'box', 'min': [-0.5, -0.5, 0], 'max': [0.5, 0.5, 1]}]}"
@@ -80,7 +83,7 @@ typedef struct operation_case {
 } operation_case;
 
 static const operation_case OPERATIONS[] = {
-    {"'union', 'parts': [" BALL ", " RING "]", 1, RG_DISTANCE_BOUND, false},
+    {"'union', 'parts': [" BALL ", " RING "]", 1, RG_DISTANCE_BOUND, true},
     {"'intersection', 'parts': [" CUBE ", {'shape': 'plane', 'point': [0.5, 0, 0], 'normal': [1, 0, 0]}]",
      0.5, RG_DISTANCE_BOUND, true},
     {"'translate', 'by': [2, 0, 0], 'part': " BALL, 3, RG_EXACT_DISTANCE, true},
@@ -90,7 +93,13 @@ static const operation_case OPERATIONS[] = {
      RG_EXACT_DISTANCE, true},
     {"'scale', 'factor': 2.5, 'part': " CUBE, 2.5, RG_EXACT_DISTANCE, true},
     {"'offset', 'by': 0.25, 'part': " CUBE, 1.25, RG_EXACT_DISTANCE, true},
-    {"'offset', 'by': 0.125, 'part': " RING, 1.125, RG_EXACT_DISTANCE, false},
+    {"'offset', 'by': 0.125, 'part': " RING, 1.125, RG_EXACT_DISTANCE, true},
+    {"'offset', 'by': 0.75, 'part': " RING, 1.75, RG_DISTANCE_BOUND, true},
+    {"'annulus', 'half_thickness': 0.125, 'part': " RING, 1.125, RG_DISTANCE_BOUND, true},
+    {"'offset', 'by': 0.25, 'part': " ROD, 1.25, RG_EXACT_DISTANCE, true},
+    {"'annulus', 'half_thickness': 0.25, 'part': " ROD, 1.25, RG_DISTANCE_BOUND, true},
+    {"'offset', 'by': -0.25, 'part': " CONE, 0.75, RG_DISTANCE_BOUND, true},
+    {"'offset', 'by': 0.25, 'part': " CONE, 1.25, RG_EXACT_DISTANCE, false},
     {"'annulus', 'half_thickness': 0.25, 'part': " BALL, 1.25, RG_DISTANCE_BOUND, true},
     {"'smooth_union', 'radius': 1, 'parts': [" BALL ", " BALL "]", 1.25, RG_DISTANCE_BOUND, false},
     {"'smooth_intersection', 'radius': 1, 'parts': [" BALL ", " BALL "]", 0.75, RG_DISTANCE_BOUND, false},
@@ -142,17 +151,27 @@ Test(composition, any_number_of_spans) {
 
 Test(composition, a_marched_part_goes_by_its_own_scale_and_only_where_exact_parts_leave_something) {
     rg_shape scenery = scene(
-        "{'shape': 'union', 'parts': [{'shape': 'sphere', 'centre': [0, 5000, 0], 'radius': 1000}, " RING
+        "{'shape': 'union', 'parts': [{'shape': 'sphere', 'centre': [0, 5000, 0], 'radius': 1000}, " MARCHED_RING
         "]}");
     rg_ray ray = rg_make_ray(at(10, 0, 0), at(-1, 0, 0));
     rg_hit hit = rg_first_hit(&scenery, &ray);
     cr_expect(fabsf(hit.t - 9) < 3e-4F && hit.primitive == 1 && !hit.exact && hit.steps > 0);
-    rg_shape cut = scene("{'shape': 'intersection', 'parts': [" RING
+    rg_shape cut = scene("{'shape': 'intersection', 'parts': [" MARCHED_RING
                          ", {'shape': 'box', 'min': [-1, 0.5, -1], 'max': [1, 1, 1]}]}");
     hit = rg_first_hit(&cut, &ray);
     cr_expect(hit.status == RG_MISS && hit.steps == 0);
     rg_free_shape(&scenery);
     rg_free_shape(&cut);
+}
+
+Test(composition, offsets_that_cancel_leave_the_parts_exact) {
+    rg_shape both = scene(
+        "{'shape': 'offset', 'by': 0.25, 'part': {'shape': 'offset', 'by': -0.25, 'part': " ABUTTING "}}");
+    rg_ray ray = rg_make_ray(at(-0.5, 0, 0), at(1, 0, 0));
+    rg_hit hit = rg_first_hit(&both, &ray);
+    cr_expect(hit.t == 1.5F && hit.exact && hit.primitive == 1);
+    cr_expect_eq(verdict_on(exactly(), both, ray, (answer){hit, HAS_RG_HIT}).fault, FAULT_NONE);
+    rg_free_shape(&both);
 }
 
 static float wave(const float point[3], void *context) {

@@ -32,7 +32,7 @@ static void expect_the_hosts_bits(const char *options) {
 }
 
 Test(device, closed_forms_keep_the_bound_and_give_the_hosts_bits) {
-    expect_the_hosts_bits("--shape sphere,plane,box,infinite_cylinder,cylinder,capsule,triangle --rays 2000");
+    expect_the_hosts_bits("--rays 2000");
 }
 
 Test(device, marches_give_the_hosts_bits) {

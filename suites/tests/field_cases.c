@@ -48,6 +48,10 @@ Test(field_cases, closed_forms) {
         {"behind the origin", unit, at(0, 0, 5), at(0, 0, 1), INFINITY},
         {"short direction", rg_make_capsule(at(-1, 0, 0), at(1, 0, 0), 1), at(0, -3, 0), at(0, 0x1p-16, 0),
          131072},
+        {"a torus's inner sheet", rg_make_torus(at(0, 0, 0), 1, 2), at(0, 0, 0), at(1, 0, 0), 3},
+        {"a torus, off its plane", rg_make_torus(at(0, 0, 0), 2, 1), at(-5, 0, 0.6), at(1, 0, 0), 2.2},
+        {"past a small cone", rg_make_cone(at(0, 0, 0.05), at(0, 0, 0), 0.0125F), at(0.2, -1, 0.025),
+         at(0, 1, 0), INFINITY},
         {"tiny triangle", rg_make_triangle(at(0, 0, 0), at(2e-4, 0, 0), at(0, 2e-4, 0)), at(5e-5, 5e-5, -1),
          at(0, 0, 1), 1},
     };

@@ -161,7 +161,7 @@ Test(library, bad_shapes_are_refused_with_a_reason) {
         rg_make_cylinder(at(1, 1, 1), at(1, 1, 1), 1),
         rg_make_capsule(at(0, 0, 0), at(NAN, 0, 0), 1),
         rg_make_triangle(at(1, 1, 1), at(1, 1, 1), at(1, 1, 1)),
-        rg_make_torus(at(0, 0, 0), 1, 2),
+        rg_make_torus(at(0, 0, 0), 0, 2),
     };
     rg_ray ray = rg_make_ray(at(0, 0, -5), at(0, 0, 1));
     for (size_t i = 0; i < COUNT_OF(bad); i++) {

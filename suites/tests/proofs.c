@@ -34,7 +34,7 @@ ParameterizedTest(const int *kind, reference, clear_hits_match_the_true_ones) {
     rg_shape shape = standard_shape((rg_kind)*kind);
     specimen s = describe_shape(&shape);
     ray_source source = {7, FAMILY_AIMED, shape.kind, &shape, FULL_RANGE};
-    double reach = rg_has_exact_method(shape.kind) ? 16 * U * 12 : 4e-4;
+    double reach = 16 * U * 12;
     int compared = 0;
     for (uint64_t i = 0; i < 100; i++) {
         rg_ray ray = draw_ray(&source, &s, i);
@@ -66,11 +66,7 @@ ParameterizedTest(const int *kind, invariant, scaling_by_a_power_of_two_scales_t
             rg_ray ray = draw_ray(&source, &s, i);
             rg_ray moved = rg_make_ray(v3_rounded(v3_scaled(v3_from(ray.origin), ldexp(1, power))),
                                        v3_rounded(v3_scaled(v3_from(ray.direction), 0x1p-9)));
-            // A marched shape with no box has to be told its scale.
-            rg_march_options options = with_method(rg_default_march_options(), METHOD_EXACT);
-            float t = rg_march_t(&shape, &ray, &options);
-            options.scale = shape.kind == RG_INFINITE_CONE ? ldexpf(1, power) : 0;
-            cr_assert(same_bits(rg_march_t(&scaled, &moved, &options), ldexpf(t, power + 9)));
+            cr_assert(same_bits(rg_first_t(&scaled, &moved), ldexpf(rg_first_t(&shape, &ray), power + 9)));
         }
     }
 }
@@ -84,7 +80,7 @@ ParameterizedTest(const int *kind, invariant, a_hit_is_on_the_surface_from_eithe
     rg_shape shape = standard_shape((rg_kind)*kind);
     specimen s = describe_shape(&shape);
     ray_source source = {4, FAMILY_AIMED, shape.kind, &shape, FULL_RANGE};
-    double reach = rg_has_exact_method(shape.kind) ? 16 * U * 12 : 8e-4;
+    double reach = 16 * U * 12;
     int hits = 0;
     for (uint64_t i = 0; i < 500; i++) {
         rg_ray ray = draw_ray(&source, &s, i);
@@ -130,7 +126,7 @@ Test(limit, from_inside_behind_and_by) {
         rg_hit hit = rg_first_hit(shape, &from_inside);
         cr_expect(hit.status == RG_HIT && !hit.entering && hit.normal.x > 0.9999F, "%s",
                   shape_name(shape->kind));
-        cr_expect(fabs(hit.t - cases[i].to_exit) <= (hit.exact ? 0 : 1e-3), "%s", shape_name(shape->kind));
+        cr_expect(hit.exact && hit.t == cases[i].to_exit, "%s", shape_name(shape->kind));
         rg_ray behind = rg_make_ray(at(5, 0, 0), at(1, 0, 0));
         rg_ray by = rg_make_ray(at(5, -9, 0), at(0, 1, 0));
         cr_expect_eq(rg_any_hit(shape, &behind), RG_MISS);
@@ -173,8 +169,7 @@ ParameterizedTest(const int *kind, limit, the_corners_of_the_supported_range) {
             ray.direction = v3_rounded(v3_scaled(v3_from(ray.direction), SPEEDS[corner % 3]));
             ray.tmin = one_in(&d, 4) ? -INFINITY : 0;
             ray.tmax = INFINITY;
-            expect_right(&shape, ray,
-                         !rg_has_exact_method(shape.kind) || (rg_can_march(shape.kind) && one_in(&d, 4)));
+            expect_right(&shape, ray, rg_can_march(shape.kind) && one_in(&d, 4));
         }
     }
     release_oracle();
@@ -251,9 +246,8 @@ Test(reference, every_textbook_kernel_agrees_with_the_library_on_ordinary_rays) 
         const float *t = b.answers[richest_form(&q, b.shape.kind)].t;
         for (size_t r = 0; r < BLOCK_RAYS; r++) {
             rg_march_options plainly = plain_march();
-            float want = is_marched(q.subject, q.method, b.shape.kind)
-                             ? rg_march_t(&b.shape, &b.rays[r], &plainly)
-                             : rg_first_t(&b.shape, &b.rays[r]);
+            float want = is_march(q.method) ? rg_march_t(&b.shape, &b.rays[r], &plainly)
+                                            : rg_first_t(&b.shape, &b.rays[r]);
             cr_assert(t[r] == want || fabsf(t[r] - want) < 2e-3F, "%s: %g, not %g", shape_name(b.shape.kind),
                       t[r], want);
         }

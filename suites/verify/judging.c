@@ -2,13 +2,9 @@
 
 #include "base/hash.h"
 
-static bool is_judged_as_march(const exam *e, rg_kind kind) {
-    return e->judges_file ? is_march(e->query.method) : is_marched(e->query.subject, e->query.method, kind);
-}
-
 const conventions *conventions_for(const exam *e, rg_kind kind) {
     const subject *s = e->query.subject;
-    return is_judged_as_march(e, kind) ? &s->marched[kind].conventions : &s->exact[kind].conventions;
+    return is_march(e->query.method) ? &s->marched[kind].conventions : &s->exact[kind].conventions;
 }
 
 conventions rays_taken(const exam *e, rg_kind kind) {
@@ -28,7 +24,7 @@ rules rules_for(const exam *e, rg_kind kind) {
     const conventions *declared = conventions_for(e, kind);
     const routine *own = e->judges_file ? NULL : find_routine(e->query.subject, e->query.method, kind);
     return (rules){.bound = e->bound,
-                   .marched = is_judged_as_march(e, kind),
+                   .marched = is_march(e->query.method),
                    .march = e->query.march,
                    .inside = declared->inside,
                    .culls_back_faces = declared->culls_back_faces,

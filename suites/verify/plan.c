@@ -95,9 +95,7 @@ bool plan_walks(const verify_plan *plan, const specimen *s) {
     rg_kind kind = s->shape.kind;
     bool is_closed =
         s->has_inside && check_inside(&s->shape, &(problem){""}) && s->shape.prepared.diagonal > 0;
-    bool can_go_on = q->method == METHOD_EXACT &&
-                     (!is_marched(q->subject, q->method, kind) || q->subject->next_hit) &&
-                     conventions_for(&plan->exam, kind)->inside == INSIDE_EXIT;
+    bool can_go_on = q->method == METHOD_EXACT && conventions_for(&plan->exam, kind)->inside == INSIDE_EXIT;
     return wants_walks(plan) && !is_sampled(q, kind) && !plan->answers && is_closed && can_go_on;
 }
 

@@ -20,6 +20,6 @@ INLINE real convex_reach(const rg_shape *shape, vec3 point) {
 #undef LEAF
 #undef SHAPE
 #undef IS_CONCAVE
-#undef HAS_EXACT
+#undef IS_STAGED
 #undef HAS_VALUE
 #endif

@@ -1,4 +1,5 @@
-// Exact ray queries. A shape with no exact method is marched with the default options.
+// Exact ray queries. Only the parts of a composition that have no exact form are marched, with the default
+// options.
 //
 // Every form gives the same bits, singly or in a batch, on every instruction set. Queries are thread-safe and
 // allocate nothing. They expect the default floating-point mode: round to nearest, subnormals kept, no traps.
@@ -7,6 +8,7 @@
 
 #include <raygauge/shape.h>
 
+// True of every kind but RG_NO_SHAPE.
 RG_API bool rg_has_exact_method(rg_kind kind);
 
 // The first crossing of the surface with tmin < t < tmax. From inside a solid, that is where the ray leaves.

@@ -85,13 +85,26 @@ typedef union rg_definition {
     RG_MEMORY const rg_mesh *mesh;
 } rg_definition;
 
+// Private: a cone's side, by its angle to the axis.
+typedef struct rg_slant {
+    float sine, cosine, length;
+} rg_slant;
+
+// Private: the radii of a torus, or of the tori that round a cylinder's rims.
+typedef struct rg_radii {
+    float major, minor;
+} rg_radii;
+
 // Private: what the kernels would otherwise work out again for every ray.
 typedef struct rg_prepared {
     float unit, per_unit; // A power of two near the shape's size, and its inverse.
     rg_vec3 scaled[3];    // Points in that unit.
     float scaled_radius2, scaled_length;
-    rg_vec3 frame[3];     // Orthonormal; the last is the axis or the normal.
-    rg_vec3 slant;        // A cone's side: the sine and cosine of its angle, and its length.
+    rg_vec3 frame[3]; // Orthonormal; the last is the axis or the normal.
+    union {
+        rg_slant slant;
+        rg_radii scaled_radii;
+    };
     rg_vec3 anchor;       // A march measures its points from here.
     rg_vec3 lower, upper; // The bounding box, from the anchor.
     float length;         // Of the axis.
@@ -127,9 +140,8 @@ RG_API rg_shape rg_make_capsule(rg_vec3 a, rg_vec3 b, float radius);
 // A two-sided triangle. No ray slips between triangles that share an edge or a vertex.
 RG_API rg_shape rg_make_triangle(rg_vec3 a, rg_vec3 b, rg_vec3 c);
 
-// The shapes below have no exact method, so every query marches them.
-
-// A ring about the z axis, with minor <= major.
+// The points within `minor` of a circle of radius `major` about the z axis. With minor > major there is no
+// hole, and no surface where the tube overlaps itself.
 RG_API rg_shape rg_make_torus(rg_vec3 centre, float major, float minor);
 
 // The radius is that of the flat base, which is centred on `base`.
