@@ -2,7 +2,7 @@
 #include "textbook.h"
 
 #define EXACT_ENTRY(kind, name) EACH_T(name##_t, textbook_##name(&shape->as, ray))
-TEXTBOOK_EXACT(EXACT_ENTRY)
+RG_SHAPES(EXACT_ENTRY)
 
 #define MARCHED_ENTRIES(kind, name)                                                                          \
     EACH_T(name##_march_t, textbook_march_##name(shape, ray, march).t)                                       \
@@ -20,6 +20,6 @@ TEXTBOOK_MARCHED(MARCHED_ENTRIES)
                                  .has = HAS_STEPS};
 
 void define_textbook(subject *s) {
-    TEXTBOOK_EXACT(SET_EXACT)
+    RG_SHAPES(SET_EXACT)
     TEXTBOOK_MARCHED(SET_MARCHED)
 }

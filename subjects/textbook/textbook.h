@@ -5,15 +5,6 @@
 
 #include <raygauge/march.h>
 
-#define TEXTBOOK_EXACT(X)                                                                                    \
-    X(RG_SPHERE, sphere)                                                                                     \
-    X(RG_PLANE, plane)                                                                                       \
-    X(RG_BOX, box)                                                                                           \
-    X(RG_INFINITE_CYLINDER, infinite_cylinder)                                                               \
-    X(RG_CYLINDER, cylinder)                                                                                 \
-    X(RG_CAPSULE, capsule)                                                                                   \
-    X(RG_TRIANGLE, triangle)
-
 #define TEXTBOOK_MARCHED(X)                                                                                  \
     X(RG_SPHERE, sphere)                                                                                     \
     X(RG_PLANE, plane)                                                                                       \
@@ -21,7 +12,11 @@
     X(RG_INFINITE_CYLINDER, infinite_cylinder)                                                               \
     X(RG_CYLINDER, cylinder)                                                                                 \
     X(RG_CAPSULE, capsule)                                                                                   \
-    X(RG_TORUS, torus)
+    X(RG_TORUS, torus)                                                                                       \
+    X(RG_CONE, cone)                                                                                         \
+    X(RG_INFINITE_CONE, infinite_cone)                                                                       \
+    X(RG_ROUNDED_BOX, rounded_box)                                                                           \
+    X(RG_ROUNDED_CYLINDER, rounded_cylinder)
 
 typedef struct textbook_march {
     float t;
@@ -33,7 +28,7 @@ typedef struct textbook_march {
 #define DECLARE_MARCHED(kind, name)                                                                          \
     textbook_march textbook_march_##name(const rg_shape *shape, const rg_ray *ray,                           \
                                          const rg_march_options *options);
-TEXTBOOK_EXACT(DECLARE_EXACT)
+RG_SHAPES(DECLARE_EXACT)
 TEXTBOOK_MARCHED(DECLARE_MARCHED)
 
 #endif
