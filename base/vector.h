@@ -1,4 +1,4 @@
-// Double-precision vectors for placing shapes and rays. Nothing is judged with them.
+// Double-precision vectors for placing shapes, rays and probes. No error is measured with them.
 //
 // Rays are drawn eight at a time: a `wide` holds one number for each, and a w3 one vector.
 #ifndef BASE_VECTOR_H

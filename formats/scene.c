@@ -235,8 +235,12 @@ bool check_inside(const rg_shape *shape, problem *why) {
     const rg_mesh *mesh = shape->kind == RG_MESH          ? shape->as.mesh
                           : shape->kind == RG_COMPOSITION ? shape->as.composition->sheets
                                                           : NULL;
-    return !mesh || (shape->kind == RG_MESH && mesh->has_inside) ||
-           FAIL(why, "the mesh has %zu open edges, and so no inside", mesh->open_edges);
+    if (!mesh || (shape->kind == RG_MESH && mesh->has_inside)) {
+        return true;
+    }
+    return mesh->open_edges == 0 && mesh->why_no_inside
+               ? FAIL(why, "the mesh has no inside: %s", mesh->why_no_inside)
+               : FAIL(why, "the mesh has %zu open edges, and so no inside", mesh->open_edges);
 }
 
 bool read_scene(const char *path, rg_shape *shape, problem *why) {

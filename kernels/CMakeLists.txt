@@ -8,7 +8,8 @@ target_compile_options(kernel_settings INTERFACE $<$<CONFIG:>:-O2>
   -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fvisibility=hidden -fPIC)
 
 add_library(kernels_common OBJECT dispatch.c march_plan.c next_hit.c prepare.c shape.c view.c
-  bvh/boxes.c bvh/halves.c bvh/wide.c device/pack.c device/source.c mesh/build.c mesh/inside.c
+  bvh/boxes.c bvh/halves.c bvh/wide.c device/pack.c device/source.c
+  mesh/box_search.c mesh/build.c mesh/cycles.c mesh/edges.c mesh/inside.c mesh/pieces.c mesh/sides.c
   composition/boxes.c composition/build.c composition/nodes.c composition/shared_faces.c composition/sheets.c
   composition/solids.c)
 target_link_libraries(kernels_common PRIVATE kernel_settings)

@@ -90,6 +90,10 @@ rg_status rg_any_hit(const rg_shape *shape, const rg_ray *ray) {
     return single[shape->kind].any_hit(shape, ray);
 }
 
+rg_hit rg_next_mesh_hit(const rg_shape *mesh, const rg_ray *ray, const rg_hit *previous) {
+    return single[RG_MESH].next_hit(mesh, ray, previous);
+}
+
 static void run_batch(batch_routine *routine, const rg_shape *shape, const rg_rays *rays, march_plan plan,
                       const rg_hits *hits) {
     if (rays->threads <= 1 || rays->count < 2 * (size_t)SHARE) {

@@ -1,6 +1,7 @@
 // Going on from a hit, so that entering and leaving alternate however thin the solid is.
+#include "routines.h"
+
 #include <math.h>
-#include <raygauge/raygauge.h>
 
 // The crossing at the same t that the ray going backward meets first: the other wall of a chord with no
 // length.
@@ -20,12 +21,14 @@ rg_hit rg_next_hit(const rg_shape *shape, const rg_ray *ray, const rg_hit *previ
     if (previous->status != RG_HIT) {
         return *previous;
     }
+    if (shape->kind == RG_MESH) {
+        return rg_next_mesh_hit(shape, ray, previous);
+    }
     // Looking past tmax tells a ray that stops inside from one whose exit was lost.
     rg_ray onward = {ray->origin, ray->direction, previous->t, INFINITY};
     rg_hit next = rg_first_hit(shape, &onward);
     // Only a bounded solid must be left: a ray may stay behind a plane or a sheet for ever.
-    bool is_solid = shape->kind == RG_MESH ? shape->as.mesh->has_inside
-                                           : shape->kind != RG_COMPOSITION || !shape->as.composition->sheets;
+    bool is_solid = shape->kind != RG_COMPOSITION || !shape->as.composition->sheets;
     bool must_leave = previous->entering && shape->prepared.diagonal > 0;
     if (is_solid && (next.status == RG_HIT ? next.entering == previous->entering
                                            : next.status == RG_MISS && must_leave)) {

@@ -14,7 +14,8 @@ typedef struct single_routines {
     float (*first_t)(const rg_shape *, const rg_ray *);
     rg_status (*any_hit)(const rg_shape *, const rg_ray *);
     planned_routine *march;
-    planned_routine *trace; // A composition's exact query.
+    planned_routine *trace;                                               // A composition's exact query.
+    rg_hit (*next_hit)(const rg_shape *, const rg_ray *, const rg_hit *); // A mesh's.
 } single_routines;
 
 // These answer the rays from begin up to end.
@@ -24,6 +25,8 @@ typedef void batch_routine(const rg_shape *, const rg_rays *, size_t begin, size
 typedef struct batch_routines {
     batch_routine *exact, *march;
 } batch_routines;
+
+rg_hit rg_next_mesh_hit(const rg_shape *mesh, const rg_ray *ray, const rg_hit *previous);
 
 // Of the solid alone, without any sheets.
 float rg_composition_value(const rg_shape *shape, rg_vec3 point);

@@ -9,8 +9,8 @@ add_library(oracle_filter OBJECT ${geometry_sources})
 target_link_libraries(oracle_filter PRIVATE base)
 target_compile_options(oracle_filter PRIVATE -frounding-math -fno-math-errno)
 
-add_library(oracle STATIC ${geometry_sources} judge.c sampled.c value_probe.c true_hit.c mesh/index.c mesh/near.c numbers/mpfi_number.c
-  $<TARGET_OBJECTS:oracle_filter>)
+add_library(oracle STATIC ${geometry_sources} judge.c sampled.c value_probe.c true_hit.c numbers/mpfi_number.c
+  mesh/chains.c mesh/fragments.c mesh/index.c mesh/near.c mesh/shells.c $<TARGET_OBJECTS:oracle_filter>)
 target_compile_definitions(oracle PRIVATE ORACLE_MPFR)
 
 target_link_libraries(oracle PUBLIC base PRIVATE ${MPFI_LIBRARY} PkgConfig::MPFR m)

@@ -13,6 +13,7 @@ typedef struct body {
     const geometry *geometry;
     const rg_shape *shape;         // Only for a composition.
     const struct mesh_index *mesh; // Only for a mesh.
+    bool has_cracks;               // The mesh's tilted inner walls count as surface.
     vec anchor;                    // The frame's origin.
     bool rotated;
     vec frame[3];
@@ -74,6 +75,9 @@ struct geometry {
     // How far inside the shape's outline the line passes, seen along the line; not positive if it misses.
     // Needed only where that can exceed the depth reached inside the solid.
     num (*outline_depth)(const body *, const line *, num tolerance);
+
+    // A mesh has this instead: how far from its edges the line crosses a face, between t = 0 and 1.
+    num (*crossing_depth)(const body *, const line *);
 
     // Replaces the judgement by faces: the least movement that would make the claim true.
     num (*claim_movement)(const body *, const line *, const claim *);

@@ -23,8 +23,11 @@ typedef struct rules {
     rg_march_options march;
     inside_convention inside;
     bool culls_back_faces;
-    bool mpfr_only;     // Skip the double-precision filter.
-    bool open_interval; // The kernel promises never to hit at an end of the interval.
+    bool mpfr_only;        // Skip the double-precision filter.
+    bool open_interval;    // The kernel promises never to hit at an end of the interval.
+    bool meshes_as_wound;  // It may take a closed mesh's triangles as sheets, each facing as it is wound.
+    bool needs_true_start; // On a closed mesh the verdict's start is otherwise a guess, from the first face
+                           // ahead.
 } rules;
 
 // Stored timings hold sets of these as bits, so a new one goes last.
@@ -88,6 +91,12 @@ bool is_meaningful(const rg_ray *ray);
 
 // The true first crossing, rounded to binary32. A solid is closed: a ray that only touches it hits.
 rg_hit true_hit(const rg_shape *shape, const rg_ray *ray);
+
+// Whether each triangle of a closed mesh is wound so as to face out of its solid, and is given only once.
+bool faces_outward(const rg_mesh *mesh);
+
+// False only if one triangle at most comes within epsilon of the ray between these values of t.
+bool is_near_many_faces(const rg_mesh *mesh, const rg_ray *ray, float from, float to);
 
 // Frees the calling thread's MPFR numbers. A thread that has used the oracle calls this before it ends.
 void release_oracle(void);

@@ -10,11 +10,11 @@
 
 const char *const INSIDE_WORDS[INSIDE_ZERO + 1] = {"inside-exit", "inside-miss", "inside-zero"};
 static const char *const FLAG_WORDS[] = {"cull-back-faces", "any-direction", "no-tmin", "forward-intervals",
-                                         "negative-miss",   "no-degenerate", "double"};
+                                         "negative-miss",   "no-degenerate", "double",  "as-wound"};
 
 static bool *flag(conventions *c, size_t which) {
-    bool *flags[] = {&c->culls_back_faces, &c->any_direction, &c->no_tmin,  &c->forward_intervals,
-                     &c->negative_miss,    &c->no_degenerate, &c->in_double};
+    bool *flags[] = {&c->culls_back_faces, &c->any_direction, &c->no_tmin,   &c->forward_intervals,
+                     &c->negative_miss,    &c->no_degenerate, &c->in_double, &c->meshes_as_wound};
     return flags[which];
 }
 

@@ -14,6 +14,7 @@ typedef struct conventions {
     bool forward_intervals; // It is given only 0 <= t_min < t_max.
     bool negative_miss;     // A negative t is a miss.
     bool no_degenerate;     // It is given no degenerate shape.
+    bool meshes_as_wound;   // It knows a mesh only as triangles. Every plug-in is taken to.
     bool in_double;         // Changes no rule; reports mention it.
 } conventions;
 

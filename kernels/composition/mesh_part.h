@@ -3,16 +3,37 @@
 #ifndef RG_MESH_PART_H
 #define RG_MESH_PART_H
 
-#include "mesh/parity.h"
+#include "mesh/hits.h"
 
 INLINE bool is_mesh_leaf(const instruction *in) {
     return in->op == OP_LEAF && in->shape.kind == RG_MESH;
 }
 
-INLINE ray_lanes own_ray(const traversal *v, const instruction *in, int lane, float t) {
-    return (ray_lanes){own_point(in, from_lane(v->ray.origin, lane)),
-                       times(turned(&in->turn, from_lane(v->ray.direction, lane)), splat(in->per_scale)),
-                       splat(t), splat(INFINITY)};
+// Its two sides have one t. A ray that only clips an edge has not met one.
+static inline bool is_thin_wall(const crossings *here) {
+    return here->count > 0 && !here->inside && !here->was_inside && here->has_solid_face && !here->has_corner;
+}
+
+// A wall keeps a thickness of one ulp of t, and shells that abut leave no gap.
+static crossings part_crossings(const traversal *v, const instruction *in, int lane, float t) {
+    const mesh_data *m = data_of(in->shape.as.mesh);
+    ray_lanes ray = {own_point(in, from_lane(v->ray.origin, lane)),
+                     times(turned(&in->turn, from_lane(v->ray.direction, lane)), splat(in->per_scale))};
+    crossings here = crossings_at(m, &ray, t, 0);
+    if (m->boundary && !here.inside) {
+        crossings near = crossings_at(m, &ray, t, COINCIDENT);
+        here.inside = near.has_inner_face && near.inside && near.was_inside;
+    }
+    if (is_thin_wall(&here)) {
+        here.inside = true;
+        here.next = nextafterf(t, INFINITY);
+    }
+    if (here.last > -INFINITY && nextafterf(here.last, INFINITY) == t) {
+        crossings before = crossings_at(m, &ray, here.last, 0);
+        here.was_inside |= is_thin_wall(&before);
+        here.faces[0] = here.count > 0 ? here.faces[0] : before.faces[0];
+    }
+    return here;
 }
 
 static __attribute__((noinline)) state mesh_state(const traversal *v, uint32_t at, real t, mask live) {
@@ -22,11 +43,10 @@ static __attribute__((noinline)) state mesh_state(const traversal *v, uint32_t a
     real next = splat(INFINITY);
     for (unsigned lanes = distinct_lanes(live); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        ray_lanes ray = own_ray(v, in, lane, t[lane]);
-        crossings_ahead ahead = count_ahead(data_of(in->shape.as.mesh), &ray);
-        inside = with_lane(inside, lane, ahead.inside ? -1 : 1);
-        was_inside = with_lane(was_inside, lane, ahead.was_inside ? -1 : 1);
-        next = with_lane(next, lane, ahead.next);
+        crossings here = part_crossings(v, in, lane, t[lane]);
+        inside = with_lane(inside, lane, here.inside ? -1 : 1);
+        was_inside = with_lane(was_inside, lane, here.was_inside ? -1 : 1);
+        next = with_lane(next, lane, here.next);
     }
     return (state){sign_set(inside), sign_set(was_inside), next,
                    choose(sign_set(inside * was_inside), splat((float)at), splat(-1))};
@@ -44,15 +64,13 @@ static __attribute__((noinline)) vec3 mesh_normal(const traversal *v, uint32_t a
     real inside = splat(1);
     for (unsigned lanes = distinct_lanes(live); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        ray_lanes ray = own_ray(v, in, lane, t[lane]);
-        crossings_ahead ahead = count_ahead(data_of(in->shape.as.mesh), &ray);
-        rg_hit hit;
-        rg_describe_triangle(&in->shape.as.mesh->arrays, ahead.triangle, &hit);
+        crossings here = part_crossings(v, in, lane, t[lane]);
+        rg_hit hit = hit_on_face(data_of(in->shape.as.mesh), &here, t[lane], here.inside);
         normal = with_lane3(normal, lane, hit.normal);
-        inside = with_lane(inside, lane, ahead.inside ? -1 : 1);
+        inside = with_lane(inside, lane, here.inside ? -1 : 1);
     }
     *entering = sign_set(inside);
-    return face_normal(normalised(turned_back(&in->turn, normal)), v->ray.direction, *entering);
+    return normalised(turned_back(&in->turn, normal));
 }
 
 // A sheet that the ray meets before the solid's answer replaces that.
@@ -62,9 +80,11 @@ static __attribute__((noinline)) void meet_sheets(const rg_composition *whole, c
     real exact = choose(result->exact, splat(-1), splat(1));
     for (unsigned lanes = distinct_lanes(is_supported(*ray)); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        ray_lanes one = {from_lane(ray->origin, lane), from_lane(ray->direction, lane),
-                         splat(ray->tmin[lane]), splat(lesser(result->t, ray->tmax)[lane])};
-        rg_hit hit = trace_one(data_of(whole->sheets), &one, false, in_full, &(uint32_t){0});
+        rg_ray one = {{ray->origin.x[lane], ray->origin.y[lane], ray->origin.z[lane]},
+                      {ray->direction.x[lane], ray->direction.y[lane], ray->direction.z[lane]},
+                      ray->tmin[lane],
+                      lesser(result->t, ray->tmax)[lane]};
+        rg_hit hit = trace_one(data_of(whole->sheets), &one, false, in_full);
         if (hit.status == RG_HIT) {
             result->status = with_lane(result->status, lane, RG_HIT);
             result->t = with_lane(result->t, lane, hit.t);

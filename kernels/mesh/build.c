@@ -7,13 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static float least(float a, float b) {
-    return a < b ? a : b;
-}
-static float most(float a, float b) {
-    return a > b ? a : b;
-}
-
 // Of the vertices that triangles use.
 static rg_box box_of(const rg_mesh_arrays *arrays) {
     rg_vec3 low = arrays->vertices[arrays->corners[0]];
@@ -62,14 +55,11 @@ static void *copy_of(const void *from, size_t bytes, size_t *held) {
 }
 
 static rg_bvh_entry entry_for(const rg_mesh_arrays *arrays, uint32_t triangle, float k) {
-    rg_vec3 a = corner_of_triangle(arrays, triangle, 0);
-    rg_vec3 b = corner_of_triangle(arrays, triangle, 1);
-    rg_vec3 c = corner_of_triangle(arrays, triangle, 2);
-    return (rg_bvh_entry){
-        {least(a.x, least(b.x, c.x)) * k, least(a.y, least(b.y, c.y)) * k, least(a.z, least(b.z, c.z)) * k},
-        triangle,
-        {most(a.x, most(b.x, c.x)) * k, most(a.y, most(b.y, c.y)) * k, most(a.z, most(b.z, c.z)) * k},
-        0};
+    rg_box box = box_of_triangle(arrays, triangle);
+    return (rg_bvh_entry){{box.lower[0] * k, box.lower[1] * k, box.lower[2] * k},
+                          triangle,
+                          {box.upper[0] * k, box.upper[1] * k, box.upper[2] * k},
+                          0};
 }
 
 static void fill_leaf(mesh_data *m, const rg_bvh_entry *entries, uint32_t leaf) {
@@ -162,9 +152,19 @@ void rg_hold_mesh(const rg_mesh *mesh) {
     ((mesh_data *)mesh)->holders++;
 }
 
+void rg_release_roles(mesh_data *m) {
+    free(m->roles);
+    free(m->weights);
+    rg_release_mesh(m->boundary);
+    m->roles = NULL;
+    m->weights = NULL;
+    m->boundary = NULL;
+}
+
 void rg_release_mesh(const rg_mesh *mesh) {
     mesh_data *m = (mesh_data *)mesh;
     if (m && --m->holders == 0) {
+        rg_release_roles(m);
         const void *held[] = {mesh->arrays.vertices,
                               mesh->arrays.corners,
                               mesh->arrays.faces,

@@ -2,7 +2,7 @@
 #ifndef RG_DISTANCE_H
 #define RG_DISTANCE_H
 
-#include "parity.h"
+#include "crossings.h"
 
 // The square of the distance to an edge, and whether the point is clearly on its inner side. What is not
 // clearly so is as near to the edge as rounding can tell.
@@ -75,6 +75,26 @@ INLINE float distance_to_mesh(const mesh_data *m, vec3 p) {
     return sqrtf(w.last_run);
 }
 
+INLINE float world_distance(const mesh_data *m, vec3 point) {
+    return distance_to_mesh(m, times(point, splat(m->prepared.per_unit))) * m->prepared.unit;
+}
+
+// Rounding leaves cracks between inner faces, and the point may be in one. All that is nearer to it than the
+// surface is on its side, so three points vote. They lie along no axis, to be in no crack together.
+static __attribute__((noinline)) float distance_past_inner_faces(const mesh_data *m, vec3 point,
+                                                                 bool in_box) {
+    float distance = world_distance(data_of(m->boundary), point);
+    ray_lanes slanted = {point, splat3((rg_vec3){0.3713907F, 0.5570860F, 0.7427814F})};
+    if (!in_box) {
+        return distance;
+    }
+    bool inside = crossings_at(m, &slanted, 0, 0).inside;
+    if (inside != crossings_at(m, &slanted, 0.4F * distance, 0).inside) {
+        inside = crossings_at(m, &slanted, 0.7F * distance, 0).inside;
+    }
+    return inside ? -distance : distance;
+}
+
 // For a point that fills every lane.
 static __attribute__((noinline)) float signed_distance(const mesh_data *m, vec3 point) {
     const rg_prepared *known = &m->prepared;
@@ -84,9 +104,12 @@ static __attribute__((noinline)) float signed_distance(const mesh_data *m, vec3 
     if (!(to_box < 0x1p26F * known->diagonal)) {
         return to_box;
     }
-    float distance = distance_to_mesh(m, times(point, splat(known->per_unit))) * known->unit;
-    ray_lanes upward = {point, splat3((rg_vec3){0, 0, 1}), splat(0), splat(INFINITY)};
-    return to_box <= 0 && count_ahead(m, &upward).inside ? -distance : distance;
+    if (m->boundary) {
+        return distance_past_inner_faces(m, point, to_box <= 0);
+    }
+    float distance = world_distance(m, point);
+    ray_lanes upward = {point, splat3((rg_vec3){0, 0, 1})};
+    return to_box <= 0 && crossings_at(m, &upward, 0, 0).inside ? -distance : distance;
 }
 
 #endif

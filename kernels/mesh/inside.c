@@ -1,127 +1,138 @@
-// Whether a mesh is closed. Vertices in one place are one vertex, as files such as STL repeat them.
-#include "data.h"
+// Finding a mesh's inside: see inside.h.
+#include "inside.h"
 
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-typedef struct key {
-    uint32_t words[3];
-} key;
-
-// Open addressing over the indices of some keys. It is never more than half full.
-typedef struct key_set {
-    uint32_t *slots; // An index plus one, or 0.
-    size_t mask;
-} key_set;
-
-static key_set new_set(size_t count) {
-    size_t size = 2;
-    while (size < 2 * count) {
-        size *= 2;
-    }
-    return (key_set){calloc(size, sizeof(uint32_t)), size - 1};
+void *rg_new_array(shells *s, size_t count, size_t size) {
+    void *array = calloc(count + 1, size);
+    s->problem = array ? s->problem : NO_ROOM;
+    return array;
 }
 
-// The index of the first key that equals this one.
-static uint32_t first_like(key_set *set, const key *keys, uint32_t index) {
-    const uint32_t *w = keys[index].words;
-    uint64_t hash = ((w[0] * 0x9e3779b97f4a7c15 ^ w[1]) * 0xbf58476d1ce4e5b9 ^ w[2]) * 0x94d049bb133111eb;
-    size_t at = (hash >> 32) & set->mask;
-    while (set->slots[at] && memcmp(&keys[set->slots[at] - 1], w, sizeof(key)) != 0) {
-        at = (at + 1) & set->mask;
+void *rg_with_room(shells *s, void *items, size_t *room, size_t count, size_t size) {
+    if (count <= *room) {
+        return items;
     }
-    set->slots[at] = set->slots[at] ? set->slots[at] : index + 1;
-    return set->slots[at] - 1;
+    void *larger = realloc(items, 2 * count * size);
+    *room = larger ? 2 * count : *room;
+    s->problem = larger ? s->problem : NO_ROOM;
+    return larger;
 }
 
-// Gives each triangle its welded corners, beginning with the least. Returns false if memory runs out.
-static bool weld(const rg_mesh_arrays *arrays, key *triangles) {
-    key *places = calloc(arrays->vertex_count, sizeof *places);
-    uint32_t *welded = calloc(arrays->vertex_count, sizeof *welded);
-    key_set set = new_set(arrays->vertex_count);
-    bool room = places && welded && set.slots;
-    for (uint32_t i = 0; room && i < arrays->vertex_count; i++) {
-        // Adding zero turns -0 into 0.
-        rg_vec3 v = arrays->vertices[i];
-        memcpy(&places[i], (float[]){v.x + 0.0F, v.y + 0.0F, v.z + 0.0F}, sizeof(key));
-        welded[i] = first_like(&set, places, i);
+rounded_plane rg_plane_of(const rg_mesh_arrays *arrays, uint32_t triangle) {
+    wide3 a = widened(corner_of_triangle(arrays, triangle, 0));
+    wide3 b = widened(corner_of_triangle(arrays, triangle, 1));
+    wide3 c = widened(corner_of_triangle(arrays, triangle, 2));
+    wide3 normal = wide_cross(moved(b, a, -1), moved(c, a, -1));
+    wide3 sizes = {fabs(normal.x), fabs(normal.y), fabs(normal.z)};
+    double largest = 0;
+    for (const wide3 *v = (wide3[]){a, b, c}, *end = v + 3; v < end; v++) {
+        double height = wide_dot(sizes, (wide3){fabs(v->x), fabs(v->y), fabs(v->z)});
+        largest = height > largest ? height : largest;
     }
-    for (size_t i = 0; room && i < arrays->triangle_count; i++) {
-        const uint32_t *given = &arrays->corners[3 * i];
-        uint32_t a = welded[given[0]];
-        uint32_t b = welded[given[1]];
-        uint32_t c = welded[given[2]];
-        triangles[i] = a <= b && a <= c ? (key){{a, b, c}} : b <= c ? (key){{b, c, a}} : (key){{c, a, b}};
-    }
-    free(places);
-    free(welded);
-    free(set.slots);
-    return room;
+    return (rounded_plane){normal, 0x1p-22 * largest};
 }
 
-static int by_number(const void *a, const void *b) {
-    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
-// Of one vertex's edges, by their far ends: those that are listed an odd number of times.
-static size_t count_odd(uint32_t *ends, size_t count) {
-    if (count > 32) {
-        qsort(ends, count, sizeof *ends, by_number);
+// The cycle of the triangles as they are given. Where it closes, it is worth testing.
+static void take_given_windings(shells *s) {
+    for (size_t i = 0; i < s->bodies.count; i++) {
+        s->bodies.items[i].keeps_winding = s->bodies.items[i].patch_count > 1;
     }
-    size_t odd = 0;
-    for (size_t i = 0; i < count; i++) {
-        bool is_odd = true;
-        for (size_t earlier = i; earlier-- > 0 && (count <= 32 || ends[earlier] == ends[i]);) {
-            is_odd ^= ends[earlier] == ends[i];
-        }
-        odd = is_odd ? odd + 1 : odd - 1;
-    }
-    return odd;
-}
-
-// Each edge is listed under its lesser end. Returns SIZE_MAX if memory runs out.
-static size_t count_open_edges(const key *triangles, size_t count, size_t vertex_count) {
-    uint32_t *starts = calloc(vertex_count + 1, sizeof *starts);
-    uint32_t *ends = calloc(3 * count, sizeof *ends);
-    size_t open = starts && ends ? 0 : SIZE_MAX;
-    for (int filling = 0; filling < 2 && open == 0; filling++) {
-        for (size_t i = 0; i < 3 * count; i++) {
-            uint32_t a = triangles[i / 3].words[i % 3];
-            uint32_t b = triangles[i / 3].words[(i + 1) % 3];
-            if (a != b && filling) {
-                ends[--starts[a < b ? a : b]] = a < b ? b : a;
-            } else if (a != b) {
-                starts[a < b ? a : b]++;
-            }
-        }
-        for (size_t i = 0; i < vertex_count && !filling; i++) {
-            starts[i + 1] += starts[i];
+    for (uint32_t i = 0; i < s->arrays->triangle_count; i++) {
+        const linked_triangle *t = &s->triangles[i];
+        if (t->original != NONE) {
+            s->mesh->roles[i] = (triangle_role){t->net_copies, body_of(s, i)};
+            s->bodies.items[body_of(s, i)].keeps_winding &= !t->is_unbalanced;
+            s->bodies.items[body_of(s, i)].has_open_edge |= t->has_open_edge;
         }
     }
-    for (size_t i = 0; i < vertex_count && open != SIZE_MAX; i++) {
-        open += count_odd(ends + starts[i], starts[i + 1] - starts[i]);
-    }
-    free(starts);
-    free(ends);
-    return open;
 }
 
-// A repeated triangle becomes a point, which has no edges.
-static bool drop_repeats(mesh_data *m, key *triangles) {
-    size_t count = m->shown.arrays.triangle_count;
-    key_set set = new_set(count);
-    bool *repeated = calloc(count, sizeof *repeated);
-    bool room = set.slots && repeated;
-    for (uint32_t i = 0; room && i < count; i++) {
-        repeated[i] = first_like(&set, triangles, i) != i;
-        triangles[i] = repeated[i] ? (key){{0}} : triangles[i];
+typedef struct volume {
+    double sixfold, rounding; // What rounding the corners can have made of none is 3/4 of the second.
+    wide3 apex;
+    bool has_apex;
+} volume;
+
+// The coefficient of a body of one patch becomes 1 if that faces outward, -1 if inward, and 0 if it is flat.
+static void orient_lone_patches(shells *s) {
+    volume *volumes = rg_new_array(s, s->bodies.count, sizeof *volumes);
+    for (uint32_t i = 0; volumes && i < s->arrays->triangle_count; i++) {
+        if (is_original(s, i)) {
+            volume *v = &volumes[body_of(s, i)];
+            wide3 corner = widened(corner_of_triangle(s->arrays, i, 0));
+            v->apex = v->has_apex ? v->apex : corner;
+            v->has_apex = true;
+            rounded_plane plane = rg_plane_of(s->arrays, i);
+            v->sixfold += s->triangles[i].turn * wide_dot(plane.normal, moved(corner, v->apex, -1));
+            v->rounding += plane.rounding;
+        }
     }
-    for (size_t slot = 0; room && slot < count; slot++) {
-        m->triangles[slot] |= repeated[m->triangles[slot] & ~REPEATED] ? REPEATED : 0;
+    for (mesh_patch *p = s->patches.items; volumes && p < s->patches.items + s->patches.count; p++) {
+        const volume *v = &volumes[p->body];
+        if (s->bodies.items[p->body].patch_count == 1 && p->coefficient != 0) {
+            p->coefficient = (v->sixfold > v->rounding) - (v->sixfold < -v->rounding);
+        }
     }
-    free(set.slots);
-    free(repeated);
-    return room;
+    free(volumes);
+}
+
+static bool needs_cycle(const shells *s, uint32_t triangle) {
+    return is_original(s, triangle) && !s->bodies.items[body_of(s, triangle)].keeps_winding;
+}
+
+static void take_cycle(shells *s) {
+    rg_choose_cycle(s);
+    for (uint32_t i = 0; i < s->arrays->triangle_count && !s->problem; i++) {
+        const linked_triangle *t = &s->triangles[i];
+        if (needs_cycle(s, i) && !t->is_two_sided && s->patches.items[t->patch].coefficient == 0) {
+            s->problem = s->open_edges > 0 ? OPEN : ONE_SIDED;
+        }
+    }
+    orient_lone_patches(s);
+    for (uint32_t i = 0; i < s->arrays->triangle_count && !s->problem; i++) {
+        if (needs_cycle(s, i)) {
+            s->mesh->roles[i].coefficient =
+                s->triangles[i].turn * s->patches.items[s->triangles[i].patch].coefficient;
+        }
+    }
+}
+
+static void face_as_lone_patch(shells *s) {
+    int outward = s->patches.count > 0 ? s->patches.items[0].coefficient : 0;
+    s->problem = outward != 0 ? NULL : NO_VOLUME;
+    for (size_t i = 0; i < s->arrays->triangle_count; i++) {
+        s->mesh->roles[i].outward = (int8_t)(outward * s->triangles[i].turn);
+    }
+}
+
+static void find_roles(shells *s) {
+    rg_find_patches(s);
+    s->mesh->roles = rg_new_array(s, s->arrays->triangle_count, sizeof *s->mesh->roles);
+    if (s->problem) {
+        return;
+    }
+    take_given_windings(s);
+    if (s->patches.count > 1) {
+        rg_cut_pieces(s);
+        rg_trust_windings(s);
+    }
+    if (!s->problem) {
+        take_cycle(s);
+    }
+    if (!s->problem) {
+        (s->patches.count > 1 ? rg_find_sides : face_as_lone_patch)(s);
+    }
+}
+
+// Whether role_of() gives the same without the roles. A triangle with two corners in one place is never hit.
+static bool is_ordinary(const shells *s) {
+    bool ordinary = s->patches.count == 1;
+    for (size_t i = 0; i < s->arrays->triangle_count && ordinary; i++) {
+        ordinary = s->triangles[i].original == NONE || s->mesh->roles[i].coefficient == 1;
+    }
+    return ordinary;
 }
 
 bool rg_find_inside(rg_shape *mesh) {
@@ -129,11 +140,30 @@ bool rg_find_inside(rg_shape *mesh) {
         return false;
     }
     mesh_data *m = (mesh_data *)mesh->as.mesh;
-    const rg_mesh_arrays *arrays = &m->shown.arrays;
-    key *triangles = calloc(arrays->triangle_count, sizeof *triangles);
-    bool room = triangles && weld(arrays, triangles) && drop_repeats(m, triangles);
-    m->shown.open_edges =
-        room ? count_open_edges(triangles, arrays->triangle_count, arrays->vertex_count) : SIZE_MAX;
-    free(triangles);
-    return m->shown.has_inside = m->shown.open_edges == 0;
+    if (m->shown.has_inside) {
+        return true;
+    }
+    size_t count = m->shown.arrays.triangle_count;
+    // A step is about one test of a box or a triangle. Shells that meet as those of real models do take a few
+    // hundred for each triangle.
+    shells s = {m, &m->shown.arrays, .steps_left = (1 << 30) + (1 << 14) * (int64_t)count};
+    rg_match_edges(&s);
+    s.problem = s.has_rim ? OPEN : s.problem;
+    if (!s.problem) {
+        find_roles(&s);
+    }
+    if (s.problem || is_ordinary(&s)) {
+        rg_release_roles(m);
+    }
+    m->shown.bytes += (m->roles ? count * sizeof *m->roles : 0) +
+                      (m->weights ? s.bodies.count * sizeof *m->weights : 0) +
+                      (m->boundary ? m->boundary->bytes : 0);
+    m->shown.open_edges = s.problem ? s.open_edges : 0;
+    m->shown.why_no_inside = s.problem;
+    void *held[] = {s.triangles,    s.junctions.items, s.patches.items,
+                    s.bodies.items, s.regions,         s.pieces.items};
+    for (size_t i = 0; i < sizeof held / sizeof *held; i++) {
+        free(held[i]);
+    }
+    return m->shown.has_inside = !s.problem;
 }

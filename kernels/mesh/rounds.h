@@ -6,8 +6,8 @@
 #define RG_ROUNDS_H
 
 #include "batch_arrays.h"
+#include "hits.h"
 #include "store_answer.h"
-#include "visits.h"
 
 enum { ROUND_RAYS = 128, CACHED_TRIANGLES = 12000 };
 
@@ -39,29 +39,33 @@ INLINE void fetch(const void *from, size_t lines) {
 // Lists are made in loops of their own. Where a store goes must not wait for a visit, or the next visit's
 // loads would wait too.
 INLINE void visit_leaves(block_of_ways *b, const mesh_data *m, const ray_list *at_leaf, size_t count,
-                         bool any_will_do) {
+                         search sought) {
     for (size_t i = 0; i < count; i++) {
         way w = way_of(b, at_leaf->rays[i]);
-        test_leaf(&w, m, any_will_do, &b->hits[i]);
+        test_leaf(&w, m, sought, &b->hits[i]);
     }
     ray_list closer;
     size_t closer_count = 0;
-    for (size_t i = 0; i < count && !any_will_do; i++) {
+    for (size_t i = 0; i < count && sought != ANY_HIT; i++) {
         closer.rays[closer_count] = (uint8_t)i;
         closer_count += b->hits[i].hit != 0;
     }
     for (size_t i = 0; i < closer_count; i++) {
         size_t ray = at_leaf->rays[closer.rays[i]];
         way w = way_of(b, ray);
-        take_nearest(&w, w.next, &b->hits[closer.rays[i]]);
+        take_nearest(&w, w.next, &b->hits[closer.rays[i]], sought);
         b->ways[ray].t = w.t;
         b->ways[ray].last_run = w.last_run;
         b->ways[ray].slot = w.slot;
         b->ways[ray].depth = w.depth;
+        if (sought == NEAREST_AND_TIES) {
+            b->ways[ray].tie_limit = w.tie_limit;
+            b->ways[ray].runner_up = w.runner_up;
+        }
     }
     for (size_t i = 0; i < count; i++) {
         way *w = &b->ways[at_leaf->rays[i]];
-        if (any_will_do) {
+        if (sought == ANY_HIT) {
             stop_if_hit(w, &b->hits[i]);
         }
         w->next = w->stack->children[--w->depth];
@@ -89,8 +93,7 @@ INLINE void sort_out(const block_of_ways *b, const uint8_t *rays, size_t count, 
     }
 }
 
-INLINE void run_rounds(block_of_ways *b, const mesh_data *m, ray_list *at_node, size_t nodes,
-                       bool any_will_do) {
+INLINE void run_rounds(block_of_ways *b, const mesh_data *m, ray_list *at_node, size_t nodes, search sought) {
     bool fetches = m->shown.arrays.triangle_count > CACHED_TRIANGLES;
     ray_list at_leaf;
     for (size_t leaves = 0; nodes + leaves > 0;) {
@@ -103,12 +106,28 @@ INLINE void run_rounds(block_of_ways *b, const mesh_data *m, ray_list *at_node, 
             for (size_t i = 0; i < leaves && fetches; i++) {
                 fetch(m->coordinates + 9 * (size_t)leaf_first(b->ways[at_leaf.rays[i]].next), 9);
             }
-            visit_leaves(b, m, &at_leaf, count = leaves, any_will_do);
+            visit_leaves(b, m, &at_leaf, count = leaves, sought);
             leaves = 0;
             sort_out(b, at_leaf.rays, count, at_node, &nodes, &at_leaf, &leaves);
         }
         for (size_t i = 0; i < nodes && fetches; i++) {
             fetch(&m->tree.nodes[b->ways[at_node->rays[i]].next], 7);
+        }
+    }
+}
+
+static __attribute__((noinline)) void store_hits_on_solid(const block_of_ways *b, const mesh_data *m,
+                                                          const rg_rays *rays, size_t begin, size_t count,
+                                                          rg_hits hits) {
+    for (size_t i = 0, at = begin; i < count; i++, at++) {
+        const way *w = &b->ways[i];
+        if (needs_solid(w, m)) {
+            rg_ray ray = {{rays->ox[at], rays->oy[at], rays->oz[at]},
+                          {rays->dx[at], rays->dy[at], rays->dz[at]},
+                          OWN(w, tmin)[0],
+                          OWN(w, tmax)[0]};
+            rg_hit hit = hit_on_solid(w, m, &ray);
+            store_one_answer(&hits, at, &hit);
         }
     }
 }
@@ -135,10 +154,14 @@ static void trace_block(const mesh_data *given, const rg_rays *rays, size_t begi
         }
     }
     bool in_full = wants_normal(&hits) || hits.primitive;
-    if (!in_full && !hits.t && !hits.entering) {
-        run_rounds(&b, &m, &live, live_count, true);
+    bool wants_side = in_full || hits.entering;
+    search sought = search_for(given, !wants_side && !hits.t, wants_side);
+    if (sought == ANY_HIT) {
+        run_rounds(&b, &m, &live, live_count, ANY_HIT);
+    } else if (sought == NEAREST_HIT) {
+        run_rounds(&b, &m, &live, live_count, NEAREST_HIT);
     } else {
-        run_rounds(&b, &m, &live, live_count, false);
+        run_rounds(&b, &m, &live, live_count, NEAREST_AND_TIES);
     }
     for (size_t i = 0; i < count; i++) {
         bool valid = supported[i / LANES] >> i % LANES & 1;
@@ -146,6 +169,9 @@ static void trace_block(const mesh_data *given, const rg_rays *rays, size_t begi
                      : in_full ? hit_of_way(&b.ways[i], given, true)
                                : hit_of_way(&b.ways[i], given, false);
         store_one_answer(&hits, begin + i, &hit);
+    }
+    if (sought == NEAREST_AND_TIES) {
+        store_hits_on_solid(&b, given, rays, begin, count, hits);
     }
 }
 

@@ -3,6 +3,7 @@
 #ifndef RG_VISITS_H
 #define RG_VISITS_H
 
+#include "bvh/slots.h"
 #include "data.h"
 #include "shear.h"
 
@@ -66,13 +67,17 @@ typedef struct waiting {
 // No child is the root.
 enum { NOWHERE = 0, NO_SLOT = INT32_MAX };
 
+// A tie is a second hit so near the first that rounding may have put them in the wrong order.
+typedef enum search { ANY_HIT, NEAREST_HIT, NEAREST_AND_TIES } search;
+
 typedef struct way {
     const readied *ray;
     waiting *stack;
     int lane;
     uint32_t depth, next;
-    float t, last_run; // Of the nearest hit so far, or of the interval's end.
-    uint32_t slot;     // Of that hit, with the top bit set if it is entering; or NO_SLOT.
+    float t, last_run;          // Of the nearest hit so far, or of the interval's end.
+    uint32_t slot;              // Of that hit, with the top bit set if it is entering; or NO_SLOT.
+    float tie_limit, runner_up; // Only for ties: how far on they lie, and the t of the next nearest hit.
 } way;
 
 // A single call's ray fills every lane already.
@@ -81,7 +86,8 @@ typedef struct way {
 
 INLINE way begin_way(const readied *ray, int lane, waiting *stack) {
     way w = {ray, stack, lane, 1, .slot = NO_SLOT};
-    w.t = OWN(&w, tmax)[0];
+    w.t = w.tie_limit = OWN(&w, tmax)[0];
+    w.runner_up = INFINITY;
     w.last_run = w.t * OWN(&w, run_per_t)[0];
     stack->children[0] = NOWHERE;
     stack->runs[0] = -INFINITY;
@@ -193,16 +199,17 @@ typedef struct leaf_hits {
     unsigned hit, entering; // One bit for each.
 } leaf_hits;
 
-INLINE void test_leaf(const way *w, const mesh_data *m, bool any_will_do, leaf_hits *hits) {
+INLINE void test_leaf(const way *w, const mesh_data *m, search sought, leaf_hits *hits) {
     leaf_rows rows = rows_of_leaf(m, w->next, OWN_NUMBER(w, longest_axis));
     unsigned hit = 0;
     unsigned entering = 0;
+    real limit = splat(sought == NEAREST_AND_TIES ? w->tie_limit : w->t);
     size_t at = 0;
     do {
         crossing found = cross_leaf(w, &rows, at).found;
-        hit |= lane_bits(found.hit & below(OWN(w, tmin), found.t) & below(found.t, splat(w->t))) << at;
+        hit |= lane_bits(found.hit & below(OWN(w, tmin), found.t) & below(found.t, limit)) << at;
         entering |= lane_bits(found.entering) << at;
-        if (!any_will_do) {
+        if (sought != ANY_HIT) {
             store(hits->t + at, found.t);
         }
     } while (LANES < BVH_WIDTH && (at += LANES) < rows.count);
@@ -210,8 +217,30 @@ INLINE void test_leaf(const way *w, const mesh_data *m, bool any_will_do, leaf_h
     hits->entering = entering;
 }
 
-INLINE void take_nearest(way *w, uint32_t leaf, const leaf_hits *hits) {
+// Each t is rounded by up to 4u of that of its triangle's farthest corner, which is under 2 units further
+// along the ray's longest axis. Ties reach twice as far as two such errors.
+INLINE void watch_for_ties(way *w, const leaf_hits *hits, int lane) {
+    float t = hits->t[lane];
+    w->tie_limit = least(w->tie_limit, t + 0x1p-20F * (fabsf(t) + 2 * fabsf(OWN(w, t_per_z)[0])));
+    w->runner_up = least(w->runner_up, most(t, w->t));
+    unsigned others = hits->hit & ~(1U << lane);
+    if (others && others & slots_at_most(hits->t, w->tie_limit)) {
+        w->runner_up = t;
+    }
+}
+
+INLINE bool is_tied(const way *w) {
+    return w->runner_up <= w->tie_limit;
+}
+
+INLINE void take_nearest(way *w, uint32_t leaf, const leaf_hits *hits, search sought) {
     int lane = __builtin_ctz(hits->hit & (hits->hit - 1) ? lowest_of_sixteen(hits->t, hits->hit) : hits->hit);
+    if (sought == NEAREST_AND_TIES) {
+        watch_for_ties(w, hits, lane);
+        if (hits->t[lane] >= w->t) {
+            return;
+        }
+    }
     w->t = hits->t[lane];
     w->slot = (leaf_first(leaf) + (uint32_t)lane) | hits->entering >> lane << 31;
     w->last_run = w->t * OWN(w, run_per_t)[0];
@@ -225,52 +254,29 @@ INLINE void stop_if_hit(way *w, const leaf_hits *hits) {
     w->depth = ((w->depth - 1) & missed) + 1;
 }
 
-INLINE void visit_leaf(way *w, const mesh_data *m, bool any_will_do) {
+INLINE void visit_leaf(way *w, const mesh_data *m, search sought) {
     leaf_hits hits;
-    test_leaf(w, m, any_will_do, &hits);
-    if (any_will_do) {
+    test_leaf(w, m, sought, &hits);
+    if (sought == ANY_HIT) {
         stop_if_hit(w, &hits);
     } else if (hits.hit) {
-        take_nearest(w, w->next, &hits);
+        take_nearest(w, w->next, &hits, sought);
     }
     w->next = w->stack->children[--w->depth];
 }
 
 // For a ray that fills every lane. Returns how many visits it took.
-INLINE uint32_t go_all_the_way(way *w, const mesh_data *m, bool any_will_do) {
+INLINE uint32_t go_all_the_way(way *w, const mesh_data *m, search sought) {
     uint32_t visits = 0;
     do {
         if (w->next & BVH_LEAF) {
-            visit_leaf(w, m, any_will_do);
+            visit_leaf(w, m, sought);
         } else {
             visit_node(w, &m->tree.nodes[w->next]);
         }
         visits++;
     } while (w->next != NOWHERE);
     return visits;
-}
-
-INLINE rg_hit hit_of_way(const way *w, const mesh_data *m, bool in_full) {
-    bool hit = w->slot != NO_SLOT;
-    rg_hit answer = {hit ? RG_HIT : RG_MISS, (float[]){INFINITY, w->t}[hit], .entering = w->slot >> 31,
-                     .exact = hit};
-    if (in_full && hit) {
-        rg_describe_triangle(&m->shown.arrays, m->triangles[w->slot & NO_SLOT] & ~REPEATED, &answer);
-    }
-    return answer;
-}
-
-INLINE rg_hit trace_one(const mesh_data *m, const ray_lanes *ray, bool any_will_do, bool in_full,
-                        uint32_t *visits) {
-    if (!any(is_supported(*ray))) {
-        return (rg_hit){.status = RG_INVALID, .t = NAN};
-    }
-    readied ready;
-    make_ready(&ready, m, ray);
-    waiting stack;
-    way w = begin_way(&ready, -1, &stack);
-    *visits = go_all_the_way(&w, m, any_will_do);
-    return hit_of_way(&w, m, in_full);
 }
 
 #endif

@@ -29,7 +29,8 @@ typedef struct chart {
 // Triangles, a ball, or a shape for its ordinary query. Its primitives have the ids from `first_id` on.
 typedef struct source {
     rg_mesh_arrays mesh;
-    const float *ball; // The centre and the radius.
+    const struct triangle_role *roles; // The mesh's, or NULL if it is taken as it is wound.
+    const float *ball;                 // The centre and the radius.
     rg_shape *shape;
     bool owns_shape;
     bool is_solid_part; // A mesh that is entered whichever way it faces, and is one primitive.

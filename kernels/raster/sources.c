@@ -9,8 +9,17 @@
 
 static const uint32_t ONE_TRIANGLE[] = {0, 1, 2};
 
+static source source_for_mesh(const rg_mesh *mesh) {
+    return (source){mesh->arrays, data_of(mesh)->roles};
+}
+
+// Only the ordinary query can tell which parts of them a ray passes through.
+static bool has_inner_faces(const rg_mesh *mesh) {
+    return data_of(mesh)->boundary != NULL;
+}
+
 static source source_for(const rg_shape *shape) {
-    return shape->kind == RG_MESH       ? (source){.mesh = shape->as.mesh->arrays}
+    return shape->kind == RG_MESH && !has_inner_faces(shape->as.mesh) ? source_for_mesh(shape->as.mesh)
            : shape->kind == RG_TRIANGLE ? (source){.mesh = {(const rg_vec3 *)(const void *)shape->as.numbers,
                                                             3, ONE_TRIANGLE, 1, NULL}}
            : shape->kind == RG_SPHERE   ? (source){.ball = shape->as.numbers}
@@ -49,12 +58,13 @@ static bool add_part(job *j, const rg_node *node, uint32_t primitive) {
 }
 
 bool rg_list_sources(job *j, const rg_shape *shape, bool starts_at_eye) {
-    bool apart = starts_at_eye && is_union_seen_from_outside(shape, j->chart.view.eye);
     const rg_composition *whole = shape->as.composition;
+    bool apart = starts_at_eye && is_union_seen_from_outside(shape, j->chart.view.eye) &&
+                 !(whole->sheets && has_inner_faces(whole->sheets));
     j->sources = calloc(apart ? whole->root.part_count + 2 : 2, sizeof *j->sources);
     bool listed_all = j->sources != NULL;
     if (listed_all && (!apart || whole->sheets)) {
-        j->sources[j->source_count++] = apart ? (source){.mesh = whole->sheets->arrays} : source_for(shape);
+        j->sources[j->source_count++] = apart ? source_for_mesh(whole->sheets) : source_for(shape);
     }
     for (uint32_t i = 0, at = 1; apart && listed_all && i < whole->root.part_count;
          i++, at = whole->tape->code[at].end) {
@@ -97,9 +107,12 @@ rg_hit rg_describe_pixel(const job *j, uint32_t id, const rg_ray *ray, float t) 
     rg_describe_triangle(&from->mesh, id - from->first_id, &hit);
     hit.entering = wide_dot(widened(hit.normal), widened(ray->direction)) < 0;
     if (from->is_solid_part) {
-        hit.normal = hit.entering ? hit.normal : (rg_vec3){-hit.normal.x, -hit.normal.y, -hit.normal.z};
-        hit.entering = true;
         hit.primitive = from->primitive;
     }
-    return hit;
+    // A part is seen from outside, and so is a wall with no thickness.
+    int outward = from->roles ? from->roles[id - from->first_id].outward : 1;
+    if (from->is_solid_part || outward == 0) {
+        return hit.entering ? hit : turned_over(hit);
+    }
+    return outward < 0 ? turned_over(hit) : hit;
 }

@@ -1,6 +1,7 @@
 // A triangle mesh. Rays go their own ways in its tree, so its single calls use the widest vectors too.
 #include "bvh/slots.h"
 #include "mesh/distance.h"
+#include "mesh/hits.h"
 
 INLINE real value_of_lanes(const rg_shape *shape, vec3 point, mask live) {
     real value = splat(0);
@@ -29,35 +30,30 @@ INLINE real convex_reach(const rg_shape *shape, vec3 point) {
 }
 
 #ifdef EXPORT_BATCH
+#include "mesh/next_hit.h"
 #include "mesh/rounds.h"
 
-INLINE rg_hit trace_single(const rg_shape *shape, const rg_ray *ray, bool any_will_do, bool in_full,
-                           uint32_t *visits) {
-    ray_lanes lanes = one_ray(ray);
-    return trace_one(data_of(shape->as.mesh), &lanes, any_will_do, in_full, visits);
-}
-
 static rg_hit first_hit(const rg_shape *shape, const rg_ray *ray) {
-    return trace_single(shape, ray, false, true, &(uint32_t){0});
+    return trace_one(data_of(shape->as.mesh), ray, false, true);
 }
 
 static float first_t(const rg_shape *shape, const rg_ray *ray) {
-    return trace_single(shape, ray, false, false, &(uint32_t){0}).t;
+    return trace_one(data_of(shape->as.mesh), ray, false, false).t;
 }
 
 static rg_status any_hit(const rg_shape *shape, const rg_ray *ray) {
-    return trace_single(shape, ray, true, false, &(uint32_t){0}).status;
+    return trace_one(data_of(shape->as.mesh), ray, true, false).status;
 }
 
-const single_routines EXPORTED(mesh, wide_single, VARIANT) = {first_hit, first_t, .any_hit = any_hit};
+const single_routines EXPORTED(mesh, wide_single, VARIANT) = {first_hit, first_t, .any_hit = any_hit,
+                                                              .next_hit = next_hit};
 #endif
 
 #ifdef EXPORT_PREPARE
 uint32_t rg_count_visits(const rg_shape *mesh, const rg_ray *ray) {
     uint32_t visits = 0;
-    ray_lanes lanes = one_ray(ray);
     if (mesh->kind == RG_MESH) {
-        trace_one(data_of(mesh->as.mesh), &lanes, false, false, &visits);
+        trace_by(data_of(mesh->as.mesh), ray, NEAREST_HIT, false, &visits);
     }
     return visits;
 }

@@ -1,5 +1,7 @@
 #include "enclose.h"
 
+#include "oracle/mesh/shells.h"
+
 #include "oracle/oracle.h"
 
 static const double HUGE_VALUE = 1e60;
@@ -86,9 +88,22 @@ static void note_if_nearby(const inquiry *q, const part *p, num value, num reach
     }
 }
 
+static bool has_flat_wall(const part *p, const body *b) {
+    if (p->node->kind == RG_MESH) {
+        return b->mesh->solid->thinnest == 0;
+    }
+    return p->node->kind == RG_BOX && within(least(b->corner.x, least(b->corner.y, b->corner.z)), 0);
+}
+
 static num leaf_range(const inquiry *q, const part *p, const place *at, int push, ends wanted) {
     body room;
     const body *b = body_of(p, &room);
+    // Faces that coincide only to within rounding move apart, as far as each can.
+    if (p->node->kind == RG_MESH && push > 0 && !at->in_marched_part) {
+        room = *b;
+        room.has_cracks = true;
+        b = &room;
+    }
     const geometry *shape = b->geometry;
     vec from = into_frame(b, minus(at->from, b->anchor));
     vec to = at->is_point ? from : into_frame(b, minus(at->to, b->anchor));
@@ -103,8 +118,7 @@ static num leaf_range(const inquiry *q, const part *p, const place *at, int push
         range = hull(low_end(floor), high_end(ceiling));
     }
     range = mul(range, at->scale);
-    if (q->flat_growth > 0 && p->node->kind == RG_BOX &&
-        within(least(b->corner.x, least(b->corner.y, b->corner.z)), 0)) {
+    if (q->flat_growth > 0 && has_flat_wall(p, b)) {
         range = sub(range, exact(q->flat_growth));
     }
     place own = *at;

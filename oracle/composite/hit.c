@@ -59,6 +59,7 @@ static bool find_sheet(hearing *h, const part *p, double t, int wall, sheet *s) 
     }
     s->at = place_for(p, &in_world);
     s->body = *body_of(p, &s->body);
+    s->body.has_cracks = true;
     s->reach = divide(leaf_epsilon(&h->inquiry, &s->body, &s->at), s->at.scale);
     if (wall < 0 || !grow_body(&s->body, p->node->kind, divide(level, s->at.scale))) {
         return false;

@@ -1,6 +1,7 @@
 #include "parts.h"
 
 #include "bounds.h"
+#include "oracle/mesh/shells.h"
 #include "oracle/rules/attempt.h"
 
 #include <stdio.h>
@@ -348,6 +349,9 @@ static double own_thickness(const rg_node *node) {
     const rg_definition *leaf = &node->as.leaf;
     if (node->operation == RG_ANNULUS) {
         return 2.0 * node->as.annulus.half_thickness;
+    }
+    if (node->operation == RG_LEAF && node->kind == RG_MESH && !rg_is_sheet(node)) {
+        return index_of(leaf->mesh)->solid->thinnest;
     }
     bool is_box = node->kind == RG_BOX || node->kind == RG_ROUNDED_BOX;
     bool has_ends = node->kind == RG_CYLINDER || node->kind == RG_ROUNDED_CYLINDER || node->kind == RG_CONE;

@@ -25,6 +25,9 @@ static bool surely_crosses(hearing *alone, const part *wall, double from, double
     vec direction = into_frame(b, minus(at.to, at.from));
     line through = {into_frame(b, minus(at.from, b->anchor)), direction, norm(direction)};
     num epsilon = divide(leaf_epsilon(&alone->inquiry, b, &at), at.scale);
+    if (b->geometry->crossing_depth) {
+        return is_positive(sub(b->geometry->crossing_depth(b, &through), epsilon));
+    }
     return is_positive(sub(b->geometry->outline_depth(b, &through, scaled(epsilon, 0x1p-10)), epsilon));
 }
 

@@ -31,10 +31,82 @@ static void judge_passing(trial *c, const survey *s, double from, double to, fau
     }
 }
 
+// Where a point is on inner facets, whether shells may abut there.
+typedef struct meeting {
+    bool has_second_face; // Beside the facets of one plane of one patch, each given once.
+    bool is_buried;       // In the bodies that have no facet there.
+} meeting;
+
+static bool is_nearly_parallel(const facet *a, const facet *b) {
+    vec first = cross(edge_of(a, 0), edge_of(a, 1));
+    vec second = cross(edge_of(b, 0), edge_of(b, 1));
+    return estimate(absolute(dot(first, second))) >= 0.999 * estimate(mul(norm(first), norm(second)));
+}
+
+static bool is_second_face(const survey *s, const facet *first, const facet *f) {
+    const shell_facet *role = role_in(s->index, f);
+    bool is_partition =
+        s->solid->facets[role->body].has_odd_edge && !s->solid->facets[role->patch].is_exposed;
+    return role->has_copies || is_partition || role->patch != role_in(s->index, first)->patch ||
+           !is_nearly_parallel(first, f);
+}
+
+static meeting meeting_at(const survey *s, double t) {
+    enum { MOST_BODIES = 64 };
+    uint32_t bodies[MOST_BODIES];
+    size_t count = 0;
+    meeting found = {false, false};
+    vec point = point_at(s->ray, exact(t));
+    const facet *first = NULL;
+    for (const sighting *seen = s->sightings; seen < s->sightings + s->count && count < MOST_BODIES; seen++) {
+        if (may_touch(s, seen, &point)) {
+            first = first ? first : seen->facet;
+            found.has_second_face |= is_second_face(s, first, seen->facet);
+            bodies[count] = role_in(s->index, seen->facet)->body;
+            count += !is_among(bodies[count], bodies, count);
+        }
+    }
+    found.is_buried = count < MOST_BODIES && is_in_mesh(s->index, &point, bodies, count);
+    return found;
+}
+
+static bool is_wall(meeting found) {
+    return found.has_second_face && !found.is_buried;
+}
+
+// A kernel that knows only triangles may stop at any of them. A bare t does not say that it knows more.
+static bool speaks_of_solid(const trial *c, const survey *s, const answer *given) {
+    return s->solid && !c->rules->meshes_as_wound && (given->has & (HAS_NORMAL | HAS_ENTERING));
+}
+
+// Whether the answer may take the outside to be where the facet's normal points (sign 1), or behind it (-1).
+static bool may_face(const trial *c, const survey *s, const facet *f, const answer *given, int sign) {
+    if (!s->solid || (sign > 0 && !speaks_of_solid(c, s, given))) {
+        return sign > 0;
+    }
+    const shell_facet *role = role_in(s->index, f);
+    return role->outward != -sign || (role->has_inner_part && meeting_at(s, given->hit.t).has_second_face);
+}
+
 // The least figures among the facets near the hit: for being there, for being the named one too, and so on.
 typedef struct fit {
     num place, named, located, normal, facing;
 } fit;
+
+static void try_claim(const survey *s, const sighting *seen, const answer *given, int sign, num figure,
+                      fit *best) {
+    int facing = given->has & HAS_ENTERING ? sign * (1 - 2 * given->hit.entering) : 0;
+    vec normal = exact3(given->has & HAS_NORMAL ? given->hit.normal : (rg_vec3){0});
+    claim claimed = {given->has & HAS_NORMAL, sign < 0 ? reversed(normal) : normal,
+                     s->ignores_backs ? -1 : facing};
+    num whole = most(figure, divide(facet_movement(seen->facet, s->ray, &claimed), seen->unit));
+    best->facing = least(best->facing, whole);
+    claimed.facing = 0;
+    best->normal = least(
+        best->normal, within(whole, ERROR_LIMIT)
+                          ? whole
+                          : most(figure, divide(facet_movement(seen->facet, s->ray, &claimed), seen->unit)));
+}
 
 static void try_facet(const trial *c, const survey *s, const sighting *seen, const answer *given,
                       const vec *point, fit *best) {
@@ -50,17 +122,11 @@ static void try_facet(const trial *c, const survey *s, const sighting *seen, con
             most(figure, divide(barycentric_distance(seen->facet->corners, c->given, given), seen->unit));
     }
     best->located = least(best->located, figure);
-    int facing = given->has & HAS_ENTERING ? (given->hit.entering ? -1 : 1) : 0;
-    claim claimed = {given->has & HAS_NORMAL,
-                     exact3(given->has & HAS_NORMAL ? given->hit.normal : (rg_vec3){0}),
-                     s->ignores_backs ? -1 : facing};
-    num whole = most(figure, divide(facet_movement(seen->facet, s->ray, &claimed), seen->unit));
-    best->facing = least(best->facing, whole);
-    claimed.facing = 0;
-    best->normal = least(
-        best->normal, within(whole, ERROR_LIMIT)
-                          ? whole
-                          : most(figure, divide(facet_movement(seen->facet, s->ray, &claimed), seen->unit)));
+    for (int sign = 1; sign >= -1 && !within(best->facing, ERROR_LIMIT); sign -= 2) {
+        if (may_face(c, s, seen->facet, given, sign)) {
+            try_claim(s, seen, given, sign, figure, best);
+        }
+    }
 }
 
 static fault first_broken_rule(const survey *s, const fit *best) {
@@ -98,22 +164,37 @@ static void judge_hit(trial *c, const survey *s, const answer *given) {
     if (!exceeds(best.place, ERROR_LIMIT)) {
         charge_if_broken(c, first_broken_rule(s, &best), best.facing);
     }
+    if (speaks_of_solid(c, s, given) && s->solid->boundary && !exceeds(best.place, ERROR_LIMIT)) {
+        const facet *unused = NULL;
+        num depth = divide(depth_past_facets(c->body, &point, &unused), exact(s->unit));
+        if (!within(depth, ERROR_LIMIT) && !is_wall(meeting_at(s, given->hit.t))) {
+            charge(c, FAULT_OFF_SURFACE, depth);
+        }
+    }
     if (given->has & HAS_NORMAL) {
         charge_if_broken(c, FAULT_NORMAL, normal_length_figure(exact3(given->hit.normal)));
     }
 }
 
-// Inside is a ray whose first crossing is from the back.
+// Inside is a ray whose first crossing is from the back, unless the solid itself is asked.
 static void note_start(trial *c, const survey *s, double from) {
     double first = INFINITY;
     c->side = 1;
     for (const sighting *seen = s->sightings; seen < s->sightings + s->count; seen++) {
         if (seen->passage.crosses && low(seen->passage.t) > from && low(seen->passage.t) < first) {
             first = low(seen->passage.t);
-            c->side = -seen->passage.facing;
+            bool is_inward = s->solid && role_in(s->index, seen->facet)->outward < 0;
+            c->side = is_inward ? seen->passage.facing : -seen->passage.facing;
         }
     }
-    c->start.value = exact(is_clear_at(s, from, ERROR_LIMIT) ? c->side * s->unit / UNIT_ROUNDOFF : 0);
+    bool is_clear = is_clear_at(s, from, ERROR_LIMIT);
+    if (is_clear && s->solid && c->rules->needs_true_start) {
+        vec start = point_at(s->ray, exact(from));
+        const facet *unused = NULL;
+        is_clear = exceeds(nearest_facet(s->index, &start, &unused), widest_crack(s->index));
+        c->side = is_in_mesh(s->index, &start, NULL, 0) ? -1 : 1;
+    }
+    c->start.value = exact(is_clear ? c->side * s->unit / UNIT_ROUNDOFF : 0);
 }
 
 // Whether no facet could be hit, however it moved by its epsilon.
@@ -142,6 +223,7 @@ forcing judge_mesh(trial *c, const answer *given) {
                : to;
     survey s = take_survey(c->body->mesh, &c->ray, from, end, unit);
     s.ignores_backs = c->rules->culls_back_faces;
+    s.solid = s.ignores_backs ? NULL : s.solid;
     note_start(c, &s, from);
     if (is_hit) {
         judge_hit(c, &s, given);
@@ -193,6 +275,44 @@ forcing judge_with_sheets(trial *c, const answer *given) {
 }
 
 #ifdef ORACLE_MPFR
+static const sighting *first_after(const survey *s, num from, num to) {
+    const sighting *first = NULL;
+    for (const sighting *seen = s->sightings; seen < s->sightings + s->count; seen++) {
+        num t = seen->passage.t;
+        if (seen->passage.facing && is_positive(sub(t, from)) && is_positive(sub(to, t)) &&
+            (!first || is_positive(sub(first->passage.t, t)))) {
+            first = seen;
+        }
+    }
+    return first;
+}
+
+// -1 if the ray enters where it meets the facet, 1 if it leaves, and 0 if there is no surface.
+static int true_facing(const survey *s, const sighting *seen) {
+    if (!s->solid) {
+        return seen->passage.facing;
+    }
+    const shell_facet *role = role_in(s->index, seen->facet);
+    if (role->outward != 0 && !role->has_inner_part) {
+        return role->outward * seen->passage.facing;
+    }
+    // Far less than any binary32 length, and far more than the rounding of a double. A ray that grazes the
+    // facet would not get clear of it, so a little of the step is along the normal.
+    num length = exact(0x1p-16 * (high(seen->unit) + s->solid->slack));
+    vec normal = cross(edge_of(seen->facet, 0), edge_of(seen->facet, 1));
+    vec step =
+        plus(times(s->ray->direction, divide(length, s->ray->speed)),
+             times(normal, divide(scaled_signed(length, 0x1p-8 * seen->passage.facing), norm(normal))));
+    vec point = point_at(s->ray, seen->passage.t);
+    vec before = minus(point, step);
+    vec after = plus(point, step);
+    bool is_inside = is_in_mesh(s->index, &after, NULL, 0);
+    if (is_in_mesh(s->index, &before, NULL, 0)) {
+        return !is_inside || is_wall(meeting_at(s, estimate(seen->passage.t)));
+    }
+    return -(is_inside || s->solid->facets[role->body].weight > 0);
+}
+
 rg_hit true_hit_on_mesh(const rg_mesh *mesh, const rg_ray *ray) {
     rg_shape shape = {RG_MESH, .as.mesh = mesh};
     body b;
@@ -200,24 +320,21 @@ rg_hit true_hit_on_mesh(const rg_mesh *mesh, const rg_ray *ray) {
     trial c;
     open_trial(&c, &(rules){0}, &shape, &b, ray, exact(0));
     survey s = take_survey(b.mesh, &c.ray, high(c.tmin), high(c.tmax), 0);
-    const sighting *first = NULL;
-    for (const sighting *seen = s.sightings; seen < s.sightings + s.count; seen++) {
-        num t = seen->passage.t;
-        if (seen->passage.facing && is_positive(sub(t, c.tmin)) && is_positive(sub(c.tmax, t)) &&
-            (!first || is_positive(sub(first->passage.t, t)))) {
-            first = seen;
-        }
+    const sighting *first = first_after(&s, c.tmin, c.tmax);
+    int facing = 0;
+    while (first && (facing = true_facing(&s, first)) == 0) {
+        first = first_after(&s, first->passage.t, c.tmax);
     }
     if (!first) {
         return (rg_hit){.status = RG_MISS, .t = INFINITY};
     }
     vec normal = cross(edge_of(first->facet, 0), edge_of(first->facet, 1));
-    normal = direction_of(normal, norm(normal));
+    normal = direction_of(facing == first->passage.facing ? normal : reversed(normal), norm(normal));
     return (rg_hit){RG_HIT,
                     rounded_into_interval(estimate(first->passage.t), ray),
                     {(float)estimate(normal.x), (float)estimate(normal.y), (float)estimate(normal.z)},
                     first->facet->face,
-                    .entering = first->passage.facing < 0,
+                    .entering = facing < 0,
                     .exact = true};
 }
 #endif

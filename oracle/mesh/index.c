@@ -1,37 +1,24 @@
-#include "index.h"
+#include "shells.h"
 
 #include <float.h>
 #include <math.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-
-static void *or_give_up(void *memory) {
-    if (!memory) {
-        fputs("raygauge: out of memory\n", stderr);
-        _Exit(2);
-    }
-    return memory;
-}
 
 void *grown_to(void *array, size_t *room, size_t count, size_t size) {
     if (count > *room || !array) {
         *room = count + *room + 1;
         array = reallocarray(array, *room, size);
     }
-    return or_give_up(array);
-}
-
-static void *new_array(size_t count, size_t size) {
-    return grown_to(NULL, &(size_t){0}, count, size);
+    return must_have(array);
 }
 
 // Rays fall all over a large mesh, and small pages would cost a miss of their own each time.
 static void *on_large_pages(size_t bytes) {
     const size_t page = bytes > 1 << 19 ? 2 << 20 : 64;
     bytes = (bytes + page - 1) / page * page;
-    void *memory = or_give_up(aligned_alloc(page, bytes));
+    void *memory = must_have(aligned_alloc(page, bytes));
     madvise(memory, page > 64 ? bytes : 0, MADV_HUGEPAGE);
     return memory;
 }
@@ -40,7 +27,7 @@ static float coordinate(rg_vec3 v, int axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
 }
 
-static int compare_points(rg_vec3 a, rg_vec3 b) {
+int compare_points(rg_vec3 a, rg_vec3 b) {
     int axis = a.x != b.x ? 0 : a.y != b.y ? 1 : 2;
     return (coordinate(a, axis) > coordinate(b, axis)) - (coordinate(a, axis) < coordinate(b, axis));
 }
@@ -143,8 +130,7 @@ static edge edge_at(const facet *facets, uint32_t number) {
     return (edge){forward ? from : to, forward ? to : from, c[(number + 2) % 3], forward};
 }
 
-// 0 if they have the same ends. With `wholly`, only if their facets are the same too.
-static int compare_edges(const facet *facets, uint32_t a, uint32_t b, bool wholly) {
+int compare_edges(const facet *facets, uint32_t a, uint32_t b, bool wholly) {
     edge first = edge_at(facets, a);
     edge second = edge_at(facets, b);
     int order = compare_points(first.lesser, second.lesser);
@@ -161,7 +147,7 @@ static int by_edge(const void *a, const void *b, void *facets) {
 }
 
 static void link_edges(facet *facets, size_t count) {
-    uint32_t *edges = new_array(3 * count, sizeof *edges);
+    uint32_t *edges = zeroed(3 * count, sizeof *edges);
     for (uint32_t i = 0; i < 3 * count; i++) {
         edges[i] = facets[i / 3].around[i % 3] = i;
     }
@@ -173,6 +159,7 @@ static void link_edges(facet *facets, size_t count) {
         if (!facets[edges[i] / 3].repeated) {
             edges[kept++] = edges[i];
         }
+        facets[edges[i] / 3].original = edges[kept - 1] / 3;
     }
     for (size_t first = 0, end = 0; first < kept; first = end) {
         for (; end < kept && compare_edges(facets, edges[first], edges[end], false) == 0; end++) {
@@ -185,12 +172,11 @@ static void link_edges(facet *facets, size_t count) {
     free(edges);
 }
 
-static mesh_index *make_index(const rg_mesh *mesh) {
-    const rg_mesh_arrays *given = &mesh->arrays;
-    mesh_index *index = new_array(1, sizeof *index);
+mesh_index *make_index(const rg_mesh_arrays *given) {
+    mesh_index *index = zeroed(1, sizeof *index);
     rg_vec3 low = given->vertices[given->corners[0]];
     rg_vec3 high = low;
-    *index = (mesh_index){mesh->serial, .facets = on_large_pages(given->triangle_count * sizeof(facet))};
+    *index = (mesh_index){.facets = on_large_pages(given->triangle_count * sizeof(facet))};
     for (size_t i = 0; i < given->triangle_count; i++) {
         facet f = {.face = given->faces ? given->faces[i] : (uint32_t)i};
         for (size_t k = 0; k < 3; k++) {
@@ -210,20 +196,27 @@ static mesh_index *make_index(const rg_mesh *mesh) {
     index->upper = high;
     arrange(index->facets, index->count);
     make_levels(index);
-    link_edges(index->facets, index->count);
     return index;
+}
+
+// A mesh is given its inside after it is made.
+static bool is_index_of(const mesh_index *index, const rg_mesh *mesh) {
+    return index->serial == mesh->serial && (index->solid != NULL) == mesh->has_inside;
 }
 
 const mesh_index *index_of(const rg_mesh *mesh) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static mesh_index *newest;
     static _Thread_local mesh_index *last;
-    if (!last || last->serial != mesh->serial) {
+    if (!last || !is_index_of(last, mesh)) {
         pthread_mutex_lock(&lock);
-        for (last = newest; last && last->serial != mesh->serial; last = last->older) {
+        for (last = newest; last && !is_index_of(last, mesh); last = last->older) {
         }
         if (!last) {
-            last = make_index(mesh);
+            last = make_index(&mesh->arrays);
+            last->serial = mesh->serial;
+            link_edges(last->facets, last->count);
+            last->solid = mesh->has_inside ? find_solid(last) : NULL;
             last->older = newest;
             newest = last;
         }

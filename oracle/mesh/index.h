@@ -3,6 +3,8 @@
 #ifndef ORACLE_MESH_INDEX_H
 #define ORACLE_MESH_INDEX_H
 
+#include "base/memory.h"
+
 #include <raygauge/mesh.h>
 
 // A triangle with three different corners. Edge i runs from corner i to the next.
@@ -12,6 +14,7 @@ typedef struct facet {
     uint32_t around[3]; // The next edge in the ring of those with the same ends, as 3 * facet + edge.
     uint8_t open;       // Bit i: an odd number of facets have edge i.
     bool repeated;      // An earlier facet is the same. It is in no ring.
+    uint32_t original;  // That one.
 } facet;
 
 enum { FAN = 8, MOST_LEVELS = 10 };
@@ -31,11 +34,21 @@ typedef struct mesh_index {
     int top;
     rg_vec3 lower, upper;
     double usual_edge;
+    struct mesh_solid *solid; // NULL unless the mesh has an inside.
     struct mesh_index *older;
 } mesh_index;
 
 // Made on first use, shared by all threads, and kept until the program ends.
 const mesh_index *index_of(const rg_mesh *mesh);
+
+// With no serial, no rings and no solid.
+mesh_index *make_index(const rg_mesh_arrays *given);
+
+int compare_points(rg_vec3 a, rg_vec3 b);
+
+// 0 if the edges with these numbers have the same ends. With `wholly`, only if their facets are the same too.
+// Rings are in that order.
+int compare_edges(const facet *facets, uint32_t a, uint32_t b, bool wholly);
 
 // The points origin + t direction, for t between the two ends.
 typedef struct stretch {

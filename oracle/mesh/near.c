@@ -1,5 +1,7 @@
 // Finding the facets near a stretch of a ray. These tests only rule facets out, and only by a wide margin.
-#include "index.h"
+#include "fragments.h"
+
+#include "oracle/oracle.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -137,6 +139,18 @@ const uint32_t *facets_near(const mesh_index *index, const stretch *along, doubl
     }
     *count = descend(index, along, &s, margin * speed);
     return list;
+}
+
+bool is_near_many_faces(const rg_mesh *mesh, const rg_ray *ray, float from, float to) {
+    const mesh_index *index = index_of(mesh);
+    rg_vec3 o = ray->origin;
+    rg_vec3 d = ray->direction;
+    // No triangle that is near the stretch has a greater L.
+    double far_side = fmaxf(fabsf(from), fabsf(to)) * v3_length(v3_from(d)) + mesh_diagonal(index);
+    size_t count = 0;
+    facets_near(index, &(stretch){{o.x, o.y, o.z}, {d.x, d.y, d.z}, from, to},
+                ERROR_LIMIT * UNIT_ROUNDOFF * far_side, &count);
+    return count > 1;
 }
 
 void box_distances2(const boxes *group, const double point[3], double distances2[FAN]) {

@@ -14,9 +14,9 @@ void TYPED(release_survey)(void) {
 }
 
 survey take_survey(const mesh_index *index, const line *ray, double from, double to, double unit) {
-    survey s = {index, ray, .unit = unit};
+    survey s = {index, ray, .unit = unit, .solid = index->solid};
     stretch along = stretch_of(&ray->origin, &ray->direction, from, to);
-    const uint32_t *near = facets_near(index, &along, SURVEYED_UNITS * unit, &s.count);
+    const uint32_t *near = facets_near(index, &along, SURVEYED_UNITS * unit + widest_crack(index), &s.count);
     s.sightings = sightings = grown_to(sightings, &room, s.count, sizeof *sightings);
     double per_speed2 = 1 / estimate(square(ray->speed));
     for (size_t i = 0; i < s.count; i++) {
@@ -100,6 +100,11 @@ static int side_of(const survey *s, const facet *f, int edge, rg_vec3 corner) {
     return side;
 }
 
+// A ray may pass through the inner part of a solid's facet.
+static bool is_sheet(const survey *s, const facet *f) {
+    return !s->solid || !role_in(s->index, f)->has_inner_part;
+}
+
 // The facet that carries the sheet on beyond an edge, or NULL if the edge is open or part of the silhouette.
 static sighting *continuation(const survey *s, const sighting *seen, int edge) {
     const facet *f = seen->facet;
@@ -107,7 +112,7 @@ static sighting *continuation(const survey *s, const sighting *seen, int edge) {
     for (uint32_t at = f->around[edge]; &s->index->facets[at / 3] != f;
          at = s->index->facets[at / 3].around[at % 3]) {
         const facet *other = &s->index->facets[at / 3];
-        if (own_side * side_of(s, f, edge, other->corners[(at + 2) % 3]) < 0 &&
+        if (own_side * side_of(s, f, edge, other->corners[(at + 2) % 3]) < 0 && is_sheet(s, other) &&
             !(s->ignores_backs && side_of(s, other, 0, other->corners[2]) > 0)) {
             return bsearch(other, s->sightings, s->count, sizeof *s->sightings, by_facet);
         }
@@ -148,17 +153,35 @@ static bool crosses_between(const sighting *seen, double from, double to) {
            surely_less(seen->passage.t, exact(to));
 }
 
+bool may_touch(const survey *s, const sighting *seen, const vec *point) {
+    return !exceeds(facet_distance(seen->facet, point),
+                    SURVEYED_UNITS * high(seen->unit) + widest_crack(s->index));
+}
+
+// Where another patch comes near, rounding can put a facet that has no inner part just within the solid.
+static bool may_be_covered(const survey *s, const sighting *crossed) {
+    bool covered = false;
+    vec point = point_at(s->ray, crossed->passage.t);
+    for (const sighting *seen = s->sightings; seen < s->sightings + s->count && !covered; seen++) {
+        covered = role_in(s->index, seen->facet)->patch != role_in(s->index, crossed->facet)->patch &&
+                  may_touch(s, seen, &point);
+    }
+    return covered;
+}
+
 // The second witness: a sheet.
 static forced through_a_sheet(const survey *s, double from, double to, double units) {
     for (sighting *seen = s->sightings; seen < s->sightings + s->count; seen++) {
-        if (!may_cross_between(seen, from, to) || (s->ignores_backs && seen->passage.facing > 0)) {
+        if (!may_cross_between(seen, from, to) || !is_sheet(s, seen->facet) ||
+            (s->ignores_backs && seen->passage.facing > 0)) {
             continue;
         }
         for (size_t i = 0; i < s->count; i++) {
             s->sightings[i].in_patch = false;
         }
         size_t size = 0;
-        if (spreads_clear(s, seen, from, to, units, &size) && crosses_between(seen, from, to)) {
+        if (spreads_clear(s, seen, from, to, units, &size) && crosses_between(seen, from, to) &&
+            !(s->solid && s->solid->boundary && may_be_covered(s, seen))) {
             return size > 1 ? THROUGH_A_SEAM : THROUGH_A_FACET;
         }
     }
@@ -194,8 +217,21 @@ static bool is_odd_and_closed(const survey *s, double from, double to, double un
     return odd && closed;
 }
 
-// The first witness: two points that are clear of every facet, with an odd number of crossings between them
-// and no open edge near. It holds for a closed mesh where the ray meets a fold.
+// For two points that are clear of every facet.
+static bool are_on_opposite_sides(const survey *s, double from, double to, double units) {
+    if (!s->solid || !s->solid->has_contacts) {
+        return is_odd_and_closed(s, from, to, units);
+    }
+    number_mark mark = mark_numbers();
+    vec first = point_at(s->ray, exact(from));
+    vec last = point_at(s->ray, exact(to));
+    bool opposite = is_in_mesh(s->index, &first, NULL, 0) != is_in_mesh(s->index, &last, NULL, 0);
+    rewind_numbers(mark);
+    return opposite;
+}
+
+// The first witness: two clear points on opposite sides. It holds for a closed mesh where the ray meets a
+// fold.
 static bool changes_side(const survey *s, double from, double to, double units) {
     bool has_clear = false;
     double last_clear = from;
@@ -207,7 +243,7 @@ static bool changes_side(const survey *s, double from, double to, double units) 
         }
         double clear = 0;
         if ((has_clear || end < to) && find_clear_point(s, begin, end, units, &clear)) {
-            if (has_clear && is_odd_and_closed(s, last_clear, clear, units)) {
+            if (has_clear && are_on_opposite_sides(s, last_clear, clear, units)) {
                 return true;
             }
             has_clear = true;

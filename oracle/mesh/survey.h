@@ -2,7 +2,7 @@
 #ifndef ORACLE_SURVEY_H
 #define ORACLE_SURVEY_H
 
-#include "facets.h"
+#include "solid.h"
 
 typedef struct sighting {
     const facet *facet;
@@ -19,6 +19,7 @@ typedef struct survey {
     size_t count;
     double unit; // No less than any facet's.
     bool ignores_backs;
+    const mesh_solid *solid; // NULL where the facets are only sheets.
 } survey;
 
 // A survey has every facet within this many of its units of the stretch.
@@ -28,6 +29,7 @@ typedef struct survey {
 #define forced_crossing TYPED(forced_crossing)
 #define is_clear_at TYPED(is_clear_at)
 #define may_be_near TYPED(may_be_near)
+#define may_touch TYPED(may_touch)
 
 survey take_survey(const mesh_index *index, const line *ray, double from, double to, double unit);
 
@@ -35,6 +37,9 @@ survey take_survey(const mesh_index *index, const line *ray, double from, double
 bool may_be_near(const survey *s, const sighting *seen, double t, double units);
 
 bool is_clear_at(const survey *s, double t, double units);
+
+// False only if the point is further from the facet than the survey reaches, and than any crack is wide.
+bool may_touch(const survey *s, const sighting *seen, const vec *point);
 
 typedef enum forced { NOT_FORCED, THROUGH_A_FACET, THROUGH_A_SEAM } forced;
 

@@ -29,7 +29,8 @@ rules rules_for(const exam *e, rg_kind kind) {
                    .inside = declared->inside,
                    .culls_back_faces = declared->culls_back_faces,
                    .mpfr_only = e->mpfr_only,
-                   .open_interval = own && own->open_interval};
+                   .open_interval = own && own->open_interval,
+                   .meshes_as_wound = declared->meshes_as_wound || (own && e->query.subject->plugin)};
 }
 
 void judge_answers(const exam *e, const block *b, judged_block *judged) {

@@ -16,11 +16,12 @@ typedef struct rg_mesh_arrays {
 } rg_mesh_arrays;
 
 struct rg_mesh {
-    rg_mesh_arrays arrays; // A copy.
-    bool has_inside;       // See rg_find_inside.
-    size_t open_edges;     // 0 until rg_find_inside is called.
-    size_t bytes;          // All that it holds.
-    uint64_t serial;       // Differs between any two meshes in a process.
+    rg_mesh_arrays arrays;     // A copy.
+    bool has_inside;           // See rg_find_inside.
+    size_t open_edges;         // Those that an odd number of triangles have, if rg_find_inside fails.
+    size_t bytes;              // All that it holds.
+    uint64_t serial;           // Differs between any two meshes in a process.
+    const char *why_no_inside; // Set when rg_find_inside fails: "it is not closed", for example.
 };
 
 // NULL, or what is wrong with the arrays.
@@ -29,9 +30,15 @@ RG_API const char *rg_mesh_problem(const rg_mesh_arrays *arrays);
 // Builds the mesh's tree, on this many OpenMP threads. Release the shape with rg_free_shape.
 RG_API rg_shape rg_make_mesh(const rg_mesh_arrays *arrays, int threads);
 
-// Matches the edges by the positions of their ends, and returns whether each belongs to an even number of
-// triangles. If so the mesh has an inside, whichever way its triangles face, and can be marched and be part
-// of a composition. Call it before other threads use the mesh.
+// Matches the edges by the positions of their ends, and returns whether the mesh is closed: its triangles
+// make up closed shells, and enclose some volume. It can then be marched and be part of a composition.
+//
+// The solid is all that the shells enclose, however they are wound, repeated, abut or overlap; but a shell
+// that lies wholly within solid is a cavity. docs/meshes.md has the whole rule. From then on, normals and
+// `entering` are the solid's, and no query stops at a face that is buried in it. Where two shells abut,
+// rg_first_hit and rg_next_hit leave one and enter the other.
+//
+// Call it before other threads use the mesh.
 RG_API bool rg_find_inside(rg_shape *mesh);
 
 // The nodes and leaves that rg_first_hit looks at: its cost, free of the clock's noise.

@@ -57,6 +57,9 @@ RAYGAUGE_SHAPE(rounded_cylinder, const float a[3], const float b[3], float radiu
 // A whole mesh. Build returns whatever your queries need; the arrays last until it is freed. Each vertex has
 // three numbers, and each triangle three indices. Define at least one form that returns t. The any-hit forms
 // say only whether there is a hit, as 1 or 0.
+//
+// A hit may be on any triangle, with the outside where (b - a) x (c - a) points, or be that of the solid in
+// mesh.h.
 RAYGAUGE_EXPORT void *raygauge_mesh_build(const float *vertices, size_t vertex_count, const uint32_t *corners,
                                           size_t triangle_count);
 RAYGAUGE_EXPORT void raygauge_mesh_free(void *mesh);

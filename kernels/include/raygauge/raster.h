@@ -17,7 +17,7 @@
 RG_API const char *rg_raster_view(const rg_shape *shape, const rg_view *view, const float *tmin, int threads,
                                   const rg_hits *hits);
 
-// The same straight from a mesh's arrays, for geometry that moves.
+// The same straight from a mesh's arrays, for geometry that moves. Each triangle faces as it is wound.
 RG_API const char *rg_raster_arrays(const rg_mesh_arrays *mesh, const rg_view *view, int threads,
                                     const rg_hits *hits);
 

@@ -40,7 +40,8 @@ typedef struct rg_hit {
     rg_vec3 normal; // Outward and of unit length on a hit, otherwise zero.
     uint32_t primitive; // Which primitive of the shape was hit: 0 for a simple shape.
     uint32_t steps;     // Values that a march took after its first, to find its way.
-    bool entering; // The ray passes from outside to inside. A triangle's outside faces (b - a) x (c - a).
+    bool entering; // The ray passes from outside to inside. A triangle's outside faces (b - a) x (c - a),
+                   // unless it is part of a mesh that has an inside.
     bool exact;    // A hit that was solved for, not marched to.
 } rg_hit;
 
