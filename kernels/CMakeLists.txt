@@ -7,7 +7,7 @@ target_include_directories(kernel_settings INTERFACE . include)
 target_compile_options(kernel_settings INTERFACE $<$<CONFIG:>:-O2>
   -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fvisibility=hidden -fPIC)
 
-add_library(kernels_common OBJECT dispatch.c march_plan.c next_hit.c prepare.c shape.c view.c
+add_library(kernels_common OBJECT queries/dispatch.c march/march_plan.c queries/next_hit.c prepare/prepare.c prepare/shape.c view/view.c
   bvh/boxes.c bvh/halves.c bvh/wide.c device/pack.c device/source.c
   mesh/box_search.c mesh/build.c mesh/cycles.c mesh/edges.c mesh/inside.c mesh/pieces.c mesh/sides.c
   composition/boxes.c composition/build.c composition/nodes.c composition/shared_faces.c composition/sheets.c
@@ -38,9 +38,9 @@ endforeach()
 
 # The text that a device compiles: see device/source.c.
 file(GLOB device_text CONFIGURE_DEPENDS device/text/*)
-foreach(name axial.h bvh/bvh.h bvh/slots.h composition/instruction.h composition/nearest.h composition/noise.h
-    composition/operands.h composition/values.h crossing.h device/image.h include/raygauge/march.h include/raygauge/ray.h
-    include/raygauge/shape.h lanes/lanes.h march_plan.h march_steps.h nappe.h quartic.h shear.h)
+foreach(name exact/axial.h bvh/bvh.h bvh/slots.h composition/instruction.h composition/nearest.h composition/noise.h
+    composition/operands_template.h composition/values.h exact/crossing.h device/image.h include/raygauge/march.h include/raygauge/ray.h
+    include/raygauge/shape.h lanes/lanes.h march/march_plan.h march/march_template.h exact/nappe.h exact/quartic.h exact/shear.h)
   list(APPEND device_text ${CMAKE_CURRENT_SOURCE_DIR}/${name})
 endforeach()
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/device_text.inc ${device_text} ${shape_sources})

@@ -4,7 +4,7 @@
 #include "halves.h"
 
 #include "lanes/lanes.h"
-#include "openmp.h"
+#include "queries/openmp.h"
 
 #include <stdatomic.h>
 
@@ -39,7 +39,7 @@ INLINE bounds bounds_of(const rg_bvh_entry *entry) {
 }
 
 INLINE bounds joined(bounds a, bounds b) {
-    return (bounds){lesser(a.lower, b.lower), greater(a.upper, b.upper)};
+    return (bounds){vmin(a.lower, b.lower), vmax(a.upper, b.upper)};
 }
 
 // In units of the whole's size, so that no scene is too large or too small for it.
@@ -60,7 +60,7 @@ INLINE float leaves_for(uint32_t count) {
 // A long list is judged by a sample of it.
 static cut best_cut(const rg_bvh_entry *entries, uint32_t count, bounds centres, float per_size) {
     real spread = centres.upper - centres.lower;
-    cut best = {centres.lower, choose(below(splat(0x1p-120F), spread), (BINS - 0.01F) / spread, splat(0)), 0,
+    cut best = {centres.lower, vselect(below(splat(0x1p-120F), spread), (BINS - 0.01F) / spread, splat(0)), 0,
                 0};
     bounds boxes[3][BINS];
     uint32_t counts[3][BINS] = {{0}};

@@ -3,7 +3,7 @@
 #define RG_SLOTS_H
 
 #include "bvh.h"
-#include "crossing.h"
+#include "exact/crossing.h"
 
 typedef struct pending {
     float distance;
@@ -49,7 +49,7 @@ INLINE probe make_probe(vec3 origin, vec3 d, real padding) {
 INLINE span slot_slab(const rg_bvh_node *node, int axis, int at, real origin, real inverse, real padding) {
     real low = (load(&node->lower[axis][at]) - origin - padding) * inverse;
     real high = (load(&node->upper[axis][at]) - origin + padding) * inverse;
-    return (span){choose(sign_set(inverse), high, low), choose(sign_set(inverse), low, high)};
+    return (span){vselect(sign_set(inverse), high, low), vselect(sign_set(inverse), low, high)};
 }
 
 // The slots that the ray meets from t on, and where it enters each.

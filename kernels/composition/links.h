@@ -3,9 +3,10 @@
 #define RG_LINKS_H
 
 #include "instruction.h"
-#include "leaf_routines.h"
+#include "queries/leaf_routines.h"
 
-// A device has offsets in place of pointers, and a copy of operands.h for each depth in place of recursion.
+// A device has offsets in place of pointers, and a copy of operands_template.h for each depth in place of
+// recursion.
 #define FOLLOW(pointer) (pointer)
 #define INNER(function) function
 

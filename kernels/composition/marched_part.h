@@ -35,7 +35,7 @@ INLINE part_march begin_part(const traversal *v, uint32_t at) {
                         tolerance,
                         in->quality == RG_NOT_A_DISTANCE ? 0 : tolerance / 2,
                         box,
-                        1.0F / root(dot(v->ray.direction, v->ray.direction))};
+                        1.0F / vsqrt(dot(v->ray.direction, v->ray.direction))};
 }
 
 INLINE real own_value(const part_march *m, vec3 p, mask live) {
@@ -46,8 +46,8 @@ INLINE real own_value(const part_march *m, vec3 p, mask live) {
 INLINE real excess_at(const part_march *m, real t, mask live) {
     mask in_box = live & at_most(m->box.enter, t) & below(t, m->box.leave);
     return any(in_box)
-               ? choose(in_box, own_value(m, along(m->ray->origin, m->ray->direction, t), in_box) - m->level,
-                        splat(m->tolerance))
+               ? vselect(in_box, own_value(m, along(m->ray->origin, m->ray->direction, t), in_box) - m->level,
+                         splat(m->tolerance))
                : splat(m->tolerance);
 }
 
@@ -61,13 +61,13 @@ INLINE real narrowed_change(const part_march *m, real near, real far, mask insid
             return far;
         }
         mask changed = inside ^ sign_set(excess_at(m, middle, wide));
-        far = choose(wide & changed, middle, far);
-        near = choose(wide & opposite(changed), middle, near);
+        far = vselect(wide & changed, middle, far);
+        near = vselect(wide & opposite(changed), middle, near);
     }
 }
 
 INLINE real just_before_part(const part_march *m, real t) {
-    return lesser(t - m->t_per_distance * (m->tolerance / 4), just_before(t));
+    return vmin(t - m->t_per_distance * (m->tolerance / 4), just_before(t));
 }
 
 static __attribute__((noinline)) state marched_state(traversal *v, uint32_t at, real t, real limit,
@@ -87,38 +87,38 @@ static __attribute__((noinline)) state marched_state(traversal *v, uint32_t at, 
                        : live & (sign_set(excess) ^ sign_set(excess_at(&m, just_before_part(&m, t), live)));
     state found = {sign_set(excess), sign_set(excess) ^ changed, splat(INFINITY), splat(-1)};
     found.cause =
-        choose(suspect | below(magnitude(excess), splat(m.tolerance / 4)), splat((float)at), found.cause);
-    real horizon = lesser(m.t_per_distance * 0x1p62F, splat(FLT_MAX));
-    real here = greater(t, -horizon);
+        vselect(suspect | below(vabs(excess), splat(m.tolerance / 4)), splat((float)at), found.cause);
+    real horizon = vmin(m.t_per_distance * 0x1p62F, splat(FLT_MAX));
+    real here = vmax(t, -horizon);
     real last = here;
     mask crossed = sign_set(splat(1));
     mask going = live & below(t, m.box.leave);
     for (uint32_t steps = 0;; steps++) {
-        found.next = choose(going, here, found.next);
+        found.next = vselect(going, here, found.next);
         going &= below(here, limit);
         if (steps == (uint32_t)v->plan.max_steps) {
-            v->stuck_at = choose(going, here, v->stuck_at);
+            v->stuck_at = vselect(going, here, v->stuck_at);
             break;
         }
         if (!any(going)) {
             break;
         }
-        real stride = in->quality == RG_NOT_A_DISTANCE
-                          ? greater(magnitude(excess) * in->per_slope,
-                                    splat(v->plan.relative_step * part_scale(in, v->plan)))
-                          : greater(magnitude(excess), splat(m.tolerance / 4));
-        last = choose(going, here, last);
-        real onward = greater(fused(stride, m.t_per_distance, here), greater(just_after(here), m.box.enter));
-        here = choose(going, lesser(onward, lesser(m.box.leave, limit)), here);
-        v->steps = choose(going, v->steps + 1.0F, v->steps);
+        real stride =
+            in->quality == RG_NOT_A_DISTANCE
+                ? vmax(vabs(excess) * in->per_slope, splat(v->plan.relative_step * part_scale(in, v->plan)))
+                : vmax(vabs(excess), splat(m.tolerance / 4));
+        last = vselect(going, here, last);
+        real onward = vmax(vfma(stride, m.t_per_distance, here), vmax(just_after(here), m.box.enter));
+        here = vselect(going, vmin(onward, vmin(m.box.leave, limit)), here);
+        v->steps = vselect(going, v->steps + 1.0F, v->steps);
         excess = excess_at(&m, here, going);
         crossed |= going & (found.inside ^ sign_set(excess));
-        found.next = choose(going, splat(INFINITY), found.next);
-        going &= opposite(crossed) & below(here, lesser(m.box.leave, horizon));
+        found.next = vselect(going, splat(INFINITY), found.next);
+        going &= opposite(crossed) & below(here, vmin(m.box.leave, horizon));
     }
-    found.next = choose(crossed, narrowed_change(&m, last, here, found.inside, crossed), found.next);
+    found.next = vselect(crossed, narrowed_change(&m, last, here, found.inside, crossed), found.next);
     if (last_change) {
-        *last_change = choose(crossed, found.next, *last_change);
+        *last_change = vselect(crossed, found.next, *last_change);
     }
     return found;
 }

@@ -49,7 +49,7 @@ static __attribute__((noinline)) state mesh_state(const traversal *v, uint32_t a
         next = with_lane(next, lane, here.next);
     }
     return (state){sign_set(inside), sign_set(was_inside), next,
-                   choose(sign_set(inside * was_inside), splat((float)at), splat(-1))};
+                   vselect(sign_set(inside * was_inside), splat((float)at), splat(-1))};
 }
 
 INLINE vec3 with_lane3(vec3 v, int lane, rg_vec3 to) {
@@ -76,14 +76,14 @@ static __attribute__((noinline)) vec3 mesh_normal(const traversal *v, uint32_t a
 // A sheet that the ray meets before the solid's answer replaces that.
 static __attribute__((noinline)) void meet_sheets(const rg_composition *whole, const ray_lanes *ray,
                                                   bool in_full, outcome *result) {
-    real entering = choose(result->entering, splat(-1), splat(1));
-    real exact = choose(result->exact, splat(-1), splat(1));
+    real entering = vselect(result->entering, splat(-1), splat(1));
+    real exact = vselect(result->exact, splat(-1), splat(1));
     for (unsigned lanes = distinct_lanes(is_supported(*ray)); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         rg_ray one = {{ray->origin.x[lane], ray->origin.y[lane], ray->origin.z[lane]},
                       {ray->direction.x[lane], ray->direction.y[lane], ray->direction.z[lane]},
                       ray->tmin[lane],
-                      lesser(result->t, ray->tmax)[lane]};
+                      vmin(result->t, ray->tmax)[lane]};
         rg_hit hit = trace_one(data_of(whole->sheets), &one, false, in_full);
         if (hit.status == RG_HIT) {
             result->status = with_lane(result->status, lane, RG_HIT);

@@ -2,7 +2,7 @@
 #include "nodes.h"
 
 #include "mesh/data.h"
-#include "prepare.h"
+#include "prepare/prepare.h"
 
 #include <math.h>
 #include <stdlib.h>

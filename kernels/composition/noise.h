@@ -8,25 +8,25 @@
 INLINE real corner_ramp(real_words key, vec3 offset) {
     real_words hash = (key ^ key >> 15) * 0x2c1b3c6dU;
     real_words flat_axis = (hash >> 16) * 3 >> 16;
-    real first = choose(sign_set(real_of(flat_axis - 1)), offset.y, offset.x);
-    real second = choose(sign_set(real_of(flat_axis - 2)), offset.z, offset.y);
+    real first = vselect(sign_set(real_of(flat_axis - 1)), offset.y, offset.x);
+    real second = vselect(sign_set(real_of(flat_axis - 2)), offset.z, offset.y);
     return real_of(words_of(first) ^ (hash << 16 & 0x80000000U)) +
            real_of(words_of(second) ^ (hash << 17 & 0x80000000U));
 }
 
 INLINE real faded(real x) {
-    return x * x * x * fused(x, fused(x, splat(6), splat(-15)), splat(10));
+    return x * x * x * vfma(x, vfma(x, splat(6), splat(-15)), splat(10));
 }
 
 INLINE real between(real a, real b, real share) {
-    return fused(b - a, share, a);
+    return vfma(b - a, share, a);
 }
 
 // Past 2^30 cells a point has no fraction left, and the noise is zero wherever it is.
 INLINE real lattice_fraction(real x, uint32_t multiplier, real_words *key) {
     x = clamp(x, splat(-0x1p30F), splat(0x1p30F));
     real whole = from_whole(whole_of(x));
-    whole = choose(below(x, whole), whole - 1.0F, whole);
+    whole = vselect(below(x, whole), whole - 1.0F, whole);
     *key += (real_words)whole_of(whole) * multiplier;
     return x - whole;
 }

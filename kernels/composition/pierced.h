@@ -9,13 +9,13 @@ INLINE probe probe_for(const traversal *one, const instruction *in) {
     const rg_box *box = &in->tree->box;
     vec3 o = one->ray.origin;
     vec3 d = one->ray.direction;
-    real extent = magnitude(o.x) + magnitude(o.y) + magnitude(o.z);
+    real extent = vabs(o.x) + vabs(o.y) + vabs(o.z);
     for (int axis = 0; axis < 3; axis++) {
         extent += fmaxf(fabsf(box->lower[axis]), fabsf(box->upper[axis]));
     }
     float tolerance =
         in->has_marched ? one->plan.relative_tolerance * fmaxf(one->plan.scale, one->tape->largest_scale) : 0;
-    return make_probe(o, d, fused(extent, splat(0x1p-19F), splat(2 * tolerance)));
+    return make_probe(o, d, vfma(extent, splat(0x1p-19F), splat(2 * tolerance)));
 }
 
 INLINE state pierce(traversal *one, const instruction *in, real t, real limit) {
@@ -26,7 +26,7 @@ INLINE state pierce(traversal *one, const instruction *in, real t, real limit) {
     pending stack[BVH_STACK];
     stack[0] = (pending){-INFINITY, 0};
     // Once it is inside, only the operands that reach t itself have anything to add.
-    float horizon = greater(limit, t)[0];
+    float horizon = vmax(limit, t)[0];
     for (int depth = 1; depth > 0;) {
         pending next = stack[--depth];
         if (next.distance > horizon) {
@@ -41,7 +41,7 @@ INLINE state pierce(traversal *one, const instruction *in, real t, real limit) {
             uint32_t at = node->children[slot];
             join(&j, node->balls >> slot & 1 ? solid_state(one, at, t)
                                              : state_of(one, at, t, splat(horizon), live));
-            horizon = choose(j.inside, t, greater(j.stays_outside, t))[0];
+            horizon = vselect(j.inside, t, vmax(j.stays_outside, t))[0];
             open &= ~(1U << slot) & slots_at_most(entries, horizon);
         }
         depth = push_nodes(stack, depth, node, entries, open);

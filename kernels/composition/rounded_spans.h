@@ -52,7 +52,7 @@ INLINE span at_rims(const solid *s, const ray_lanes *ray, span sharp) {
 }
 
 INLINE real unless_zero(real x, real value) {
-    return choose(below(splat(0), magnitude(x)), value, splat(0));
+    return vselect(below(splat(0), vabs(x)), value, splat(0));
 }
 
 // From the nearest point of the core to the ray's point at t, in radii. `bending` is how much of the
@@ -75,14 +75,14 @@ INLINE vec3 from_core(const solid *s, const ray_lanes *ray, real t, real *bendin
         // Rounding must not leave a tilt along the side, where the normal is allowed little.
         vec3 across = along(past_from, axis, -height);
         across = along(across, axis, -dot(across, axis));
-        real share = s->core_radius > 0 ? greater(1.0F - s->core_radius / root(dot(across, across)), splat(0))
+        real share = s->core_radius > 0 ? vmax(1.0F - s->core_radius / vsqrt(dot(across, across)), splat(0))
                                         : splat(1);
         out = along(times(across, share), axis, beyond);
         real rise = dot(d, axis);
         d = along(times(along(d, axis, -rise), unless_zero(share, splat(1))), axis,
                   unless_zero(beyond, rise));
     }
-    *bending = root(dot(d, d));
+    *bending = vsqrt(dot(d, d));
     return times(out, splat(s->per_rounding));
 }
 
@@ -93,8 +93,8 @@ INLINE mask faces_properly(const solid *s, const ray_lanes *ray, real t, float s
     vec3 near = way_to(&s->from, ray);
     vec3 far = way_to(&s->to, ray);
     real rounding =
-        0x1p-22F * (root(greater(dot(near, near), dot(far, far))) + s->core_radius) * s->per_rounding;
-    real slack = fused(rounding, bending, 0x1p-22F * root(dot(ray->direction, ray->direction)));
+        0x1p-22F * (vsqrt(vmax(dot(near, near), dot(far, far))) + s->core_radius) * s->per_rounding;
+    real slack = vfma(rounding, bending, 0x1p-22F * vsqrt(dot(ray->direction, ray->direction)));
     return opposite(below(slack, sign * dot(out, ray->direction)));
 }
 
@@ -108,16 +108,16 @@ static real proper_end(const solid *s, const ray_lanes *ray, real t, real outerm
     if (!any(wrong)) {
         return t;
     }
-    real proper = choose(faces_properly(s, ray, outermost, sign), outermost, splat(NAN));
+    real proper = vselect(faces_properly(s, ray, outermost, sign), outermost, splat(NAN));
     for (real improper = t;;) {
         real middle = proper * 0.5F + improper * 0.5F;
         mask wide = wrong & below(sign * proper, sign * middle) & below(sign * middle, sign * improper);
         if (!any(wide)) {
-            return choose(wrong, proper, t);
+            return vselect(wrong, proper, t);
         }
         mask is_proper = faces_properly(s, ray, middle, sign);
-        proper = choose(wide & is_proper, middle, proper);
-        improper = choose(wide & opposite(is_proper), middle, improper);
+        proper = vselect(wide & is_proper, middle, proper);
+        improper = vselect(wide & opposite(is_proper), middle, improper);
     }
 }
 
@@ -125,7 +125,7 @@ INLINE span capsule_span(const solid *s, const ray_lanes *ray) {
     span hull = nonempty_piece(&s[1], ray);
     hull = span_hull(unless_empty(ball_span(&s[2], ray, s[2].round_rest)), hull);
     hull = span_hull(unless_empty(ball_span(&s[3], ray, s[3].round_rest)), hull);
-    return choose_span(faces_properly(s, ray, hull.enter, 1) & faces_properly(s, ray, hull.leave, -1), hull,
+    return select_span(faces_properly(s, ray, hull.enter, 1) & faces_properly(s, ray, hull.leave, -1), hull,
                        nowhere());
 }
 
@@ -159,8 +159,8 @@ static vec3 rounded_normal(const solid *s, const ray_lanes *ray, mask entering) 
         return normal;
     }
     span sharp = piece_span(&s[SHARP_PIECE], ray);
-    return choose3(is_end_of(over_faces(s, ray, unless_empty(sharp)), sharp, entering),
-                   piece_normal(&s[SHARP_PIECE], ray, t, entering), normal);
+    return vselect3(is_end_of(over_faces(s, ray, unless_empty(sharp)), sharp, entering),
+                    piece_normal(&s[SHARP_PIECE], ray, t, entering), normal);
 }
 
 #endif

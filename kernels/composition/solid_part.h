@@ -23,7 +23,8 @@ INLINE state state_in(span inside, real t) {
     mask before = below(t, inside.enter);
     mask ends_later = below(t, inside.leave);
     return (state){opposite(before) & ends_later, below(inside.enter, t) & at_most(t, inside.leave),
-                   choose(before, inside.enter, choose(ends_later, inside.leave, splat(INFINITY))), splat(0)};
+                   vselect(before, inside.enter, vselect(ends_later, inside.leave, splat(INFINITY))),
+                   splat(0)};
 }
 
 INLINE span cached_span(traversal *v, const instruction *in, int which) {
@@ -57,7 +58,7 @@ static span_pair cached_pair(traversal *v, const instruction *in, int which) {
 }
 
 INLINE state in_either(state a, state b) {
-    return (state){a.inside | b.inside, a.was_inside | b.was_inside, lesser(a.next, b.next), splat(0)};
+    return (state){a.inside | b.inside, a.was_inside | b.was_inside, vmin(a.next, b.next), splat(0)};
 }
 
 INLINE state state_in_pair(span_pair both, real t) {
@@ -81,8 +82,8 @@ INLINE shell_states convex_shell_states(traversal *v, const instruction *in, rea
     span outer = cached_span(v, in, 0);
     span hollow = cached_span(v, in, 1);
     mask both = below(hollow.enter, hollow.leave) & below(outer.enter, outer.leave);
-    hollow.enter = choose(both & at_most(hollow.enter, outer.enter), just_after(outer.enter), hollow.enter);
-    outer.leave = choose(both & at_most(outer.leave, hollow.leave), just_after(hollow.leave), outer.leave);
+    hollow.enter = vselect(both & at_most(hollow.enter, outer.enter), just_after(outer.enter), hollow.enter);
+    outer.leave = vselect(both & at_most(outer.leave, hollow.leave), just_after(hollow.leave), outer.leave);
     return (shell_states){state_in(outer, t), state_in(hollow, t)};
 }
 
@@ -114,9 +115,9 @@ INLINE state solid_state(traversal *v, uint32_t at, real t) {
         shell_states shell = states_of_shell(v, in, t);
         found = (state){shell.outer.inside & opposite(shell.hollow.inside),
                         shell.outer.was_inside & opposite(shell.hollow.was_inside),
-                        lesser(shell.outer.next, shell.hollow.next), splat(0)};
+                        vmin(shell.outer.next, shell.hollow.next), splat(0)};
     }
-    found.cause = choose(found.inside ^ found.was_inside, splat((float)at), splat(-1));
+    found.cause = vselect(found.inside ^ found.was_inside, splat((float)at), splat(-1));
     return signed_state(in, found);
 }
 
@@ -129,8 +130,8 @@ INLINE vec3 solid_part_normal(traversal *v, const instruction *in, real t, mask 
     shell_states shell = states_of_shell(v, in, t);
     mask on_outer = shell.outer.inside ^ shell.outer.was_inside;
     *entering = (on_outer & shell.outer.inside) | (opposite(on_outer) & shell.hollow.inside);
-    return choose3(on_outer, solid_normal(&solids[in->solids[0]], &v->ray, t, *entering),
-                   solid_normal(&solids[in->solids[1]], &v->ray, t, *entering));
+    return vselect3(on_outer, solid_normal(&solids[in->solids[0]], &v->ray, t, *entering),
+                    solid_normal(&solids[in->solids[1]], &v->ray, t, *entering));
 }
 
 #endif

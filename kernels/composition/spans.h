@@ -3,33 +3,34 @@
 #ifndef RG_SPANS_H
 #define RG_SPANS_H
 
-#include "nappe.h"
-#include "quartic.h"
+#include "exact/nappe.h"
+#include "exact/quartic.h"
 #include "tape.h"
 #include "values.h"
 
 INLINE span unless_empty(span inside) {
     mask some = below(inside.enter, inside.leave);
-    return (span){choose(some, inside.enter, splat(INFINITY)), choose(some, inside.leave, splat(-INFINITY))};
+    return (span){vselect(some, inside.enter, splat(INFINITY)),
+                  vselect(some, inside.leave, splat(-INFINITY))};
 }
 
 // A wall that is thinner than an ulp of t is still a wall.
 INLINE span with_thickness(span planes) {
     mask collapsed = at_most(planes.leave, planes.enter);
-    return (span){planes.enter, choose(collapsed, just_after(planes.enter), planes.leave)};
+    return (span){planes.enter, vselect(collapsed, just_after(planes.enter), planes.leave)};
 }
 
 // A line in one of the planes is inside if it is the lower one, as a point on a wall between two parts must
 // be in just one of them. Then 0 * inf gives no NaN that could tell the two apart.
 INLINE span half_open_slab(real to_low, real to_high, real rate) {
     real inverse = 1.0F / rate;
-    mask level = at_most(splat(INFINITY), magnitude(inverse));
+    mask level = at_most(splat(INFINITY), vabs(inverse));
     mask inside = at_most(to_low, splat(0)) & below(splat(0), to_high);
     mask falling = sign_set(rate);
     span planes = with_thickness(
-        (span){choose(falling, to_high, to_low) * inverse, choose(falling, to_low, to_high) * inverse});
-    real endless = choose(inside, splat(INFINITY), splat(-INFINITY));
-    return (span){choose(level, -endless, planes.enter), choose(level, endless, planes.leave)};
+        (span){vselect(falling, to_high, to_low) * inverse, vselect(falling, to_low, to_high) * inverse});
+    real endless = vselect(inside, splat(INFINITY), splat(-INFINITY));
+    return (span){vselect(level, -endless, planes.enter), vselect(level, endless, planes.leave)};
 }
 
 INLINE vec3 way_to(const fine_point *p, const ray_lanes *ray) {
@@ -142,7 +143,7 @@ static span piece_span(const solid *s, const ray_lanes *ray) {
 
 INLINE vec3 face_normal(vec3 axis, vec3 direction, mask entering) {
     real rate = dot(direction, axis);
-    return times(axis, with_sign_of(splat(1), choose(entering, -rate, rate)));
+    return times(axis, with_sign_of(splat(1), vselect(entering, -rate, rate)));
 }
 
 // The outward normal, of a length near 1, where the ray enters or leaves at t.
@@ -155,7 +156,7 @@ static vec3 piece_normal(const solid *s, const ray_lanes *ray, real t, mask ente
         span inside = piece_span(s, ray);
         for (int axis = 0; axis < 3; axis++) {
             vec3 face = face_normal(splat3(unit_along(axis)), ray->direction, entering);
-            normal = choose3(is_end_of(inside, box_slab(s, ray, axis), entering), face, normal);
+            normal = vselect3(is_end_of(inside, box_slab(s, ray, axis), entering), face, normal);
         }
         return normal;
     }
@@ -164,7 +165,7 @@ static vec3 piece_normal(const solid *s, const ray_lanes *ray, real t, mask ente
     case TUBE:
     case CAPPED_TUBE: {
         vec3 side = normal_from_frame(&s->round, tube_end(tube_chord(&s->round, local), local, entering));
-        return choose3(is_end_of(piece_span(s, ray), tube_span(s, ray), entering), side, normal);
+        return vselect3(is_end_of(piece_span(s, ray), tube_span(s, ray), entering), side, normal);
     }
     case NAPPE:
         return nappe_normal(&s->round, local, t / local.t_factor);

@@ -41,9 +41,9 @@ typedef struct joining {
 INLINE void join(joining *j, state operand) {
     j->inside |= operand.inside;
     j->was_inside |= operand.was_inside;
-    j->stays_inside = choose(operand.inside, greater(operand.next, j->stays_inside), j->stays_inside);
-    j->stays_outside = lesser(operand.next, j->stays_outside);
-    j->cause = choose((operand.inside ^ operand.was_inside) | sign_set(j->cause), operand.cause, j->cause);
+    j->stays_inside = vselect(operand.inside, vmax(operand.next, j->stays_inside), j->stays_inside);
+    j->stays_outside = vmin(operand.next, j->stays_outside);
+    j->cause = vselect((operand.inside ^ operand.was_inside) | sign_set(j->cause), operand.cause, j->cause);
 }
 
 INLINE joining nothing_joined(void) {
@@ -51,7 +51,7 @@ INLINE joining nothing_joined(void) {
 }
 
 INLINE state joined(const joining *j) {
-    return (state){j->inside, j->was_inside, choose(j->inside, j->stays_inside, j->stays_outside), j->cause};
+    return (state){j->inside, j->was_inside, vselect(j->inside, j->stays_inside, j->stays_outside), j->cause};
 }
 
 #include "marched_part.h"
@@ -66,9 +66,9 @@ INLINE void join_operand(traversal *v, joining *j, uint32_t at, real t, real lim
         return;
     }
     mask open = in->has_marched ? live & opposite(j->inside & j->was_inside) : live;
-    state found = state_of(v, at, t, choose(j->inside, t, lesser(j->stays_outside, limit)), open);
+    state found = state_of(v, at, t, vselect(j->inside, t, vmin(j->stays_outside, limit)), open);
     join(j, (state){found.inside & open, found.was_inside & open, found.next,
-                    choose(open, found.cause, splat(-1))});
+                    vselect(open, found.cause, splat(-1))});
 }
 
 static state state_of(traversal *v, uint32_t at, real t, real limit, mask live) {
@@ -92,7 +92,7 @@ static state state_of(traversal *v, uint32_t at, real t, real limit, mask live) 
         }
     }
     if (in->tree && in->tree->nodes) {
-        join(&j, tree_state(v, in, t, lesser(j.stays_outside, limit), live));
+        join(&j, tree_state(v, in, t, vmin(j.stays_outside, limit), live));
     }
     return signed_state(in, joined(&j));
 }
@@ -145,10 +145,10 @@ INLINE void describe_hits(traversal *v, outcome *result, mask hit, real cause) {
         mask these = left & at_most(cause, splat(at)) & at_most(splat(at), cause);
         mask entering;
         vec3 normal = own_normal(v, (uint32_t)at, result->t, these, &entering);
-        result->normal = choose3(
-            these, times(normal, choose(entering ^ result->entering, splat(-1), splat(1))), result->normal);
+        result->normal = vselect3(
+            these, times(normal, vselect(entering ^ result->entering, splat(-1), splat(1))), result->normal);
         const instruction *in = &v->tape->code[(uint32_t)at];
-        result->primitive = choose(these, splat((float)in->primitive), result->primitive);
+        result->primitive = vselect(these, splat((float)in->primitive), result->primitive);
         result->exact |= in->marched ? sign_set(splat(1)) : these;
         left &= opposite(these);
     }
@@ -166,9 +166,9 @@ static real unexplained_change(traversal *v, real near, real far, mask started_i
         }
         state there = state_of(v, 0, middle, middle, lost);
         mask changed = lost & (there.inside ^ started_inside);
-        *cause = choose(changed, there.cause, *cause);
-        far = choose(changed, middle, far);
-        near = choose(lost & opposite(changed), middle, near);
+        *cause = vselect(changed, there.cause, *cause);
+        far = vselect(changed, middle, far);
+        near = vselect(lost & opposite(changed), middle, near);
     }
 }
 
@@ -177,7 +177,7 @@ static outcome trace(const rg_shape *shape, const ray_lanes *ray, march_plan pla
     span cache[CACHED_SPANS];
     traversal v = {tape, *ray, plan, cache, false, splat(0), splat(NAN)};
     mask supported = is_supported(*ray);
-    real t = greater(ray->tmin, splat(-FLT_MAX));
+    real t = vmax(ray->tmin, splat(-FLT_MAX));
     mask live = supported & below(t, ray->tmax);
     for (uint32_t i = 0; tape->is_all_cached && i < tape->length; i++) {
         if (tape->code[i].op == OP_LEAF) {
@@ -194,8 +194,8 @@ static outcome trace(const rg_shape *shape, const ray_lanes *ray, march_plan pla
     // Looking ahead is dear in a tree or a marched part, so there a hop is first checked without it.
     bool checks_first = tape->has_trees || tape->code->has_marched;
     for (live &= below(now.next, ray->tmax); any(live); live &= below(now.next, ray->tmax)) {
-        before = choose(live, t, before);
-        t = choose(live, now.next, t);
+        before = vselect(live, t, before);
+        t = vselect(live, now.next, t);
         stuck |= live & at_most(t, v.stuck_at) & at_most(v.stuck_at, t);
         live &= opposite(stuck);
         if (tape->is_ball_cloud && !in_full) {
@@ -205,7 +205,7 @@ static outcome trace(const rg_shape *shape, const ray_lanes *ray, march_plan pla
         }
         now = whole_state(&v, t, checks_first ? t : ray->tmax, live);
         mask changed = live & (now.inside ^ started_inside);
-        cause = choose(changed, now.cause, cause);
+        cause = vselect(changed, now.cause, cause);
         hit |= changed;
         live &= opposite(changed);
         if (checks_first && any(live)) {
@@ -215,10 +215,10 @@ static outcome trace(const rg_shape *shape, const ray_lanes *ray, march_plan pla
     if (tape->code->has_marched) {
         t = unexplained_change(&v, before, t, started_inside, hit, &cause);
     }
-    outcome result = {.status = choose(hit, splat(RG_HIT),
-                                       choose(stuck, splat(RG_UNRESOLVED),
-                                              choose(supported, splat(RG_MISS), splat(RG_INVALID)))),
-                      .t = choose(hit | stuck, t, choose(supported, splat(INFINITY), splat(NAN))),
+    outcome result = {.status = vselect(hit, splat(RG_HIT),
+                                        vselect(stuck, splat(RG_UNRESOLVED),
+                                                vselect(supported, splat(RG_MISS), splat(RG_INVALID)))),
+                      .t = vselect(hit | stuck, t, vselect(supported, splat(INFINITY), splat(NAN))),
                       .steps = v.steps,
                       .entering = hit & opposite(started_inside)};
     if (in_full) {

@@ -3,7 +3,7 @@
 #define RG_TAPE_H
 
 #include "instruction.h"
-#include "prepare.h"
+#include "prepare/prepare.h"
 
 // A point that binary32 may not hold, such as a corner of a rounded box's core. The rest is zero unless
 // rounding it would break the bound, as it would for a small solid far from (0, 0, 0).

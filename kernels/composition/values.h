@@ -2,7 +2,7 @@
 #ifndef RG_VALUES_H
 #define RG_VALUES_H
 
-#include "crossing.h"
+#include "exact/crossing.h"
 #include "links.h"
 #include "noise.h"
 
@@ -23,7 +23,7 @@ INLINE vec3 own_point(const instruction *in, vec3 point) {
 }
 
 INLINE real signed_value(const instruction *in, real raw) {
-    return fused(raw, splat(in->sign), splat(in->add));
+    return vfma(raw, splat(in->sign), splat(in->add));
 }
 
 INLINE real leaf_value(const instruction *in, vec3 point, mask live) {
@@ -40,12 +40,12 @@ typedef struct lowest {
 } lowest;
 
 INLINE lowest with_value(lowest so_far, real value) {
-    return (lowest){lesser(value, so_far.first), lesser(greater(value, so_far.first), so_far.second)};
+    return (lowest){vmin(value, so_far.first), vmin(vmax(value, so_far.first), so_far.second)};
 }
 
 // How much of the radius the two overlap by, from 0 to 1.
 INLINE real blend_share(const instruction *in, lowest two) {
-    return greater(1.0F - (two.second - two.first) * (1 / in->amount), splat(0));
+    return vmax(1.0F - (two.second - two.first) * (1 / in->amount), splat(0));
 }
 
 INLINE real combined(const instruction *in, lowest two) {
@@ -53,44 +53,44 @@ INLINE real combined(const instruction *in, lowest two) {
         return two.first;
     }
     real share = blend_share(in, two);
-    return fused(share * share, splat(-0.25F * in->amount), two.first);
+    return vfma(share * share, splat(-0.25F * in->amount), two.first);
 }
 
 // What is asked of a bound: the line from the value here to its `end`, a distance `ahead` along the unit
 // direction, lies below the value all the way in the lanes of `from_below`, and above it in the others.
-typedef struct outlook {
+typedef struct segment_query {
     vec3 point, direction;
     real ahead, behind; // A convex value's slope is taken over the length behind.
     real per_behind;
     real rounding; // Of the difference of two values.
-} outlook;
+} segment_query;
 
 typedef struct bounded {
     real value, end;
 } bounded;
 
 // A convex value stays above the line through it and the value behind.
-INLINE real convex_end(real value, real behind, const outlook *view) {
-    return greater(fused(value - behind - view->rounding, view->ahead * view->per_behind, value),
-                   value - view->ahead);
+INLINE real convex_end(real value, real behind, const segment_query *view) {
+    return vmax(vfma(value - behind - view->rounding, view->ahead * view->per_behind, value),
+                value - view->ahead);
 }
 
 // The operands of a union so far: the two least values with their ends, and the two least ends.
-typedef struct gathering {
+typedef struct operand_bounds {
     lowest values, their_ends, ends;
-} gathering;
+} operand_bounds;
 
-INLINE gathering no_operands(void) {
+INLINE operand_bounds no_operands(void) {
     lowest none = {splat(0x1p126F), splat(0x1p127F)};
-    return (gathering){none, none, none};
+    return (operand_bounds){none, none, none};
 }
 
-INLINE void gather(gathering *g, bounded operand) {
+INLINE void gather(operand_bounds *g, bounded operand) {
     mask first = below(operand.value, g->values.first);
     g->their_ends.second =
-        choose(first, g->their_ends.first,
-               choose(below(operand.value, g->values.second), operand.end, g->their_ends.second));
-    g->their_ends.first = choose(first, operand.end, g->their_ends.first);
+        vselect(first, g->their_ends.first,
+                vselect(below(operand.value, g->values.second), operand.end, g->their_ends.second));
+    g->their_ends.first = vselect(first, operand.end, g->their_ends.first);
     g->values = with_value(g->values, operand.value);
     g->ends = with_value(g->ends, operand.end);
 }
@@ -100,7 +100,7 @@ INLINE real noise_value(const instruction *in, vec3 point) {
     real sum = splat(0);
     float amplitude = in->vector.y * in->amount;
     for (int octave = 0; octave < (int)in->vector.z; octave++) {
-        sum = fused(perlin(p), splat(amplitude), sum);
+        sum = vfma(perlin(p), splat(amplitude), sum);
         p = times(p, splat(2));
         amplitude *= 0.5F;
     }
@@ -116,23 +116,23 @@ INLINE vec3 pulled_together(const instruction *in, vec3 point) {
 }
 
 // No distance changes faster than the ray moves.
-INLINE real steepest_end(real value, const outlook *view, mask from_below) {
-    return value + choose(from_below, -view->ahead, view->ahead);
+INLINE real steepest_end(real value, const segment_query *view, mask from_below) {
+    return value + vselect(from_below, -view->ahead, view->ahead);
 }
 
 // A ball's value lies above its tangent, and below that plus a parabola.
-INLINE bounded ball_bound(const instruction *in, const outlook *view, mask from_below) {
+INLINE bounded ball_bound(const instruction *in, const segment_query *view, mask from_below) {
     vec3 p = own_point(in, view->point);
-    real from_centre = root(dot(p, p));
+    real from_centre = vsqrt(dot(p, p));
     real value = (from_centre - in->shape.as.sphere.radius) * in->amount;
-    real bend = choose(from_below, splat(0), view->ahead * (0.5F * in->per_scale));
+    real bend = vselect(from_below, splat(0), view->ahead * (0.5F * in->per_scale));
     real slope = (dot(p, turned(&in->turn, view->direction)) + bend) / from_centre;
-    slope = choose(from_below, greater(slope - 0x1p-21F, splat(-1)), lesser(slope + 0x1p-21F, splat(1)));
-    return (bounded){value, fused(slope, view->ahead, value)};
+    slope = vselect(from_below, vmax(slope - 0x1p-21F, splat(-1)), vmin(slope + 0x1p-21F, splat(1)));
+    return (bounded){value, vfma(slope, view->ahead, value)};
 }
 
 // A convex value lies below its chord ahead, and above its chord behind, extended.
-INLINE bounded leaf_bound(const instruction *in, const outlook *view, mask from_below, mask live) {
+INLINE bounded leaf_bound(const instruction *in, const segment_query *view, mask from_below, mask live) {
     if (in->shape.kind == RG_SPHERE) {
         return ball_bound(in, view, from_below);
     }
@@ -141,18 +141,18 @@ INLINE bounded leaf_bound(const instruction *in, const outlook *view, mask from_
         return (bounded){value, steepest_end(value, view, from_below)};
     }
     real other = leaf_value(
-        in, along(view->point, view->direction, choose(from_below, -view->behind, view->ahead)), live);
+        in, along(view->point, view->direction, vselect(from_below, -view->behind, view->ahead)), live);
     real lower = convex_end(value, other, view);
     real upper = other;
     if (is_concave(&in->shape)) {
         real reach = convex_reach_of_leaf(&in->shape, own_point(in, view->point)) * in->amount;
-        mask near = at_most(greater(view->ahead, view->behind), reach);
-        lower =
-            choose(near, lower - view->ahead * (view->ahead + view->behind) * 0.5F / reach, splat(-INFINITY));
+        mask near = at_most(vmax(view->ahead, view->behind), reach);
+        lower = vselect(near, lower - view->ahead * (view->ahead + view->behind) * 0.5F / reach,
+                        splat(-INFINITY));
         upper = splat(INFINITY);
     }
-    return (bounded){
-        value, choose(from_below, greater(lower, value - view->ahead), lesser(upper, value + view->ahead))};
+    return (bounded){value,
+                     vselect(from_below, vmax(lower, value - view->ahead), vmin(upper, value + view->ahead))};
 }
 
 INLINE mask as_signed(const instruction *in, mask from_below) {
@@ -164,6 +164,6 @@ INLINE bounded signed_bound(const instruction *in, bounded raw) {
 }
 
 #include "nearest.h"
-#include "operands.h"
+#include "operands_template.h"
 
 #endif

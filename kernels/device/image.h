@@ -3,7 +3,7 @@
 #ifndef RG_IMAGE_H
 #define RG_IMAGE_H
 
-#include "march_plan.h"
+#include "march/march_plan.h"
 
 typedef struct image_head {
     march_plan plan;

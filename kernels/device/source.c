@@ -41,7 +41,7 @@ static void paste(writer *w, const char *name);
 // A bound may take its own instruction's value, which makes one level more than the tape is deep.
 static void paste_included(writer *w, const char *path) {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    if (strcmp(name, "operands.h") != 0) {
+    if (strcmp(name, "operands_template.h") != 0) {
         paste(w, name);
         return;
     }

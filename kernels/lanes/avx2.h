@@ -13,16 +13,16 @@
 // Only the sign bit of a lane counts.
 typedef real_bits mask;
 
-INLINE real fused(real a, real b, real c) {
+INLINE real vfma(real a, real b, real c) {
     return INTRINSIC(fmadd)(a, b, c);
 }
-INLINE real root(real x) {
+INLINE real vsqrt(real x) {
     return INTRINSIC(sqrt)(x);
 }
-INLINE real lesser(real a, real b) {
+INLINE real vmin(real a, real b) {
     return INTRINSIC(min)(a, b);
 }
-INLINE real greater(real a, real b) {
+INLINE real vmax(real a, real b) {
     return INTRINSIC(max)(a, b);
 }
 INLINE mask below(real a, real b) {
@@ -40,7 +40,7 @@ INLINE mask sign_set(real x) {
 INLINE mask opposite(mask m) {
     return ~m;
 }
-INLINE real choose(mask m, real yes, real no) {
+INLINE real vselect(mask m, real yes, real no) {
     return INTRINSIC(blendv)(no, yes, (real)m);
 }
 INLINE unsigned lane_bits(mask m) {

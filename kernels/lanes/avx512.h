@@ -7,16 +7,16 @@
 typedef __mmask16 mask;
 typedef __mmask16 packing;
 
-INLINE real fused(real a, real b, real c) {
+INLINE real vfma(real a, real b, real c) {
     return _mm512_fmadd_ps(a, b, c);
 }
-INLINE real root(real x) {
+INLINE real vsqrt(real x) {
     return _mm512_sqrt_ps(x);
 }
-INLINE real lesser(real a, real b) {
+INLINE real vmin(real a, real b) {
     return _mm512_min_ps(a, b);
 }
-INLINE real greater(real a, real b) {
+INLINE real vmax(real a, real b) {
     return _mm512_max_ps(a, b);
 }
 INLINE mask below(real a, real b) {
@@ -34,7 +34,7 @@ INLINE mask sign_set(real x) {
 INLINE mask opposite(mask m) {
     return (mask)~m;
 }
-INLINE real choose(mask m, real yes, real no) {
+INLINE real vselect(mask m, real yes, real no) {
     return _mm512_mask_blend_ps(m, no, yes);
 }
 INLINE unsigned lane_bits(mask m) {

@@ -1,8 +1,8 @@
 // The number type of the kernels: `real` holds one binary32 per ray, and `mask` one truth value per ray.
 //
 // Each instruction set supplies the same few operations with the same results, bit for bit:
-//   fused(a, b, c)   a b + c, rounded once
-//   lesser(a, b)     a < b ? a : b, so b if either is NaN; greater likewise
+//   vfma(a, b, c)    a b + c, rounded once
+//   vmin(a, b)       a < b ? a : b, so b if either is NaN; vmax likewise
 //   pack(x, plan)    the lanes that plan_packing chose, moved to the front in order
 #ifndef RG_LANES_H
 #define RG_LANES_H
@@ -16,7 +16,7 @@ INLINE unsigned lowest_of_sixteen(const float *numbers, unsigned chosen) {
     real least = splat(INFINITY);
 #pragma GCC unroll 4
     for (int at = 0; at < 16; at += LANES) {
-        least = lesser(choose(mask_of_bits(chosen >> at), load(numbers + at), least), least);
+        least = vmin(vselect(mask_of_bits(chosen >> at), load(numbers + at), least), least);
     }
     least = least_lane(least);
     unsigned bits = 0;
@@ -32,7 +32,7 @@ INLINE bool any(mask m) {
     return lane_bits(m) != 0;
 }
 
-INLINE real magnitude(real x) {
+INLINE real vabs(real x) {
     return real_of(words_of(x) & 0x7fffffffU);
 }
 
@@ -41,7 +41,7 @@ INLINE real with_sign_of(real positive, real sign) {
 }
 
 INLINE real clamp(real x, real low, real high) {
-    return lesser(greater(x, low), high);
+    return vmin(vmax(x, low), high);
 }
 
 // A power of two within a factor of two of 1 / sqrt(x), by halving the exponent.
@@ -51,7 +51,7 @@ INLINE real rough_inverse_root(real x) {
 
 // The power of two that brings a normal x below 2^127 to between 1 and 2. Any lesser x counts as 2^-126.
 INLINE real rough_inverse(real x) {
-    return real_of(0x7f000000U - (words_of(greater(x, splat(0x1p-126F))) & 0x7f800000U));
+    return real_of(0x7f000000U - (words_of(vmax(x, splat(0x1p-126F))) & 0x7f800000U));
 }
 
 typedef struct vec3 {
@@ -76,31 +76,30 @@ INLINE vec3 times(vec3 v, real factor) {
 
 // from + t direction
 INLINE vec3 along(vec3 from, vec3 direction, real t) {
-    return (vec3){fused(t, direction.x, from.x), fused(t, direction.y, from.y),
-                  fused(t, direction.z, from.z)};
+    return (vec3){vfma(t, direction.x, from.x), vfma(t, direction.y, from.y), vfma(t, direction.z, from.z)};
 }
 
 INLINE real dot(vec3 a, vec3 b) {
-    return fused(a.z, b.z, fused(a.y, b.y, a.x * b.x));
+    return vfma(a.z, b.z, vfma(a.y, b.y, a.x * b.x));
 }
 
 INLINE real largest_component(vec3 v) {
-    return greater(greater(magnitude(v.x), magnitude(v.y)), magnitude(v.z));
+    return vmax(vmax(vabs(v.x), vabs(v.y)), vabs(v.z));
 }
 
 INLINE real hypotenuse(real a, real b) {
-    return root(fused(a, a, b * b));
+    return vsqrt(vfma(a, a, b * b));
 }
 
-INLINE vec3 choose3(mask m, vec3 yes, vec3 no) {
-    return (vec3){choose(m, yes.x, no.x), choose(m, yes.y, no.y), choose(m, yes.z, no.z)};
+INLINE vec3 vselect3(mask m, vec3 yes, vec3 no) {
+    return (vec3){vselect(m, yes.x, no.x), vselect(m, yes.y, no.y), vselect(m, yes.z, no.z)};
 }
 
 // For a vector of length near 1. It vanishes only where rounding hides the surface, and any normal is right.
 INLINE vec3 normalised(vec3 v) {
     real length2 = dot(v, v);
-    return choose3(below(splat(0x1p-100F), length2), times(v, 1.0F / root(length2)),
-                   splat3((rg_vec3){0, 0, 1}));
+    return vselect3(below(splat(0x1p-100F), length2), times(v, 1.0F / vsqrt(length2)),
+                    splat3((rg_vec3){0, 0, 1}));
 }
 
 #endif

@@ -10,14 +10,14 @@ typedef real_bits mask;
 typedef real_bits packing;
 
 #if defined(__aarch64__) || defined(__FP_FAST_FMAF)
-INLINE real fused(real a, real b, real c) {
+INLINE real vfma(real a, real b, real c) {
     return (real){fmaf(a[0], b[0], c[0]), fmaf(a[1], b[1], c[1]), fmaf(a[2], b[2], c[2]),
                   fmaf(a[3], b[3], c[3])};
 }
 #else
 // The product is exact in double, so only the sum is rounded twice. That matters only if the first rounding
 // lands on a binary32 tie or among the subnormals, and only then is the slow fmaf called.
-static __attribute__((noinline, unused)) real fused(real a, real b, real c) {
+static __attribute__((noinline, unused)) real vfma(real a, real b, real c) {
     typedef double wide __attribute__((vector_size(32)));
     typedef int64_t wide_bits __attribute__((vector_size(32)));
     wide sum = __builtin_convertvector(a, wide) * __builtin_convertvector(b, wide) +
@@ -37,7 +37,7 @@ static __attribute__((noinline, unused)) real fused(real a, real b, real c) {
 }
 #endif
 
-INLINE real root(real x) {
+INLINE real vsqrt(real x) {
     return (real){sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};
 }
 INLINE mask below(real a, real b) {
@@ -55,22 +55,22 @@ INLINE mask sign_set(real x) {
 INLINE mask opposite(mask m) {
     return ~m;
 }
-INLINE real choose(mask m, real yes, real no) {
+INLINE real vselect(mask m, real yes, real no) {
     return (real)((m & (real_bits)yes) | (~m & (real_bits)no));
 }
 #ifdef __SSE2__
-INLINE real lesser(real a, real b) {
+INLINE real vmin(real a, real b) {
     return _mm_min_ps(a, b);
 }
-INLINE real greater(real a, real b) {
+INLINE real vmax(real a, real b) {
     return _mm_max_ps(a, b);
 }
 #else
-INLINE real lesser(real a, real b) {
-    return choose(a < b, a, b);
+INLINE real vmin(real a, real b) {
+    return vselect(a < b, a, b);
 }
-INLINE real greater(real a, real b) {
-    return choose(a > b, a, b);
+INLINE real vmax(real a, real b) {
+    return vselect(a > b, a, b);
 }
 #endif
 INLINE unsigned lane_bits(mask m) {

@@ -1,7 +1,7 @@
 // Making and releasing meshes.
 #include "data.h"
-#include "openmp.h"
-#include "prepare.h"
+#include "prepare/prepare.h"
+#include "queries/openmp.h"
 
 #include <math.h>
 #include <stdlib.h>

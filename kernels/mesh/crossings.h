@@ -75,8 +75,8 @@ INLINE void add_winding(winding_table *table, const triangle_role *role, bool is
 // for every triangle, so that just one of two neighbours has it.
 INLINE mask is_left_of(vec3 p, vec3 q) {
     real product = edge_product(p, q);
-    real tie = choose(below(splat(0), magnitude(q.y - p.y)), q.y - p.y, p.x - q.x);
-    return below(splat(0), choose(below(splat(0), magnitude(product)), product, tie));
+    real tie = vselect(below(splat(0), vabs(q.y - p.y)), q.y - p.y, p.x - q.x);
+    return below(splat(0), vselect(below(splat(0), vabs(product)), product, tie));
 }
 
 // A face that is square to an axis is met at the t that a box with that face would be.
@@ -124,8 +124,7 @@ INLINE void count_in_leaf(const way *w, const mesh_data *m, const ray_lanes *ray
         sheared_triangles s = cross_leaf(w, &rows, at);
         mask side = is_left_of(s.a, s.b);
         unsigned crossed = ~lane_bits((side ^ is_left_of(s.b, s.c)) | (side ^ is_left_of(s.c, s.a)));
-        real window = greater(magnitude(s.a.z), greater(magnitude(s.b.z), magnitude(s.c.z))) * tolerance *
-                      magnitude(OWN(w, t_per_z));
+        real window = vmax(vabs(s.a.z), vmax(vabs(s.b.z), vabs(s.c.z))) * tolerance * vabs(OWN(w, t_per_z));
         for (unsigned lanes = lane_bits(s.found.hit); lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
             uint32_t triangle = m->triangles[rows.first + at + (size_t)lane];

@@ -18,12 +18,12 @@ INLINE real distance2_to_triangles(vec3 p, vec3 a, vec3 b, vec3 c) {
     vec3 normal = exact_cross(minus(b, a), minus(c, a));
     real area2 = dot(normal, normal);
     mask over = below(splat(0x1p-110F), area2);
-    normal = times(normal, 1.0F / root(area2));
-    real rim2 = lesser(from_edge(minus(p, a), minus(b, a), normal, &over),
-                       lesser(from_edge(minus(p, b), minus(c, b), normal, &over),
-                              from_edge(minus(p, c), minus(a, c), normal, &over)));
+    normal = times(normal, 1.0F / vsqrt(area2));
+    real rim2 = vmin(from_edge(minus(p, a), minus(b, a), normal, &over),
+                     vmin(from_edge(minus(p, b), minus(c, b), normal, &over),
+                          from_edge(minus(p, c), minus(a, c), normal, &over)));
     real height = dot(minus(p, a), normal);
-    return choose(over, lesser(height * height, rim2), rim2);
+    return vselect(over, vmin(height * height, rim2), rim2);
 }
 
 INLINE void wait_for_near_boxes(way *w, const rg_bvh_node *node, vec3 p) {
@@ -32,9 +32,8 @@ INLINE void wait_for_near_boxes(way *w, const rg_bvh_node *node, vec3 p) {
     for (int at = 0; at < BVH_WIDTH; at += LANES) {
         vec3 lower = {load(&node->lower[0][at]), load(&node->lower[1][at]), load(&node->lower[2][at])};
         vec3 upper = {load(&node->upper[0][at]), load(&node->upper[1][at]), load(&node->upper[2][at])};
-        vec3 gap =
-            minus(p, (vec3){greater(lesser(p.x, upper.x), lower.x), greater(lesser(p.y, upper.y), lower.y),
-                            greater(lesser(p.z, upper.z), lower.z)});
+        vec3 gap = minus(p, (vec3){vmax(vmin(p.x, upper.x), lower.x), vmax(vmin(p.y, upper.y), lower.y),
+                                   vmax(vmin(p.z, upper.z), lower.z)});
         store(gaps2 + at, dot(gap, gap));
     }
     unsigned nearest = lowest_of_sixteen(gaps2, node->used);
@@ -69,7 +68,7 @@ INLINE float distance_to_mesh(const mesh_data *m, vec3 p) {
             real each = distance2_to_triangles(p, leaf_corner(&rows, at, 0), leaf_corner(&rows, at, 1),
                                                leaf_corner(&rows, at, 2));
             w.last_run = least_lane(
-                choose(lanes_in_leaf(&rows, at), lesser(each, splat(w.last_run)), splat(w.last_run)))[0];
+                vselect(lanes_in_leaf(&rows, at), vmin(each, splat(w.last_run)), splat(w.last_run)))[0];
         }
     }
     return sqrtf(w.last_run);

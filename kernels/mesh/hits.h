@@ -4,7 +4,7 @@
 #define RG_HITS_H
 
 #include "crossings.h"
-#include "prepare.h"
+#include "prepare/prepare.h"
 
 INLINE rg_hit no_mesh_hit(void) {
     return (rg_hit){.status = RG_MISS, .t = INFINITY};
@@ -21,7 +21,7 @@ INLINE rg_hit hit_of_way(const way *w, const mesh_data *m, bool in_full) {
 }
 
 INLINE float speed_of(const ray_lanes *ray) {
-    return root(dot(ray->direction, ray->direction))[0];
+    return vsqrt(dot(ray->direction, ray->direction))[0];
 }
 
 INLINE float rate_along_normal(const ray_lanes *ray, const rg_hit *hit) {

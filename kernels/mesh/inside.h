@@ -8,7 +8,7 @@
 #define RG_INSIDE_H
 
 #include "data.h"
-#include "prepare.h"
+#include "prepare/prepare.h"
 
 #define NONE UINT32_MAX
 

@@ -5,9 +5,9 @@
 #ifndef RG_ROUNDS_H
 #define RG_ROUNDS_H
 
-#include "batch_arrays.h"
 #include "hits.h"
-#include "store_answer.h"
+#include "queries/batch_arrays.h"
+#include "queries/store_answer.h"
 
 enum { ROUND_RAYS = 128, CACHED_TRIANGLES = 12000 };
 

@@ -5,7 +5,7 @@
 
 #include "bvh/slots.h"
 #include "data.h"
-#include "shear.h"
+#include "exact/shear.h"
 
 // What a ray needs at every visit. Rays are made ready on lanes, and then taken from their lanes one at a
 // time. Along the ray, boxes are measured in `run`: the way gone on its longest axis, in the mesh's unit.
@@ -26,29 +26,29 @@ enum { FAR_ROW = 3 * BVH_WIDTH };
 INLINE void ready_axis(real origin, real slope, real padding, int axis, real *inverse, real *near, real *far,
                        real_bits *row) {
     real push = with_sign_of(padding, slope);
-    *inverse = 1.0F / with_sign_of(greater(magnitude(slope), splat(0x1p-30F)), slope);
+    *inverse = 1.0F / with_sign_of(vmax(vabs(slope), splat(0x1p-30F)), slope);
     *near = -(origin + push) * *inverse;
     *far = (push - origin) * *inverse;
     *row = (((real_bits)slope >> 31) & FAR_ROW) + axis * BVH_WIDTH;
 }
 
 INLINE real sum_of_sizes(vec3 v) {
-    return magnitude(v.x) + magnitude(v.y) + magnitude(v.z);
+    return vabs(v.x) + vabs(v.y) + vabs(v.z);
 }
 
 INLINE void make_ready(readied *r, const mesh_data *m, const ray_lanes *ray) {
     shear s = shear_along(ray->direction, m->prepared.unit);
     vec3 o = times(ray->origin, splat(m->prepared.per_unit));
-    vec3 slope = times(ray->direction, magnitude(s.t_per_z) * m->prepared.per_unit);
-    real padding = fused(sum_of_sizes(minus(o, splat3(m->centre))) + m->reach, splat(0x1p-20F),
-                         sum_of_sizes(o) * 0x1p-22F);
+    vec3 slope = times(ray->direction, vabs(s.t_per_z) * m->prepared.per_unit);
+    real padding = vfma(sum_of_sizes(minus(o, splat3(m->centre))) + m->reach, splat(0x1p-20F),
+                        sum_of_sizes(o) * 0x1p-22F);
     ready_axis(o.x, slope.x, padding, 0, &r->inverse.x, &r->near.x, &r->far.x, &r->rows[0]);
     ready_axis(o.y, slope.y, padding, 1, &r->inverse.y, &r->near.y, &r->far.y, &r->rows[1]);
     ready_axis(o.z, slope.z, padding, 2, &r->inverse.z, &r->near.z, &r->far.z, &r->rows[2]);
-    r->run_per_t = magnitude(turned_for(&s, ray->direction).z) * m->prepared.per_unit;
+    r->run_per_t = vabs(turned_for(&s, ray->direction).z) * m->prepared.per_unit;
     r->first_run = ray->tmin * r->run_per_t;
     r->longest_axis = __builtin_convertvector(
-        choose(s.x_longest, splat(0), choose(s.y_longest, splat(1), splat(2))), real_bits);
+        vselect(s.x_longest, splat(0), vselect(s.y_longest, splat(1), splat(2))), real_bits);
     r->origin = turned_for(&s, o);
     r->slope_x = s.slope_x;
     r->slope_y = s.slope_y;
@@ -114,18 +114,17 @@ INLINE void visit_node(way *w, const rg_bvh_node *node) {
     real nearest = splat(INFINITY);
 #pragma GCC unroll 4
     for (int v = 0; v < VECTORS; v++, planes += LANES) {
-        real enter =
-            greater(greater(fused(load(planes + x), OWN(w, inverse.x), OWN(w, near.x)),
-                            fused(load(planes + y), OWN(w, inverse.y), OWN(w, near.y))),
-                    greater(fused(load(planes + z), OWN(w, inverse.z), OWN(w, near.z)), OWN(w, first_run)));
-        real leave = lesser(
-            lesser(fused(load(planes + (FAR_ROW - x)), OWN(w, inverse.x), OWN(w, far.x)),
-                   fused(load(planes + (FAR_ROW + 2 * BVH_WIDTH - y)), OWN(w, inverse.y), OWN(w, far.y))),
-            lesser(fused(load(planes + (FAR_ROW + 4 * BVH_WIDTH - z)), OWN(w, inverse.z), OWN(w, far.z)),
-                   splat(w->last_run)));
+        real enter = vmax(vmax(vfma(load(planes + x), OWN(w, inverse.x), OWN(w, near.x)),
+                               vfma(load(planes + y), OWN(w, inverse.y), OWN(w, near.y))),
+                          vmax(vfma(load(planes + z), OWN(w, inverse.z), OWN(w, near.z)), OWN(w, first_run)));
+        real leave =
+            vmin(vmin(vfma(load(planes + (FAR_ROW - x)), OWN(w, inverse.x), OWN(w, far.x)),
+                      vfma(load(planes + (FAR_ROW + 2 * BVH_WIDTH - y)), OWN(w, inverse.y), OWN(w, far.y))),
+                 vmin(vfma(load(planes + (FAR_ROW + 4 * BVH_WIDTH - z)), OWN(w, inverse.z), OWN(w, far.z)),
+                      splat(w->last_run)));
         met[v] = at_most(enter, leave);
-        runs[v] = choose(met[v], enter, splat(INFINITY));
-        nearest = v == 0 ? runs[v] : lesser(nearest, runs[v]);
+        runs[v] = vselect(met[v], enter, splat(INFINITY));
+        nearest = v == 0 ? runs[v] : vmin(nearest, runs[v]);
     }
     nearest = least_lane(nearest);
     unsigned firsts = 0;

@@ -2,7 +2,7 @@
 #ifndef RG_RASTER_COVERAGE_H
 #define RG_RASTER_COVERAGE_H
 
-#include "crossing.h"
+#include "exact/crossing.h"
 #include "patches.h"
 
 // A pinhole's flags. A vertex that is level with the eye or behind it has no place in the picture's plane.
@@ -10,47 +10,46 @@ enum { BEYOND_A_SIDE = 31, UNPLACED = 32 };
 
 // Good to 2e-5, by Hastings's polynomial.
 INLINE real azimuth_of(real right, real forward) {
-    real ratio = lesser(magnitude(right), magnitude(forward)) /
-                 greater(greater(magnitude(right), magnitude(forward)), splat(FLT_MIN));
+    real ratio = vmin(vabs(right), vabs(forward)) / vmax(vmax(vabs(right), vabs(forward)), splat(FLT_MIN));
     real square = ratio * ratio;
     real angle =
         ratio *
-        fused(square,
-              fused(square,
-                    fused(square, fused(square, splat(0.0208351F), splat(-0.0851330F)), splat(0.1801410F)),
-                    splat(-0.3302995F)),
-              splat(0.9998660F));
-    angle = choose(below(magnitude(forward), magnitude(right)), (float)(PI / 2) - angle, angle);
-    return with_sign_of(choose(sign_set(forward), (float)PI - angle, angle), right);
+        vfma(square,
+             vfma(square,
+                  vfma(square, vfma(square, splat(0.0208351F), splat(-0.0851330F)), splat(0.1801410F)),
+                  splat(-0.3302995F)),
+             splat(0.9998660F));
+    angle = vselect(below(vabs(forward), vabs(right)), (float)(PI / 2) - angle, angle);
+    return with_sign_of(vselect(sign_set(forward), (float)PI - angle, angle), right);
 }
 
 INLINE real flag_if(mask m, float flag) {
-    return choose(m, splat(flag), splat(0));
+    return vselect(m, splat(flag), splat(0));
 }
 
 INLINE void find_spots_on_lanes(const chart *c, vec3 point, real spots[4]) {
     const rg_view *view = &c->view;
     vec3 offset = minus(point, splat3(view->eye));
-    offset = times(offset, 1.0F / greater(greater(magnitude(offset.x), magnitude(offset.y)),
-                                          greater(magnitude(offset.z), splat(0x1p-126F))));
+    offset = times(offset,
+                   1.0F / vmax(vmax(vabs(offset.x), vabs(offset.y)), vmax(vabs(offset.z), splat(0x1p-126F))));
     vec3 at = {dot(offset, splat3(view->right)), dot(offset, splat3(view->up)),
                dot(offset, splat3(view->forward))};
     real middle = splat((float)(view->width - 1) / 2);
     if (view->is_sweep) {
-        real length = root(dot(at, at));
-        at = choose3(below(splat(0.5F), length), times(at, 1.0F / length), splat3((rg_vec3){0, 9, 0}));
-        spots[0] = fused(azimuth_of(at.x, at.z), splat(c->x_scale), middle);
+        real length = vsqrt(dot(at, at));
+        at = vselect3(below(splat(0.5F), length), times(at, 1.0F / length), splat3((rg_vec3){0, 9, 0}));
+        spots[0] = vfma(azimuth_of(at.x, at.z), splat(c->x_scale), middle);
         spots[1] = at.y;
         spots[2] = at.z;
         spots[3] = at.x;
         return;
     }
-    real across = fused(at.z, splat((float)view->width / 2 / c->x_scale),
-                        splat(0x1p-16F * (1 + (float)view->width / c->x_scale)));
-    real down = fused(at.z, splat((float)view->height / 2 / c->y_scale),
-                      splat(0x1p-16F * (1 + (float)view->height / c->y_scale)));
-    spots[0] = fused(at.x / at.z, splat(c->x_scale), middle);
-    spots[1] = fused(at.y / at.z, splat(-c->y_scale), splat((float)(view->height - 1) / 2));
+    real across = vfma(at.z, splat((float)view->width / 2 / c->x_scale),
+                       splat(0x1p-16F * (1 + (float)view->width / c->x_scale)));
+    real down = vfma(at.z, splat((float)view->height / 2 / c->y_scale),
+                     splat(0x1p-16F * (1 + (float)view->height / c->y_scale)));
+    spots[0] = vfma(at.x / at.z, splat(c->x_scale), middle);
+    spots[1] = vfma(at.y / at.z, splat(-c->y_scale), splat((float)(view->height - 1) / 2));
     real flags = flag_if(below(across, at.x), 1) + flag_if(below(across, -at.x), 2) +
                  flag_if(below(down, at.y), 4) + flag_if(below(down, -at.y), 8) +
                  flag_if(below(at.z, splat(-0x1p-16F)), 16) + flag_if(below(at.z, splat(0.125F)), UNPLACED);

@@ -5,7 +5,7 @@
 // That settles every ray that is clearly inside or outside. The few that pass within rounding of an edge go
 // through the ordinary watertight test, so no ray is lost that it would stop.
 #include "coverage.h"
-#include "shear.h"
+#include "exact/shear.h"
 
 // In radians. A ray this far inside an edge stays inside it when t is moved by its rounding.
 #define CLEARLY 0x1p-20F
@@ -41,18 +41,18 @@ typedef struct primitive {
 INLINE void keep_nearer(const canvas *c, const strip *s, mask hit, real t, uint32_t id) {
     real before = load(c->depths + s->at);
     hit &= below(s->tmin, t) & below(t, before);
-    store(c->depths + s->at, choose(hit, t, before));
+    store(c->depths + s->at, vselect(hit, t, before));
     if (c->ids) {
         store_words(c->ids + s->at,
-                    choose(hit, (real)((real_bits){0} + (int32_t)id), load_words(c->ids + s->at)));
+                    vselect(hit, (real)((real_bits){0} + (int32_t)id), load_words(c->ids + s->at)));
     }
 }
 
 // A power of two that brings the numbers to about 1.
 INLINE real per_size_of(vec3 a, vec3 b, vec3 c) {
-    real size = magnitude(a.x) + magnitude(a.y) + magnitude(a.z) + magnitude(b.x) + magnitude(b.y) +
-                magnitude(b.z) + magnitude(c.x) + magnitude(c.y) + magnitude(c.z);
-    return (real)((0x7f000000 - (real_bits)greater(size, splat(0x1p-100F))) & 0x7f800000);
+    real size = vabs(a.x) + vabs(a.y) + vabs(a.z) + vabs(b.x) + vabs(b.y) + vabs(b.z) + vabs(c.x) +
+                vabs(c.y) + vabs(c.z);
+    return (real)((0x7f000000 - (real_bits)vmax(size, splat(0x1p-100F))) & 0x7f800000);
 }
 
 static __attribute__((noinline)) void test_closely(const canvas *c, const source *from, uint32_t id,
@@ -76,7 +76,7 @@ static __attribute__((noinline)) void ask_shape(const canvas *c, const primitive
     rg_vec3 eye = c->job->chart.view.eye;
     const real given[] = {
         splat(eye.x),   splat(eye.y),   splat(eye.z), s->direction.x,
-        s->direction.y, s->direction.z, s->tmin,      choose(live, load(c->depths + s->at), s->tmin)};
+        s->direction.y, s->direction.z, s->tmin,      vselect(live, load(c->depths + s->at), s->tmin)};
     const float(*rows)[LANES] = (const float(*)[LANES])given;
     _Alignas(64) float t[LANES];
     rg_first_t_batch(
@@ -89,12 +89,11 @@ static __attribute__((noinline)) void ask_shape(const canvas *c, const primitive
 INLINE void draw_on_strip(const canvas *c, const primitive *p, const strip *s, mask live) {
     if (p->form == TRIANGLE) {
         const triangle_planes *planes = &p->planes;
-        real inward =
-            lesser(dot(planes->edges[0], s->direction),
-                   lesser(dot(planes->edges[1], s->direction), dot(planes->edges[2], s->direction)));
+        real inward = vmin(dot(planes->edges[0], s->direction),
+                           vmin(dot(planes->edges[1], s->direction), dot(planes->edges[2], s->direction)));
         mask inside = below(p->margin, inward);
         keep_nearer(c, s, inside & live, planes->height / dot(planes->normal, s->direction), p->id);
-        mask open = live & at_most(magnitude(inward), p->margin);
+        mask open = live & at_most(vabs(inward), p->margin);
         if (__builtin_expect(any(open), 0)) {
             test_closely(c, p->source, p->id, &(strip){s->direction, s->tmin, s->at}, open);
         }
@@ -102,7 +101,7 @@ INLINE void draw_on_strip(const canvas *c, const primitive *p, const strip *s, m
         chord through =
             ball_chord(p->planes.normal, s->direction, 1.0F / dot(s->direction, s->direction), p->margin);
         span inside = stretched(chord_span(through), p->planes.height);
-        keep_nearer(c, s, live, choose(below(s->tmin, inside.enter), inside.enter, inside.leave), p->id);
+        keep_nearer(c, s, live, vselect(below(s->tmin, inside.enter), inside.enter, inside.leave), p->id);
     } else {
         ask_shape(c, p, s, live);
     }
@@ -157,7 +156,7 @@ INLINE vec3 unit_cross(vec3 a, vec3 b, mask *sound) {
     vec3 n = exact_cross(a, b);
     real length2 = dot(n, n);
     *sound &= below(splat(0x1p-110F), length2);
-    return times(n, 1.0F / root(length2));
+    return times(n, 1.0F / vsqrt(length2));
 }
 
 // The edges' planes face inward. Where the eye is all but in the triangle's own plane, they are zero, which
@@ -180,17 +179,17 @@ INLINE triangle_planes planes_of(vec3 eye, const vec3 corners[3]) {
     real across[] = {dot(p.edges[1], v[0]), dot(p.edges[2], v[1]), dot(p.edges[0], v[2])};
     real facing = across[0] + across[1] + across[2];
     real height = dot(p.normal, v[0]);
-    sound &= below(splat(0x1p-19F), magnitude(facing));
+    sound &= below(splat(0x1p-19F), vabs(facing));
     // The plane's rounding goes with the farthest corner, so a triangle that comes much nearer needs a wider
     // margin.
     vec3 first = minus(v[1], v[0]);
     vec3 second = minus(v[2], v[0]);
-    real spread = root(greater(dot(first, first), dot(second, second)));
-    real away = root(dot(v[0], v[0]));
-    real trust = lesser(2.0F * greater(magnitude(height), away - spread) / (away + spread), splat(1));
+    real spread = vsqrt(vmax(dot(first, first), dot(second, second)));
+    real away = vsqrt(dot(v[0], v[0]));
+    real trust = vmin(2.0F * vmax(vabs(height), away - spread) / (away + spread), splat(1));
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
-        p.edges[k] = choose3(sound, times(p.edges[k], with_sign_of(trust, facing)), splat3((rg_vec3){0}));
+        p.edges[k] = vselect3(sound, times(p.edges[k], with_sign_of(trust, facing)), splat3((rg_vec3){0}));
     }
     p.height = height / per_size;
     return p;

@@ -3,8 +3,8 @@
 #ifndef RG_RASTER_JOB_H
 #define RG_RASTER_JOB_H
 
-#include "prepare.h"
-#include "view_table.h"
+#include "prepare/prepare.h"
+#include "view/view_table.h"
 
 #include <raygauge/raygauge.h>
 

@@ -1,7 +1,7 @@
 // The public calls: find each primitive's patch, list it in its bands, and draw the bands.
 #include "job.h"
-#include "openmp.h"
-#include "store_answer.h"
+#include "queries/openmp.h"
+#include "queries/store_answer.h"
 
 #include <math.h>
 #include <raygauge/raster.h>

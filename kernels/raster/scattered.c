@@ -1,7 +1,7 @@
 // Any rays from one origin: they are sorted into the cells of a full sweep, where each is still tested
 // exactly.
 #include "job.h"
-#include "store_answer.h"
+#include "queries/store_answer.h"
 
 #include <math.h>
 #include <raygauge/raster.h>

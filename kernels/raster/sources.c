@@ -2,7 +2,7 @@
 #include "composition/tape.h"
 #include "job.h"
 #include "mesh/data.h"
-#include "routines.h"
+#include "queries/routines.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // The axis-aligned box, as the overlap of three slabs. Each t has a relative error of at most 3u, and the two
 // ends of one slab never change order, so a flat box is not lost.
-#include "crossing.h"
+#include "exact/crossing.h"
 
 #ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
@@ -17,12 +17,12 @@ INLINE const char *prepare(rg_shape *shape) {
 #endif
 
 INLINE mask ends_at(span planes, crossing found) {
-    real end = choose(found.entering, planes.enter, planes.leave);
+    real end = vselect(found.entering, planes.enter, planes.leave);
     return at_most(end, found.t) & at_most(found.t, end);
 }
 
 INLINE real outward(mask on_face, real direction, mask entering) {
-    return choose(on_face, with_sign_of(splat(1), choose(entering, -direction, direction)), splat(0));
+    return vselect(on_face, with_sign_of(splat(1), vselect(entering, -direction, direction)), splat(0));
 }
 
 INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
@@ -47,4 +47,4 @@ INLINE real value(const rg_shape *shape, vec3 point) {
 
 #define SHAPE box
 #define HAS_VALUE 1
-#include "export_shape.h"
+#include "queries/shape_template.h"

@@ -6,7 +6,7 @@ INLINE real value_of_lanes(const rg_shape *shape, vec3 point, mask live) {
     return tape_value(FOLLOW(tape_of(shape)->code), 0, point.x, point.y, point.z, live);
 }
 
-INLINE bounded bound_ahead(const rg_shape *shape, const outlook *view, mask from_below, mask live) {
+INLINE bounded bound_ahead(const rg_shape *shape, const segment_query *view, mask from_below, mask live) {
     return tape_bound(FOLLOW(tape_of(shape)->code), 0, view, from_below, live);
 }
 
@@ -30,4 +30,4 @@ float rg_composition_value(const rg_shape *shape, rg_vec3 point) {
 #define SHAPE composition
 #define IS_COMPOSITION 1
 #define HAS_VALUE 1
-#include "export_shape.h"
+#include "queries/shape_template.h"

@@ -6,7 +6,7 @@
 // Worst error seen: 8.18, for the shape with the numbers -0x1.bbd1bp-2, 0x1.872df8p-2, -0x1.75a33ap-1,
 // -0x1.bbd1b8p-2, 0x1.872dfap-2, -0x1.75a33cp-1, 0x1.9fcb96p+0 and the ray 0x1.376c26p+2, -0x1.70f66ep-1,
 // 0x1.07d28cp+0, -0x1.fc0bd4p-1, 0x1.a815f2p-4, -0x1.17c148p-4, 0x0p+0, inf.
-#include "nappe.h"
+#include "exact/nappe.h"
 
 #ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
@@ -37,16 +37,16 @@ INLINE real value(const rg_shape *shape, vec3 point) {
     real radial = hypotenuse(local.x, local.y);
     real sine = splat(shape->prepared.slant.sine);
     real cosine = splat(shape->prepared.slant.cosine);
-    real off_slant = fused(radial, cosine, -local.z * sine);
-    real up_slant = fused(radial, sine, local.z * cosine);
+    real off_slant = vfma(radial, cosine, -local.z * sine);
+    real up_slant = vfma(radial, sine, local.z * cosine);
     real off_base = local.z - shape->prepared.length;
-    real outside = lesser(
-        hypotenuse(off_slant, up_slant - clamp(up_slant, splat(0), splat(shape->prepared.slant.length))),
-        hypotenuse(off_base, greater(radial - shape->as.cone.radius, splat(0))));
-    real inside = greater(off_slant, off_base);
-    return choose(below(inside, splat(0)) & below(splat(0), local.z), inside, outside);
+    real outside =
+        vmin(hypotenuse(off_slant, up_slant - clamp(up_slant, splat(0), splat(shape->prepared.slant.length))),
+             hypotenuse(off_base, vmax(radial - shape->as.cone.radius, splat(0))));
+    real inside = vmax(off_slant, off_base);
+    return vselect(below(inside, splat(0)) & below(splat(0), local.z), inside, outside);
 }
 
 #define SHAPE cone
 #define HAS_VALUE 1
-#include "export_shape.h"
+#include "queries/shape_template.h"

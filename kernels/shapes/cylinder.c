@@ -1,6 +1,6 @@
 // The capped cylinder: the overlap of an infinite cylinder and a slab. Overlapping their spans, instead of
 // testing each face's hit against the other, leaves no crack at the rim.
-#include "axial.h"
+#include "exact/axial.h"
 
 #ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
@@ -24,9 +24,9 @@ INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
     crossing found = first_end(stretched(within(caps, side), local.t_factor), ray);
     mask on_cap = (found.entering & below(side.enter, caps.enter)) |
                   (opposite(found.entering) & below(caps.leave, side.leave));
-    real facing = with_sign_of(splat(1), choose(found.entering, -local.direction.z, local.direction.z));
-    found.normal = choose3(on_cap, times(splat3(shape->prepared.frame[2]), facing),
-                           normal_from_frame(shape, tube_end(tube, local, found.entering)));
+    real facing = with_sign_of(splat(1), vselect(found.entering, -local.direction.z, local.direction.z));
+    found.normal = vselect3(on_cap, times(splat3(shape->prepared.frame[2]), facing),
+                            normal_from_frame(shape, tube_end(tube, local, found.entering)));
     return found;
 }
 
@@ -36,4 +36,4 @@ INLINE real value(const rg_shape *shape, vec3 point) {
 
 #define SHAPE cylinder
 #define HAS_VALUE 1
-#include "export_shape.h"
+#include "queries/shape_template.h"

@@ -6,7 +6,7 @@
 // Worst error seen: 5.01, for the shape with the numbers 0x1.f3b54ap-41, 0x1.13d77ep-48, -0x1.3f3a5ap-42,
 // 0x1.d4145ap+0, 0x1.60d31ep-1, -0x1.31ba8ep-2, 0x1.769a8cp+5 and the ray 0x1.4aa11ap-39, -0x1.8c8ffcp-41,
 // -0x1.709c74p-42, -0x1.12547cp-2, -0x1.921d4cp-3, -0x1.e8d4f2p-6, 0x0p+0, inf.
-#include "nappe.h"
+#include "exact/nappe.h"
 
 #ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
@@ -35,16 +35,16 @@ INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
 
 INLINE real value(const rg_shape *shape, vec3 point) {
     // A march may follow it so far that squares would overflow.
-    real size = greater(magnitude(point.x) + magnitude(point.y) + magnitude(point.z), splat(1));
+    real size = vmax(vabs(point.x) + vabs(point.y) + vabs(point.z), splat(1));
     real shrink = rough_inverse_root(size);
     vec3 local = into_frame(shape, times(point, shrink));
     real radial = hypotenuse(local.x, local.y);
     real sine = splat(shape->prepared.slant.sine);
     real cosine = splat(shape->prepared.slant.cosine);
-    mask behind_apex = below(fused(radial, sine, local.z * cosine), splat(0));
-    return choose(behind_apex, hypotenuse(radial, local.z), fused(radial, cosine, -local.z * sine)) / shrink;
+    mask behind_apex = below(vfma(radial, sine, local.z * cosine), splat(0));
+    return vselect(behind_apex, hypotenuse(radial, local.z), vfma(radial, cosine, -local.z * sine)) / shrink;
 }
 
 #define SHAPE infinite_cone
 #define HAS_VALUE 1
-#include "export_shape.h"
+#include "queries/shape_template.h"

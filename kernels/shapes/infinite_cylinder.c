@@ -1,5 +1,5 @@
 // The infinite cylinder: a circle in the plane across its axis.
-#include "axial.h"
+#include "exact/axial.h"
 
 #ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
@@ -28,4 +28,4 @@ INLINE real value(const rg_shape *shape, vec3 point) {
 
 #define SHAPE infinite_cylinder
 #define HAS_VALUE 1
-#include "export_shape.h"
+#include "queries/shape_template.h"

@@ -63,4 +63,4 @@ uint32_t rg_count_visits(const rg_shape *mesh, const rg_ray *ray) {
 #define IS_MESH 1
 #define IS_CONCAVE 1
 #define HAS_VALUE 1
-#include "export_shape.h"
+#include "queries/shape_template.h"

@@ -1,6 +1,6 @@
 // The plane: t = (point - origin) . normal / (direction . normal). A parallel ray gets an infinity or NaN,
 // which lies in no interval.
-#include "crossing.h"
+#include "exact/crossing.h"
 
 #ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
@@ -32,4 +32,4 @@ INLINE real value(const rg_shape *shape, vec3 point) {
 
 #define SHAPE plane
 #define HAS_VALUE 1
-#include "export_shape.h"
+#include "queries/shape_template.h"

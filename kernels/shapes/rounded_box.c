@@ -9,7 +9,7 @@
 // Worst error seen: 10.73, for the shape with the numbers -0x1.4c0b02p-30, -0x1.1f6a2ap-28, -0x1.cb5e82p-32,
 // 0x1.b497eep-27, -0x1.16600ep-28, 0x1.ba5f7ap-32, 0x1.21418p-34 and the ray 0x1.60b382p-28, -0x1.1acabp-28,
 // -0x1.83d3c2p-38, 0x1.ff3642p-1, 0x1.398944p-12, -0x1.8064ap-5, 0x0p+0, inf.
-#include "axial.h"
+#include "exact/axial.h"
 
 #ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
@@ -40,11 +40,11 @@ typedef struct core_line {
 
 // No rate is less than u / 64, so that a gap can be told from a t.
 INLINE slab_line through_core(real past_min, real past_max, real radius, real direction) {
-    real rate = with_sign_of(greater(magnitude(direction), splat(0x1p-30F)), direction);
+    real rate = with_sign_of(vmax(vabs(direction), splat(0x1p-30F)), direction);
     real inverse = 1.0F / rate;
     real at_low = (radius - past_min) * inverse;
     real at_high = (-radius - past_max) * inverse;
-    return (slab_line){rate, lesser(at_low, at_high), greater(at_low, at_high)};
+    return (slab_line){rate, vmin(at_low, at_high), vmax(at_low, at_high)};
 }
 
 INLINE slab_line run_backward(slab_line axis) {
@@ -64,10 +64,10 @@ INLINE real gap_at(slab_line axis, real t) {
 INLINE bracket with_seam(bracket so_far, real t, slab_line a, slab_line b, real radius2) {
     real gap_a = gap_at(a, t);
     real gap_b = gap_at(b, t);
-    mask inside = at_most(fused(gap_a, gap_a, gap_b * gap_b), radius2);
-    mask approaching = opposite(inside) & below(fused(gap_a, a.rate, gap_b * b.rate), splat(0));
-    return (bracket){choose(approaching, greater(t, so_far.last_approaching), so_far.last_approaching),
-                     choose(inside, lesser(t, so_far.first_inside), so_far.first_inside)};
+    mask inside = at_most(vfma(gap_a, gap_a, gap_b * gap_b), radius2);
+    mask approaching = opposite(inside) & below(vfma(gap_a, a.rate, gap_b * b.rate), splat(0));
+    return (bracket){vselect(approaching, vmax(t, so_far.last_approaching), so_far.last_approaching),
+                     vselect(inside, vmin(t, so_far.first_inside), so_far.first_inside)};
 }
 
 INLINE bracket with_seams(bracket so_far, slab_line own, slab_line a, slab_line b, real radius2) {
@@ -82,14 +82,14 @@ typedef struct linear_gap {
 
 INLINE linear_gap gap_after(slab_line axis, real t) {
     mask closing = below(t, axis.enter);
-    return (linear_gap){choose(closing | at_most(axis.leave, t), axis.rate, splat(0)),
-                        choose(closing, axis.enter, axis.leave), closing};
+    return (linear_gap){vselect(closing | at_most(axis.leave, t), axis.rate, splat(0)),
+                        vselect(closing, axis.enter, axis.leave), closing};
 }
 
 // It keeps its sign and is never quite zero, so a flat face has its normal however small the radius.
 INLINE real outward_gap(linear_gap gap, real t) {
     real least = splat(0x1p-60F);
-    return gap.rate * choose(gap.closing, lesser(t - gap.seam, -least), greater(t - gap.seam, least));
+    return gap.rate * vselect(gap.closing, vmin(t - gap.seam, -least), vmax(t - gap.seam, least));
 }
 
 INLINE crossing rounded_box_entry(core_line line, real t_factor) {
@@ -105,8 +105,8 @@ INLINE crossing rounded_box_entry(core_line line, real t_factor) {
     vec3 at_zero = {-x.rate * x.seam, -y.rate * y.seam, -z.rate * z.seam};
     chord through = ball_chord(at_zero, rate, 1.0F / dot(rate, rate), line.radius2);
     // If a seam is inside and rounding has lost the chord, the line enters by its closest approach.
-    real t = lesser(through.middle - greater(through.half, splat(0)), seams.first_inside);
-    t = greater(t, seams.last_approaching);
+    real t = vmin(through.middle - vmax(through.half, splat(0)), seams.first_inside);
+    t = vmax(t, seams.last_approaching);
     return (crossing){.hit = at_most(splat(0), through.half) | below(seams.first_inside, splat(INFINITY)),
                       .t = t * t_factor,
                       .normal = {outward_gap(x, t), outward_gap(y, t), outward_gap(z, t)}};
@@ -138,4 +138,4 @@ INLINE real value(const rg_shape *shape, vec3 point) {
 
 #define SHAPE rounded_box
 #define HAS_VALUE 1
-#include "export_shape.h"
+#include "queries/shape_template.h"

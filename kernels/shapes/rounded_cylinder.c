@@ -8,8 +8,8 @@
 // Worst error seen: 11.07, for the shape with the numbers 0x1.a49042p+18, -0x1.054b06p+18, -0x1.d1c04ap+11,
 // -0x1.8442dap+16, -0x1.eb85dap+16, -0x1.078cc8p+11, 0x1.715072p+9, 0x1.daffcep+3 and the ray 0x1.332d22p+17,
 // -0x1.7bc42p+17, -0x1.68737p+11, -0x1.ee4a62p-1, 0x1.0af5e6p-2, 0x1.fe1bccp-9, 0x0p+0, inf.
-#include "axial.h"
-#include "quartic.h"
+#include "exact/axial.h"
+#include "exact/quartic.h"
 
 #ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
@@ -39,7 +39,7 @@ typedef struct over_core {
 } over_core;
 
 INLINE real entry_or_never(span inside) {
-    return choose(at_most(inside.enter, inside.leave), inside.enter, splat(INFINITY));
+    return vselect(at_most(inside.enter, inside.leave), inside.enter, splat(INFINITY));
 }
 
 // For a line that enters the sharp cylinder at `sharp_entry`, outside the solid. If rounding lets it past the
@@ -50,16 +50,16 @@ INLINE crossing rim_entry(const rg_shape *shape, axial_ray ray, real sharp_entry
     real bottom = splat(rim.minor);
     real top = splat(shape->prepared.scaled_length - rim.minor);
     vec3 d = ray.direction;
-    mask at_top = below(splat(0.5F * shape->prepared.scaled_length), fused(sharp_entry, d.z, ray.origin.z));
-    vec3 from_rim = {ray.origin.x, ray.origin.y, ray.origin.z - choose(at_top, top, bottom)};
-    real t = lesser(torus_spans(rim, from_rim, d).first.enter,
-                    lesser(entry_or_never(over.cap), entry_or_never(over.side)));
+    mask at_top = below(splat(0.5F * shape->prepared.scaled_length), vfma(sharp_entry, d.z, ray.origin.z));
+    vec3 from_rim = {ray.origin.x, ray.origin.y, ray.origin.z - vselect(at_top, top, bottom)};
+    real t = vmin(torus_spans(rim, from_rim, d).first.enter,
+                  vmin(entry_or_never(over.cap), entry_or_never(over.side)));
     vec3 point = along(ray.origin, d, t);
-    real share = greater(share_beyond(rim.major, point), splat(0));
+    real share = vmax(share_beyond(rim.major, point), splat(0));
     // Past the rounding, a line that is moving away from the face there has only touched.
     mask over_cap = at_most(entry_or_never(over.cap), t) | at_most(share, splat(0));
     mask over_side =
-        at_most(entry_or_never(over.side), t) | (at_top ^ below(splat(0), fused(t, d.z, from_rim.z)));
+        at_most(entry_or_never(over.side), t) | (at_top ^ below(splat(0), vfma(t, d.z, from_rim.z)));
     mask moves_away = (over_cap & (at_top ^ sign_set(d.z))) | (over_side & below(nearest_axis, t));
     return (crossing){.hit = below(t, splat(INFINITY)) & opposite(moves_away),
                       .t = t,
@@ -82,13 +82,13 @@ INLINE crossing rounded_cylinder_entry(const rg_shape *shape, axial_ray ray, mas
     vec3 cap_normal = {splat(0), splat(0), with_sign_of(splat(1), -ray.direction.z)};
     crossing found = {.hit = at_most(sharp.enter, sharp.leave),
                       .t = sharp.enter,
-                      .normal = choose3(on_cap, cap_normal, tube_end(tube, ray, sign_set(splat(-1))))};
+                      .normal = vselect3(on_cap, cap_normal, tube_end(tube, ray, sign_set(splat(-1))))};
     mask by_rim = found.hit & opposite(on_cap | on_side);
     if (any(by_rim & wanted)) {
         crossing on_rim = rim_entry(shape, ray, sharp.enter, tube.middle, over);
         found.hit &= opposite(by_rim) | on_rim.hit;
-        found.t = choose(by_rim, on_rim.t, found.t);
-        found.normal = choose3(by_rim, on_rim.normal, found.normal);
+        found.t = vselect(by_rim, on_rim.t, found.t);
+        found.normal = vselect3(by_rim, on_rim.normal, found.normal);
     }
     found.t *= ray.t_factor;
     return found;
@@ -114,4 +114,4 @@ INLINE real value(const rg_shape *shape, vec3 point) {
 
 #define SHAPE rounded_cylinder
 #define HAS_VALUE 1
-#include "export_shape.h"
+#include "queries/shape_template.h"

@@ -1,5 +1,5 @@
 // The sphere, solved from the ray's closest approach to its centre.
-#include "crossing.h"
+#include "exact/crossing.h"
 
 #ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
@@ -24,4 +24,4 @@ INLINE real value(const rg_shape *shape, vec3 point) {
 
 #define SHAPE sphere
 #define HAS_VALUE 1
-#include "export_shape.h"
+#include "queries/shape_template.h"

@@ -6,8 +6,8 @@
 // Worst error seen: 7.86, for the shape with the numbers -0x1.13177cp-7, -0x1.1c4e18p-2, 0x1.c675cep-11,
 // 0x1.ff07aap-4, 0x1.5d1226p-4 and the ray -0x1.8e87a4p-7, -0x1.15e608p-2, 0x1.2ae766p-7, 0x1.8b4cbep-1,
 // 0x1.232002p-1, -0x1.fc520cp-17, 0x0p+0, inf.
-#include "axial.h"
-#include "quartic.h"
+#include "exact/axial.h"
+#include "exact/quartic.h"
 
 #ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
@@ -43,7 +43,7 @@ INLINE void early_stage(const rg_shape *shape, ray_lanes ray, int stage, staged 
 INLINE crossing last_stage(const rg_shape *shape, ray_lanes ray, const staged *s) {
     rg_radii radii = shape->prepared.scaled_radii;
     span_pair both = quartic_spans(radii, &s->equation, s->lines);
-    span ahead = choose_span(below(ray.tmin, both.first.leave * s->t_factor), both.first, both.second);
+    span ahead = select_span(below(ray.tmin, both.first.leave * s->t_factor), both.first, both.second);
     crossing found = first_end(stretched(ahead, s->t_factor), ray);
     axial_ray local = to_own_unit(shape, ray);
     found.normal =
@@ -75,4 +75,4 @@ INLINE real convex_reach(const rg_shape *shape, vec3 point) {
 #define IS_CONCAVE 1
 #define IS_STAGED 1
 #define HAS_VALUE 1
-#include "export_shape.h"
+#include "queries/shape_template.h"

@@ -1,5 +1,5 @@
 // The triangle, which has two sides and no inside.
-#include "shear.h"
+#include "exact/shear.h"
 
 #ifdef EXPORT_PREPARE
 INLINE const char *prepare(rg_shape *shape) {
@@ -35,4 +35,4 @@ INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
 
 #define SHAPE triangle
 #define HAS_VALUE 0
-#include "export_shape.h"
+#include "queries/shape_template.h"

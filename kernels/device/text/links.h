@@ -4,7 +4,7 @@
 
 #define FOLLOW(pointer) ((__typeof__(&*(pointer)))((global char *)&(pointer) + (long)(pointer)))
 
-// Each copy of operands.h has its own names, and calls the copy below it.
+// Each copy of operands_template.h has its own names, and calls the copy below it.
 #define INNER(function) PASTE(function##_, BELOW)
 #define nearest_bound PASTE(nearest_bound_, LEVEL)
 #define nearest_values PASTE(nearest_values_, LEVEL)

@@ -4,7 +4,7 @@
 #if !IS_COMPOSITION
 #define value_of_lanes(shape, point, live) value(shape, point)
 #endif
-#include "march_steps.h"
+#include "march_template.h"
 #endif
 
 INLINE outcome answer(global const image_head *image, global const float *rays, uint stride, uint ends,

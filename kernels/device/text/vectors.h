@@ -16,8 +16,8 @@ typedef int mask; // 0 or 1.
 #define load_words(from) as_float(*(from))
 #define store(to, x) (*(to) = (x))
 
-#define fused fma
-#define root sqrt
+#define vfma fma
+#define vsqrt sqrt
 #define words_of as_uint
 #define real_of as_float
 #define whole_of convert_int
@@ -26,10 +26,10 @@ typedef int mask; // 0 or 1.
 INLINE real splat(float x) {
     return x;
 }
-INLINE real lesser(real a, real b) {
+INLINE real vmin(real a, real b) {
     return a < b ? a : b;
 }
-INLINE real greater(real a, real b) {
+INLINE real vmax(real a, real b) {
     return a > b ? a : b;
 }
 INLINE mask below(real a, real b) {
@@ -47,7 +47,7 @@ INLINE mask sign_set(real x) {
 INLINE mask opposite(mask m) {
     return !m;
 }
-INLINE real choose(mask m, real yes, real no) {
+INLINE real vselect(mask m, real yes, real no) {
     return m ? yes : no;
 }
 INLINE unsigned lane_bits(mask m) {

@@ -1,7 +1,7 @@
 // The values and bounds of instructions that have operands: all that is recursive. Part of values.h.
 
 static real tape_value(const instruction *code, uint32_t at, real x, real y, real z, mask live);
-static bounded tape_bound(const instruction *code, uint32_t at, const outlook *view, mask from_below,
+static bounded tape_bound(const instruction *code, uint32_t at, const segment_query *view, mask from_below,
                           mask live);
 
 INLINE real operand_value(const instruction *code, uint32_t at, vec3 p, mask live) {
@@ -67,15 +67,16 @@ static __attribute__((noinline)) lowest nearest_values(const instruction *code, 
 }
 
 static __attribute__((noinline)) bounded nearest_bound(const instruction *code, const instruction *in,
-                                                       const outlook *view, mask from_below, mask live) {
+                                                       const segment_query *view, mask from_below,
+                                                       mask live) {
     bounded all = {combined(in, nearest_values(code, in, view->point, live & opposite(from_below))),
                    splat(0)};
     all.end = all.value + view->ahead;
     for (unsigned lanes = distinct_lanes(live & from_below); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        outlook own = {from_lane(view->point, lane),   from_lane(view->direction, lane),
-                       spread(view->ahead, lane),      spread(view->behind, lane),
-                       spread(view->per_behind, lane), spread(view->rounding, lane)};
+        segment_query own = {from_lane(view->point, lane),   from_lane(view->direction, lane),
+                             spread(view->ahead, lane),      spread(view->behind, lane),
+                             spread(view->per_behind, lane), spread(view->rounding, lane)};
         seeker s = {code, in, &own, own.point, no_operands()};
         seek(&s);
         all = (bounded){with_lane(all.value, lane, in_lane(combined(in, s.found.values), 0)),
@@ -97,11 +98,11 @@ static real tape_value(const instruction *code, uint32_t at, real x, real y, rea
         raw = combined(in, in->tree ? nearest_values(code, in, p, live) : two);
     } else if (in->op == OP_SUM) {
         for (uint32_t i = at + 1; i < in->end; i = code[i].end) {
-            raw = fused(operand_value(code, i, p, live), splat(in->amount), raw);
+            raw = vfma(operand_value(code, i, p, live), splat(in->amount), raw);
         }
     } else if (in->op == OP_SHELL || in->op == OP_ELONGATE) {
         raw = operand_value(code, at + 1, in->op == OP_ELONGATE ? pulled_together(in, p) : p, live);
-        raw = in->op == OP_SHELL ? magnitude(raw) : raw;
+        raw = in->op == OP_SHELL ? vabs(raw) : raw;
     } else {
         raw = in->op == OP_LEAF    ? leaf_value(in, p, live)
               : in->op == OP_NOISE ? noise_value(in, p)
@@ -110,7 +111,7 @@ static real tape_value(const instruction *code, uint32_t at, real x, real y, rea
     return signed_value(in, raw);
 }
 
-INLINE bounded operand_bound(const instruction *code, uint32_t at, const outlook *view, mask from_below,
+INLINE bounded operand_bound(const instruction *code, uint32_t at, const segment_query *view, mask from_below,
                              mask live) {
     const instruction *in = &code[at];
     return in->op == OP_LEAF ? signed_bound(in, leaf_bound(in, view, as_signed(in, from_below), live))
@@ -119,10 +120,10 @@ INLINE bounded operand_bound(const instruction *code, uint32_t at, const outlook
 
 // A union or a blend is concave in its operands. So it lies above the chord to what their lower ends give,
 // and below its tangent here.
-INLINE bounded union_bound(const instruction *code, uint32_t at, const outlook *view, mask from_below,
+INLINE bounded union_bound(const instruction *code, uint32_t at, const segment_query *view, mask from_below,
                            mask live) {
     const instruction *in = &code[at];
-    gathering g = no_operands();
+    operand_bounds g = no_operands();
     for (uint32_t i = at + 1; i < in->end && !in->tree; i = code[i].end) {
         gather(&g, operand_bound(code, i, view, from_below, live));
     }
@@ -133,13 +134,13 @@ INLINE bounded union_bound(const instruction *code, uint32_t at, const outlook *
     real rise = g.their_ends.first - g.values.first;
     if (in->op == OP_BLEND) {
         real share = blend_share(in, g.values);
-        rise = choose(below(splat(0), share),
-                      fused(share * 0.5F, g.their_ends.second - g.values.second - rise, rise), rise);
+        rise = vselect(below(splat(0), share),
+                       vfma(share * 0.5F, g.their_ends.second - g.values.second - rise, rise), rise);
     }
-    return (bounded){value, choose(from_below, combined(in, g.ends), value + rise)};
+    return (bounded){value, vselect(from_below, combined(in, g.ends), value + rise)};
 }
 
-static bounded tape_bound(const instruction *code, uint32_t at, const outlook *view, mask from_below,
+static bounded tape_bound(const instruction *code, uint32_t at, const segment_query *view, mask from_below,
                           mask live) {
     const instruction *in = &code[at];
     mask raw_from_below = as_signed(in, from_below);
@@ -151,15 +152,15 @@ static bounded tape_bound(const instruction *code, uint32_t at, const outlook *v
     } else if (in->op == OP_SUM) {
         for (uint32_t i = at + 1; i < in->end; i = code[i].end) {
             bounded term = operand_bound(code, i, view, raw_from_below, live);
-            raw = (bounded){fused(term.value, splat(in->amount), raw.value),
-                            fused(term.end, splat(in->amount), raw.end)};
+            raw = (bounded){vfma(term.value, splat(in->amount), raw.value),
+                            vfma(term.end, splat(in->amount), raw.end)};
         }
     } else if (in->op == OP_SHELL) {
         // |f| is no less than f or -f, whichever it is here.
         mask positive = opposite(sign_set(operand_value(code, at + 1, view->point, live)));
         bounded wall = operand_bound(code, at + 1, view, positive, live);
-        raw = (bounded){magnitude(wall.value), choose(raw_from_below, choose(positive, wall.end, -wall.end),
-                                                      magnitude(wall.value) + view->ahead)};
+        raw = (bounded){vabs(wall.value), vselect(raw_from_below, vselect(positive, wall.end, -wall.end),
+                                                  vabs(wall.value) + view->ahead)};
     } else {
         real value = operand_value(code, at, view->point, live);
         return (bounded){value, steepest_end(value, view, from_below)};

@@ -2,7 +2,7 @@
 #ifndef RG_ROUTINES_H
 #define RG_ROUTINES_H
 
-#include "march_plan.h"
+#include "march/march_plan.h"
 
 #include <raygauge/raygauge.h>
 

@@ -1,26 +1,26 @@
 // The batch march. A block's live rays stay packed together, so that rays which need few steps do not hold
 // lanes while others need many.
-#ifndef RG_BATCH_MARCH_H
-#define RG_BATCH_MARCH_H
+#ifndef RG_BATCH_MARCH_TEMPLATE_H
+#define RG_BATCH_MARCH_TEMPLATE_H
 
-#include "batch_arrays.h"
-#include "march_steps.h"
+#include "march_template.h"
+#include "queries/batch_arrays.h"
 
 enum {
     BLOCK = 64 * LANES,
     GROUP = 4,                    // Vectors stepped side by side, to hide the latency of the value.
     STEPS_PER_ROUND = 4,          // Between two packings.
     COMPOSED_STEPS_PER_ROUND = 3, // A step costs more than a packing.
-    COURSE_FIELDS = sizeof(course) / sizeof(real),
-    PROGRESS_FIELDS = sizeof(progress) / sizeof(real),
+    COURSE_FIELDS = sizeof(march_ray) / sizeof(real),
+    PROGRESS_FIELDS = sizeof(march_state) / sizeof(real),
     SLACK = GROUP * LANES // Whole vectors are stored and loaded past the last ray.
 };
 
 typedef union marcher {
     struct {
         real ray; // Its index in the block.
-        progress progress;
-        course course;
+        march_state march_state;
+        march_ray march_ray;
     };
     real fields[1 + PROGRESS_FIELDS + COURSE_FIELDS];
 } marcher;
@@ -44,7 +44,7 @@ INLINE void append(float (*list)[BLOCK + SLACK], size_t *count, int fields, cons
 }
 
 INLINE void sort_into(block *b, const marcher *m, mask present, march_plan plan) {
-    mask marching = is_marching(&m->course, &m->progress, plan);
+    mask marching = is_marching(&m->march_ray, &m->march_state, plan);
     append(b->live, &b->live_count, LIVE_FIELDS, m, present & marching);
     append(b->stopped, &b->stopped_count, STOPPED_FIELDS, m, present & opposite(marching));
 }
@@ -65,8 +65,9 @@ INLINE void march_group(const rg_shape *shape, block *b, size_t at, size_t count
 #pragma GCC unroll 4
         for (int v = 0; v < vectors; v++) {
             marcher *m = &group[v];
-            step(shape, &m->course, &m->progress, is_marching(&m->course, &m->progress, plan), plan);
-            going |= any(is_marching(&m->course, &m->progress, plan));
+            step(shape, &m->march_ray, &m->march_state, is_marching(&m->march_ray, &m->march_state, plan),
+                 plan);
+            going |= any(is_marching(&m->march_ray, &m->march_state, plan));
         }
     }
 #pragma GCC unroll 4
@@ -96,8 +97,8 @@ INLINE void march_until_all_stop(const rg_shape *shape, block *b, march_plan pla
 INLINE void march_block(const rg_shape *shape, const rg_rays *rays, size_t begin, size_t count,
                         const rg_hits *hits, march_plan plan) {
     block b;
-    departure departures[BLOCK / LANES];
-    course courses[BLOCK / LANES];
+    march_mapping mappings[BLOCK / LANES];
+    march_ray march_rays[BLOCK / LANES];
     b.live_count = b.stopped_count = 0;
     size_t vectors = (count + LANES - 1) / LANES;
     for (size_t v = 0; v < vectors; v++) {
@@ -105,8 +106,8 @@ INLINE void march_block(const rg_shape *shape, const rg_rays *rays, size_t begin
         ray_lanes ray = count - at >= LANES ? load_rays(rays, begin + at, LANES)
                                             : load_rays(rays, begin + at, count - at);
         marcher m = {.ray = lane_numbers(at)};
-        departures[v] = depart(shape, ray, plan, &m.course, &m.progress);
-        courses[v] = m.course;
+        mappings[v] = begin_march(shape, ray, plan, &m.march_ray, &m.march_state);
+        march_rays[v] = m.march_ray;
         sort_into(&b, &m, sign_set(splat(-1)), plan);
     }
     march_until_all_stop(shape, &b, plan);
@@ -120,8 +121,9 @@ INLINE void march_block(const rg_shape *shape, const rg_rays *rays, size_t begin
     }
     for (size_t v = 0; v < vectors; v++) {
         size_t at = v * LANES;
-        progress p = {load(&b.live[0][at]), load(&b.live[1][at]), load(&b.live[2][at]), load(&b.live[3][at])};
-        outcome answers = conclude(shape, &departures[v], &courses[v], p, plan, wants_normal(hits));
+        march_state p = {load(&b.live[0][at]), load(&b.live[1][at]), load(&b.live[2][at]),
+                         load(&b.live[3][at])};
+        outcome answers = end_march(shape, &mappings[v], &march_rays[v], p, plan, wants_normal(hits));
         if (count - at >= LANES) {
             store_answers(hits, begin + at, LANES, &answers);
         } else {

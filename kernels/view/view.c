@@ -1,4 +1,4 @@
-#include "prepare.h"
+#include "prepare/prepare.h"
 #include "view_table.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
-// What a composition needs of a simple shape. See export_shape.h.
+// What a composition needs of a simple shape. See shape_template.h.
 #ifndef RG_LEAF_ROUTINES_H
 #define RG_LEAF_ROUTINES_H
 
-#include "crossing.h"
+#include "exact/crossing.h"
 
 typedef struct leaf_routines {
     real (*value)(const rg_shape *, real x, real y, real z, mask live);

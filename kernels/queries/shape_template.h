@@ -74,17 +74,17 @@ const leaf_routines EXPORTED(SHAPE, leaf, VARIANT) = {
 #endif
 
 #if HAS_VALUE
-#include "march_steps.h"
+#include "march/march_template.h"
 #endif
 
 #ifdef EXPORT_SINGLE
-#include "single_calls.h"
+#include "single_template.h"
 #else
 #if !IS_MESH
-#include "batch_exact.h"
+#include "exact/batch_exact_template.h"
 #endif
 #if HAS_VALUE
-#include "batch_march.h"
+#include "march/batch_march_template.h"
 #endif
 
 const batch_routines EXPORTED(SHAPE, batch, VARIANT) = {

@@ -1,6 +1,6 @@
 // The single-ray routines of the shape in scope. The ray fills every lane: no branch depends on its answer.
-#ifndef RG_SINGLE_CALLS_H
-#define RG_SINGLE_CALLS_H
+#ifndef RG_SINGLE_TEMPLATE_H
+#define RG_SINGLE_TEMPLATE_H
 
 INLINE rg_hit first_lane(outcome found) {
     return (rg_hit){.status = (rg_status)found.status[0],
@@ -24,10 +24,10 @@ static rg_hit single_first_hit(const rg_shape *shape, const rg_ray *ray) {
         return (rg_hit){.status = RG_INVALID, .t = NAN};
     }
     crossing found = cross(shape, one_ray(ray));
-    rg_hit hit = first_lane((outcome){.t = choose(found.hit, found.t, splat(INFINITY)),
+    rg_hit hit = first_lane((outcome){.t = vselect(found.hit, found.t, splat(INFINITY)),
                                       .entering = found.hit & found.entering,
                                       .exact = found.hit,
-                                      .normal = choose3(found.hit, found.normal, splat3((rg_vec3){0}))});
+                                      .normal = vselect3(found.hit, found.normal, splat3((rg_vec3){0}))});
     hit.status = hit.exact ? RG_HIT : RG_MISS;
     return hit;
 }
@@ -37,7 +37,7 @@ static float single_first_t(const rg_shape *shape, const rg_ray *ray) {
         return NAN;
     }
     crossing found = cross(shape, one_ray(ray));
-    return choose(found.hit, found.t, splat(INFINITY))[0];
+    return vselect(found.hit, found.t, splat(INFINITY))[0];
 }
 
 static rg_status single_any_hit(const rg_shape *shape, const rg_ray *ray) {

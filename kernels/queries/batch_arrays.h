@@ -2,7 +2,7 @@
 #ifndef RG_BATCH_ARRAYS_H
 #define RG_BATCH_ARRAYS_H
 
-#include "crossing.h"
+#include "exact/crossing.h"
 
 // Spare lanes hold zeros, which make an invalid ray.
 INLINE real load_some(const float *from, size_t count) {
@@ -46,8 +46,8 @@ INLINE void store_answers(const rg_hits *hits, size_t at, size_t count, const ou
     store_floats(hits->nx, at, count, answers->normal.x);
     store_floats(hits->ny, at, count, answers->normal.y);
     store_floats(hits->nz, at, count, answers->normal.z);
-    store_bytes(hits->entering, at, count, choose(answers->entering, splat(1), splat(0)));
-    store_bytes(hits->exact, at, count, choose(answers->exact, splat(1), splat(0)));
+    store_bytes(hits->entering, at, count, vselect(answers->entering, splat(1), splat(0)));
+    store_bytes(hits->exact, at, count, vselect(answers->exact, splat(1), splat(0)));
     store_counts(hits->primitive, at, count, answers->primitive);
     store_counts(hits->steps, at, count, answers->steps);
 }

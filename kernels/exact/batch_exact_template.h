@@ -1,8 +1,8 @@
 // The exact batch query of the shape whose trace() is in scope.
-#ifndef RG_BATCH_EXACT_H
-#define RG_BATCH_EXACT_H
+#ifndef RG_BATCH_EXACT_TEMPLATE_H
+#define RG_BATCH_EXACT_TEMPLATE_H
 
-#include "batch_arrays.h"
+#include "queries/batch_arrays.h"
 
 INLINE void answer_lanes(const rg_shape *shape, const rg_rays *rays, size_t at, size_t count, march_plan plan,
                          const rg_hits *hits) {

@@ -1,8 +1,9 @@
-// The march on lanes, for the shape whose value is in scope: plan a course, step along it, conclude.
-#ifndef RG_MARCH_STEPS_H
-#define RG_MARCH_STEPS_H
+// The march on lanes, for the shape whose value is in scope: cut the ray to the box, step along it, and
+// answer.
+#ifndef RG_MARCH_TEMPLATE_H
+#define RG_MARCH_TEMPLATE_H
 
-#include "crossing.h"
+#include "exact/crossing.h"
 
 // These have no anchor of their own, and may give any value in a lane that is not live.
 #if IS_COMPOSITION || IS_MESH
@@ -11,49 +12,48 @@
 #define IS_SCENE 0
 #endif
 
-// No course is longer than this, so that no t overflows, nor the square of a composition's point.
+// No march is longer than this, so that no t overflows, nor the square of a composition's point.
 #define HORIZON (IS_COMPOSITION ? 0x1p62F : 0x1p77F)
 
 // The ray as the march sees it: from the box's entry as a new origin, measured from the shape's anchor, with
 // a unit direction. Otherwise a far ray's steps would be lost in rounding. With no box, the new origin is the
 // point of the interval that is nearest to t = 0, and a ray that begins behind it begins at a negative
 // distance.
-typedef struct course {
+typedef struct march_ray {
     vec3 start, direction;
     real length; // Negative if there is nothing to march.
     real drift;  // How far rounding may have moved the start.
     real side;   // 1 if the march starts outside, -1 inside.
-} course;
+} march_ray;
 
-typedef struct progress {
+typedef struct march_state {
     real distance;
     real clearance; // The value there times the side: negative once the surface is crossed.
     real stride;    // The next step. Infinite once it is certain that the ray never comes closer.
     real steps;
-} progress;
+} march_state;
 
-// What turns a distance along the course back into an answer.
-typedef struct departure {
+// What turns a distance along the march back into an answer.
+typedef struct march_mapping {
     real t, t_per_distance, first_t, tmax;
     mask supported, at_tmin;
-} departure;
+} march_mapping;
 
-INLINE real value_along(const rg_shape *shape, const course *c, real distance, mask live) {
+INLINE real value_along(const rg_shape *shape, const march_ray *c, real distance, mask live) {
     return value_of_lanes(shape, along(c->start, c->direction, distance), live);
 }
 
-// The last one lands on the end of the course, and after that there is none.
-INLINE real fixed_stride(const course *c, real distance, real clearance, march_plan plan) {
+// The last one lands on the end of the ray, and after that there is none.
+INLINE real fixed_stride(const march_ray *c, real distance, real clearance, march_plan plan) {
     real left = c->length - distance;
-    real stride = greater(clearance * plan.per_slope, lesser(left * (1 - 0x1p-23F), splat(plan.step)));
-    return choose(below(c->length * 0x1p-22F, left), stride, splat(FLT_MAX));
+    real stride = vmax(clearance * plan.per_slope, vmin(left * (1 - 0x1p-23F), splat(plan.step)));
+    return vselect(below(c->length * 0x1p-22F, left), stride, splat(FLT_MAX));
 }
 
 // How far the difference of two values may be off.
-INLINE real value_rounding(const rg_shape *shape, const course *c, real distance) {
-    real size = shape->prepared.diagonal > 0 && !IS_SCENE
-                    ? splat(shape->prepared.diagonal)
-                    : fused(c->drift, splat(0x1p22F), magnitude(distance));
+INLINE real value_rounding(const rg_shape *shape, const march_ray *c, real distance) {
+    real size = shape->prepared.diagonal > 0 && !IS_SCENE ? splat(shape->prepared.diagonal)
+                                                          : vfma(c->drift, splat(0x1p22F), vabs(distance));
     return size * (IS_SCENE ? 0x1p-21F : 0x1p-22F);
 }
 
@@ -62,15 +62,14 @@ INLINE real value_rounding(const rg_shape *shape, const course *c, real distance
 #define AIM 0.6F
 
 // The stride from a point of this clearance, where no bound ahead is taken.
-INLINE real simple_stride(const rg_shape *shape, const course *c, real distance, real clearance, mask live,
+INLINE real simple_stride(const rg_shape *shape, const march_ray *c, real distance, real clearance, mask live,
                           march_plan plan) {
 #if IS_SCENE
     if (plan.style == LONG_STRIDES) {
-        real level = fused(splat(AIM), splat(plan.tolerance), value_rounding(shape, c, distance));
-        return greater(run_above(shape, along(c->start, c->direction, distance), c->direction, level,
-                                 opposite(sign_set(c->side)),
-                                 live & at_most(splat(plan.tolerance), clearance)),
-                       clearance);
+        real level = vfma(splat(AIM), splat(plan.tolerance), value_rounding(shape, c, distance));
+        return vmax(run_above(shape, along(c->start, c->direction, distance), c->direction, level,
+                              opposite(sign_set(c->side)), live & at_most(splat(plan.tolerance), clearance)),
+                    clearance);
     }
 #else
     (void)shape;
@@ -79,11 +78,12 @@ INLINE real simple_stride(const rg_shape *shape, const course *c, real distance,
     return plan.style == FIXED_STEPS ? fixed_stride(c, distance, clearance, plan) : clearance;
 }
 
-INLINE real first_distance(const departure *d) {
-    return choose(below(d->first_t, d->t), (d->first_t - d->t) / d->t_per_distance, splat(0));
+INLINE real first_distance(const march_mapping *d) {
+    return vselect(below(d->first_t, d->t), (d->first_t - d->t) / d->t_per_distance, splat(0));
 }
 
-INLINE departure depart(const rg_shape *shape, ray_lanes ray, march_plan plan, course *c, progress *p) {
+INLINE march_mapping begin_march(const rg_shape *shape, ray_lanes ray, march_plan plan, march_ray *c,
+                                 march_state *p) {
     const rg_prepared *known = &shape->prepared;
     vec3 origin = minus(ray.origin, splat3(known->anchor));
     span box =
@@ -93,44 +93,45 @@ INLINE departure depart(const rg_shape *shape, ray_lanes ray, march_plan plan, c
                              origin, ray.direction)
             : (span){splat(-INFINITY), splat(INFINITY)};
     span cut = within(box, (span){ray.tmin, ray.tmax});
-    real speed = root(dot(ray.direction, ray.direction));
-    real base = known->diagonal > 0 ? cut.enter : greater(cut.enter, lesser(cut.leave, splat(0)));
-    departure d = {base, 1.0F / speed, cut.enter, ray.tmax, is_supported(ray), at_most(box.enter, ray.tmin)};
+    real speed = vsqrt(dot(ray.direction, ray.direction));
+    real base = known->diagonal > 0 ? cut.enter : vmax(cut.enter, vmin(cut.leave, splat(0)));
+    march_mapping d = {base,     1.0F / speed,      cut.enter,
+                       ray.tmax, is_supported(ray), at_most(box.enter, ray.tmin)};
     d.supported &= below(splat(0), splat(plan.max_steps));
     if (known->diagonal == 0) {
-        d.supported &= at_most(magnitude(ray.tmin) * speed, splat(RG_MAX_LENGTH));
+        d.supported &= at_most(vabs(ray.tmin) * speed, splat(RG_MAX_LENGTH));
     }
     mask open = d.supported & at_most(cut.enter, cut.leave) & below(cut.enter, ray.tmax);
     c->start = along(origin, ray.direction, base);
     c->direction = times(ray.direction, d.t_per_distance);
-    c->length = choose(open, lesser((cut.leave - base) * speed, splat(HORIZON)), splat(-1));
-    c->drift = 0x1p-22F * greater(magnitude(base) * speed, root(dot(origin, origin)));
+    c->length = vselect(open, vmin((cut.leave - base) * speed, splat(HORIZON)), splat(-1));
+    c->drift = 0x1p-22F * vmax(vabs(base) * speed, vsqrt(dot(origin, origin)));
     real distance = first_distance(&d);
     real first =
         known->diagonal > 0 ? value_of_lanes(shape, c->start, open) : value_along(shape, c, distance, open);
     c->side = with_sign_of(splat(1), first);
-    *p = (progress){distance, magnitude(first),
-                    simple_stride(shape, c, distance, magnitude(first), open, plan), splat(0)};
+    *p = (march_state){distance, vabs(first), simple_stride(shape, c, distance, vabs(first), open, plan),
+                       splat(0)};
     return d;
 }
 
 // The band is never thinner than the rounding of the point. So every step moves the ray, none can jump a flat
 // box, and a ray does not crawl through a gap that rounding made.
-INLINE real band_at(const course *c, real distance, march_plan plan) {
-    return greater(fused(magnitude(distance), splat(0x1p-22F), c->drift), splat(plan.tolerance));
+INLINE real band_at(const march_ray *c, real distance, march_plan plan) {
+    return vmax(vfma(vabs(distance), splat(0x1p-22F), c->drift), splat(plan.tolerance));
 }
 
-INLINE mask is_clear(const course *c, const progress *p, march_plan plan) {
+INLINE mask is_clear(const march_ray *c, const march_state *p, march_plan plan) {
     return plan.style == FIXED_STEPS ? below(splat(0), p->clearance)
                                      : at_most(band_at(c, p->distance, plan), p->clearance);
 }
 
-INLINE mask stays_on_course(const course *c, const progress *p) {
+INLINE mask stays_in_range(const march_ray *c, const march_state *p) {
     return at_most(p->distance + p->stride, c->length);
 }
 
-INLINE mask is_marching(const course *c, const progress *p, march_plan plan) {
-    return is_clear(c, p, plan) & stays_on_course(c, p) & below(p->steps, splat(plan.max_steps));
+INLINE mask is_marching(const march_ray *c, const march_state *p, march_plan plan) {
+    return is_clear(c, p, plan) & stays_in_range(c, p) & below(p->steps, splat(plan.max_steps));
 }
 
 // A composition's long strides cost twice as much, and most rays are done in this many plain steps. Rays that
@@ -143,82 +144,82 @@ INLINE mask is_marching(const course *c, const progress *p, march_plan plan) {
 
 #if IS_COMPOSITION
 // Takes the value and a bound on it for some way ahead, which costs two values of each part.
-INLINE void leap(const rg_shape *shape, const course *c, progress *p, real distance, mask marching,
-                 march_plan plan) {
-    real behind = greater(p->clearance, splat(plan.tolerance));
-    outlook view = {along(c->start, c->direction, distance),
-                    c->direction,
-                    lesser(p->stride * AHEAD, splat(tape_of(shape)->farthest_look)),
-                    behind,
-                    1.0F / behind,
-                    value_rounding(shape, c, distance)};
+INLINE void long_step(const rg_shape *shape, const march_ray *c, march_state *p, real distance, mask marching,
+                      march_plan plan) {
+    real behind = vmax(p->clearance, splat(plan.tolerance));
+    segment_query view = {along(c->start, c->direction, distance),
+                          c->direction,
+                          vmin(p->stride * AHEAD, splat(tape_of(shape)->farthest_look)),
+                          behind,
+                          1.0F / behind,
+                          value_rounding(shape, c, distance)};
     bounded found = bound_ahead(shape, &view, opposite(sign_set(c->side)), marching);
     real clearance = found.value * c->side;
-    real room = greater(clearance - fused(splat(AIM), splat(plan.tolerance), view.rounding), splat(0));
+    real room = vmax(clearance - vfma(splat(AIM), splat(plan.tolerance), view.rounding), splat(0));
     real fall = clearance - found.end * c->side;
     real reach =
-        choose(at_most(fall, room), view.ahead + (room - greater(fall, splat(0))), view.ahead * room / fall);
-    p->clearance = choose(marching, clearance, p->clearance);
-    p->stride = choose(marching, greater(reach, simple_stride(shape, c, distance, clearance, marching, plan)),
-                       p->stride);
-    p->steps = choose(marching, lesser(p->steps + 2.0F, splat(plan.max_steps)), p->steps);
+        vselect(at_most(fall, room), view.ahead + (room - vmax(fall, splat(0))), view.ahead * room / fall);
+    p->clearance = vselect(marching, clearance, p->clearance);
+    p->stride = vselect(marching, vmax(reach, simple_stride(shape, c, distance, clearance, marching, plan)),
+                        p->stride);
+    p->steps = vselect(marching, vmin(p->steps + 2.0F, splat(plan.max_steps)), p->steps);
 }
 #else
 // Outside, the value is convex along the ray: it stays above the line through its last two samples.
-INLINE void leap(const rg_shape *shape, const course *c, progress *p, real distance, mask marching,
-                 march_plan plan) {
+INLINE void long_step(const rg_shape *shape, const march_ray *c, march_state *p, real distance, mask marching,
+                      march_plan plan) {
     vec3 point = along(c->start, c->direction, distance);
     real clearance = value_of_lanes(shape, point, marching) * c->side;
     real rounding = value_rounding(shape, c, distance);
-    real room = greater(clearance - fused(splat(AIM), splat(plan.tolerance), rounding), splat(0));
+    real room = vmax(clearance - vfma(splat(AIM), splat(plan.tolerance), rounding), splat(0));
     // On an unbounded shape the bound grows along the ray, and excuses a slope this slight. Behind the origin
     // it shrinks, and the earlier value was rounded by as much more.
     real slope = shape->prepared.diagonal > 0
                      ? splat(0)
-                     : choose(at_most(p->stride, distance), splat(-0x1p-21F), splat(0x1p-21F));
-    real fall = fused(p->stride, slope, p->clearance - clearance + rounding);
+                     : vselect(at_most(p->stride, distance), splat(-0x1p-21F), splat(0x1p-21F));
+    real fall = vfma(p->stride, slope, p->clearance - clearance + rounding);
 #if IS_CONCAVE
     // Less a parabola: the root of room - slope x - x (x + stride) / (2 limit).
     real limit = convex_reach(shape, point);
-    real lead = fused(fall, limit / p->stride, 0.5F * p->stride);
+    real lead = vfma(fall, limit / p->stride, 0.5F * p->stride);
     real reach =
-        choose(at_most(p->stride, limit),
-               lesser(root(fused(lead, lead, 2.0F * limit * room)) * (1 - 0x1p-20F) - lead, limit), splat(0));
+        vselect(at_most(p->stride, limit),
+                vmin(vsqrt(vfma(lead, lead, 2.0F * limit * room)) * (1 - 0x1p-20F) - lead, limit), splat(0));
 #else
-    real reach = choose(below(splat(0), fall), room * p->stride / fall, splat(INFINITY));
+    real reach = vselect(below(splat(0), fall), room * p->stride / fall, splat(INFINITY));
 #endif
-    p->stride = choose(marching, choose(sign_set(c->side), clearance, greater(reach, clearance)), p->stride);
+    p->stride = vselect(marching, vselect(sign_set(c->side), clearance, vmax(reach, clearance)), p->stride);
     p->clearance = clearance;
-    p->steps = choose(marching, p->steps + 1.0F, p->steps);
+    p->steps = vselect(marching, p->steps + 1.0F, p->steps);
 }
 #endif
 
 // A lane that has stopped stays as it is.
-INLINE void step(const rg_shape *shape, const course *c, progress *p, mask marching, march_plan plan) {
+INLINE void step(const rg_shape *shape, const march_ray *c, march_state *p, mask marching, march_plan plan) {
     // From behind the origin, a stride is rounded more coarsely than where it lands, and could jump a thin
     // part.
     real stride = p->stride;
     if (IS_COMPOSITION && shape->prepared.diagonal == 0 && plan.style != FIXED_STEPS) {
-        stride = greater(fused(lesser(p->distance, splat(0)), splat(0x1p-20F), stride), stride * 0.5F);
+        stride = vmax(vfma(vmin(p->distance, splat(0)), splat(0x1p-20F), stride), stride * 0.5F);
     }
-    p->distance = choose(marching, p->distance + stride, p->distance);
+    p->distance = vselect(marching, p->distance + stride, p->distance);
     if (plan.style == LONG_STRIDES && !IS_MESH &&
         (!IS_COMPOSITION || any(marching & at_most(splat(PLAIN_FIRST), p->steps) &
                                 below(p->steps, splat(0.75F * plan.max_steps))))) {
-        leap(shape, c, p, p->distance, marching, plan);
+        long_step(shape, c, p, p->distance, marching, plan);
         return;
     }
     real clearance = value_along(shape, c, p->distance, marching) * c->side;
-    p->clearance = IS_SCENE ? choose(marching, clearance, p->clearance) : clearance;
+    p->clearance = IS_SCENE ? vselect(marching, clearance, p->clearance) : clearance;
     // The step that crossed is kept, to be bisected.
     mask strides = plan.style == FIXED_STEPS ? marching & is_clear(c, p, plan) : marching;
     stride = simple_stride(shape, c, p->distance, p->clearance, marching, plan);
-    p->stride = plan.style == PLAIN_STEPS ? stride : choose(strides, stride, p->stride);
-    p->steps = choose(marching, p->steps + 1.0F, p->steps);
+    p->stride = plan.style == PLAIN_STEPS ? stride : vselect(strides, stride, p->stride);
+    p->steps = vselect(marching, p->steps + 1.0F, p->steps);
 }
 
 // Narrows a change of sign to less than the tolerance, and returns its near end.
-INLINE real bisect(const rg_shape *shape, const course *c, real near, real far, float tolerance) {
+INLINE real bisect(const rg_shape *shape, const march_ray *c, real near, real far, float tolerance) {
     for (;;) {
         real middle = (near + far) * 0.5F;
         mask wide = at_most(splat(tolerance), far - near) & below(near, middle) & below(middle, far);
@@ -226,8 +227,8 @@ INLINE real bisect(const rg_shape *shape, const course *c, real near, real far, 
             return near;
         }
         mask beyond = below(value_along(shape, c, middle, wide) * c->side, splat(0));
-        far = choose(wide & beyond, middle, far);
-        near = choose(wide & opposite(beyond), middle, near);
+        far = vselect(wide & beyond, middle, far);
+        near = vselect(wide & opposite(beyond), middle, near);
     }
 }
 
@@ -243,33 +244,33 @@ INLINE vec3 gradient_normal(const rg_shape *shape, vec3 point, float tolerance, 
                               difference_across(shape, point, (rg_vec3){0, 0, 1}, reach, live)});
 }
 
-INLINE outcome conclude(const rg_shape *shape, const departure *d, const course *c, progress p,
-                        march_plan plan, bool with_normal) {
+INLINE outcome end_march(const rg_shape *shape, const march_mapping *d, const march_ray *c, march_state p,
+                         march_plan plan, bool with_normal) {
     mask open = at_most(splat(0), c->length);
     mask arrived = open & opposite(is_clear(c, &p, plan));
     // A ray that recedes past the horizon with no end to its interval would go on until its budget ran out.
     mask endless = open & opposite(arrived) & at_most(splat(INFINITY), d->tmax) &
                    at_most(splat(HORIZON), c->length) & below(p.stride, splat(INFINITY));
-    mask spent = endless | (open & opposite(arrived) & stays_on_course(c, &p));
-    p.steps = choose(endless, splat(plan.max_steps), p.steps);
+    mask spent = endless | (open & opposite(arrived) & stays_in_range(c, &p));
+    p.steps = vselect(endless, splat(plan.max_steps), p.steps);
     bool fixed = plan.style == FIXED_STEPS;
     mask crossed = arrived & below(p.clearance, splat(fixed ? 0 : -plan.tolerance));
     if (any(crossed)) {
-        // Steps by the value leave the course clear behind them, so their bracket may begin at its start.
-        real near = fixed ? greater(p.distance - p.stride, first_distance(d)) : first_distance(d);
-        p.distance = bisect(shape, c, choose(crossed, near, p.distance), p.distance, plan.tolerance);
+        // Steps by the value leave the ray clear behind them, so their bracket may begin at its start.
+        real near = fixed ? vmax(p.distance - p.stride, first_distance(d)) : first_distance(d);
+        p.distance = bisect(shape, c, vselect(crossed, near, p.distance), p.distance, plan.tolerance);
     }
-    real t = choose(at_most(p.steps, splat(0)), d->first_t,
-                    greater(fused(p.distance, d->t_per_distance, d->t), d->first_t));
+    real t = vselect(at_most(p.steps, splat(0)), d->first_t,
+                     vmax(vfma(p.distance, d->t_per_distance, d->t), d->first_t));
     mask hit = arrived & below(t, d->tmax);
     outcome result = {.steps = p.steps, .entering = hit & below(splat(0), c->side)};
     // A value that is NaN is the fault of the shape.
     mask valid = d->supported & opposite(open & opposite(neither_nan(p.clearance, p.clearance)));
     hit &= valid;
     result.status =
-        choose(valid, choose(hit, splat(RG_HIT), choose(spent, splat(RG_UNRESOLVED), splat(RG_MISS))),
-               splat(RG_INVALID));
-    result.t = choose(valid, choose(hit | spent, lesser(t, d->tmax), splat(INFINITY)), splat(NAN));
+        vselect(valid, vselect(hit, splat(RG_HIT), vselect(spent, splat(RG_UNRESOLVED), splat(RG_MISS))),
+                splat(RG_INVALID));
+    result.t = vselect(valid, vselect(hit | spent, vmin(t, d->tmax), splat(INFINITY)), splat(NAN));
 
     // A ray that starts on the surface is entering if the value falls ahead of it.
     mask on_surface = hit & d->at_tmin & at_most(p.steps, splat(0));
@@ -280,20 +281,20 @@ INLINE outcome conclude(const rg_shape *shape, const departure *d, const course 
     }
     if (with_normal && any(hit)) {
         vec3 normal = gradient_normal(shape, along(c->start, c->direction, p.distance), plan.tolerance, hit);
-        result.normal = choose3(hit, normal, result.normal);
+        result.normal = vselect3(hit, normal, result.normal);
     }
     return result;
 }
 
 // The whole march of one ray.
 INLINE outcome march_alone(const rg_shape *shape, ray_lanes ray, bool with_normal, march_plan plan) {
-    course c;
-    progress p;
-    departure d = depart(shape, ray, plan, &c, &p);
+    march_ray c;
+    march_state p;
+    march_mapping d = begin_march(shape, ray, plan, &c, &p);
     while (any(is_marching(&c, &p, plan))) {
         step(shape, &c, &p, sign_set(splat(-1)), plan);
     }
-    return conclude(shape, &d, &c, p, plan, with_normal);
+    return end_march(shape, &d, &c, p, plan, with_normal);
 }
 
 // Calls function(arguments..., plan) with the plan's style as a constant, so that each style gets its own

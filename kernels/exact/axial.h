@@ -42,13 +42,13 @@ INLINE axial_ray to_axial(const rg_shape *shape, ray_lanes ray) {
 INLINE chord axis_chord(axial_ray ray, real radius2) {
     vec3 o = ray.origin;
     vec3 d = ray.direction;
-    real slope2 = fused(d.x, d.x, d.y * d.y);
+    real slope2 = vfma(d.x, d.x, d.y * d.y);
     mask sloped = below(splat(0x1p-120F), slope2);
-    real inverse = 1.0F / choose(sloped, slope2, splat(0));
-    real middle = choose(sloped, -fused(o.x, d.x, o.y * d.y) * inverse, splat(0));
-    vec3 closest = {fused(middle, d.x, o.x), fused(middle, d.y, o.y), splat(0)};
-    real room = fused(-closest.y, closest.y, fused(-closest.x, closest.x, radius2));
-    return (chord){middle, root(room * inverse), closest};
+    real inverse = 1.0F / vselect(sloped, slope2, splat(0));
+    real middle = vselect(sloped, -vfma(o.x, d.x, o.y * d.y) * inverse, splat(0));
+    vec3 closest = {vfma(middle, d.x, o.x), vfma(middle, d.y, o.y), splat(0)};
+    real room = vfma(-closest.y, closest.y, vfma(-closest.x, closest.x, radius2));
+    return (chord){middle, vsqrt(room * inverse), closest};
 }
 
 INLINE chord tube_chord(const rg_shape *shape, axial_ray ray) {
@@ -67,9 +67,9 @@ INLINE span between_ends(const rg_shape *shape, axial_ray ray) {
 INLINE real cylinder_value(const rg_shape *shape, vec3 point, float rounding) {
     vec3 local = into_frame(shape, point);
     real radial = hypotenuse(local.x, local.y) - (shape->as.cylinder.radius - rounding);
-    real axial = greater(rounding - local.z, local.z - (shape->prepared.length - rounding));
-    return hypotenuse(greater(radial, splat(0)), greater(axial, splat(0))) +
-           lesser(greater(radial, axial), splat(0)) - rounding;
+    real axial = vmax(rounding - local.z, local.z - (shape->prepared.length - rounding));
+    return hypotenuse(vmax(radial, splat(0)), vmax(axial, splat(0))) + vmin(vmax(radial, axial), splat(0)) -
+           rounding;
 }
 
 #endif

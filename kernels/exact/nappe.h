@@ -20,7 +20,7 @@ INLINE vec3 to_45_degrees(const rg_shape *shape, vec3 v) {
 }
 
 INLINE real cone_dot(vec3 a, vec3 b) {
-    return fused(-a.z, b.z, fused(a.y, b.y, a.x * b.x));
+    return vfma(-a.z, b.z, vfma(a.y, b.y, a.x * b.x));
 }
 
 INLINE nappe_chord cross_nappe(const rg_shape *shape, axial_ray ray) {
@@ -38,14 +38,14 @@ INLINE nappe_chord cross_nappe(const rg_shape *shape, axial_ray ray) {
     real b = cone_dot(closest, d);
     real c = cone_dot(closest, closest);
     mask steep = sign_set(a);
-    real discriminant = fused(b, b, -a * c);
-    real q = -b - with_sign_of(root(choose(steep, greater(discriminant, splat(0)), discriminant)), b);
+    real discriminant = vfma(b, b, -a * c);
+    real q = -b - with_sign_of(vsqrt(vselect(steep, vmax(discriminant, splat(0)), discriminant)), b);
     real far = q / a;
-    real near = choose(at_most(discriminant, splat(0)), far, c / q);
-    span roots = choose_span(sign_set(b), (span){near, far}, (span){far, near});
+    real near = vselect(at_most(discriminant, splat(0)), far, c / q);
+    span roots = select_span(sign_set(b), (span){near, far}, (span){far, near});
     mask falling = sign_set(d.z);
-    span inside = {choose(steep & falling, splat(-INFINITY), middle + roots.enter),
-                   choose(steep & opposite(falling), splat(INFINITY), middle + roots.leave)};
+    span inside = {vselect(steep & falling, splat(-INFINITY), middle + roots.enter),
+                   vselect(steep & opposite(falling), splat(INFINITY), middle + roots.leave)};
     // This drops the other nappe, and keeps a sharp tip from being drawn out by rounding.
     span ahead = slab(splat(0), splat(INFINITY), ray.origin.z, ray.direction.z);
     return (nappe_chord){within(ahead, stretched(inside, per_d * rough_inverse(per_o))), steep};
@@ -81,18 +81,18 @@ INLINE cone_chord cross_cone(const rg_shape *shape, axial_ray ray, span caps) {
     real at_base = end_of(caps, falling);
     vec3 point = along(ray.origin, ray.direction, at_base / ray.t_factor);
     mask through_base =
-        at_most(fused(point.x, point.x, point.y * point.y), splat(shape->prepared.scaled_radius2));
+        at_most(vfma(point.x, point.x, point.y * point.y), splat(shape->prepared.scaled_radius2));
     span thinnest =
-        choose_span(falling, (span){at_base, just_after(at_base)}, (span){just_before(at_base), at_base});
-    span if_steep = choose_span(through_base, span_hull(inside, thinnest), nowhere());
-    return (cone_chord){choose_span(nappe.steep, if_steep, inside), side};
+        select_span(falling, (span){at_base, just_after(at_base)}, (span){just_before(at_base), at_base});
+    span if_steep = select_span(through_base, span_hull(inside, thinnest), nowhere());
+    return (cone_chord){select_span(nappe.steep, if_steep, inside), side};
 }
 
 INLINE vec3 cone_normal(const rg_shape *shape, axial_ray ray, cone_chord through, mask entering) {
     mask base_faces_properly = entering ^ opposite(sign_set(ray.direction.z));
     mask on_base = base_faces_properly & opposite(is_end_of(through.inside, through.side, entering));
-    return choose3(on_base, frame_axis(shape, 2),
-                   nappe_normal(shape, ray, end_of(through.inside, entering) / ray.t_factor));
+    return vselect3(on_base, frame_axis(shape, 2),
+                    nappe_normal(shape, ray, end_of(through.inside, entering) / ray.t_factor));
 }
 
 #endif

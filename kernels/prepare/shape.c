@@ -1,5 +1,5 @@
 // Making shapes and rays.
-#include "routines.h"
+#include "queries/routines.h"
 
 #include <math.h>
 

@@ -17,12 +17,12 @@ typedef struct shear {
 
 // Turns the axes cyclically, which keeps their handedness, until the direction's longest component is z.
 INLINE vec3 turned_for(const shear *s, vec3 v) {
-    return choose3(s->x_longest, (vec3){v.y, v.z, v.x}, choose3(s->y_longest, (vec3){v.z, v.x, v.y}, v));
+    return vselect3(s->x_longest, (vec3){v.y, v.z, v.x}, vselect3(s->y_longest, (vec3){v.z, v.x, v.y}, v));
 }
 
 INLINE shear shear_along(vec3 direction, float unit) {
-    vec3 size = {magnitude(direction.x), magnitude(direction.y), magnitude(direction.z)};
-    shear s = {.x_longest = below(greater(size.y, size.z), size.x), .y_longest = below(size.z, size.y)};
+    vec3 size = {vabs(direction.x), vabs(direction.y), vabs(direction.z)};
+    shear s = {.x_longest = below(vmax(size.y, size.z), size.x), .y_longest = below(size.z, size.y)};
     vec3 d = turned_for(&s, direction);
     real inverse = 1.0F / d.z;
     s.slope_x = d.x * inverse;
@@ -34,13 +34,13 @@ INLINE shear shear_along(vec3 direction, float unit) {
 // Takes the way from a vertex to the ray's origin, in turned axes. Gives x and y across the ray, and z back
 // along it.
 INLINE vec3 sheared(const shear *s, vec3 v) {
-    return (vec3){fused(-s->slope_x, v.z, v.x), fused(-s->slope_y, v.z, v.y), v.z};
+    return (vec3){vfma(-s->slope_x, v.z, v.x), vfma(-s->slope_y, v.z, v.y), v.z};
 }
 
 // a d - b c by Kahan's method.
 INLINE real determinant(real a, real b, real c, real d) {
     real rounded = b * c;
-    return fused(a, d, -rounded) - fused(b, c, -rounded);
+    return vfma(a, d, -rounded) - vfma(b, c, -rounded);
 }
 
 INLINE vec3 exact_cross(vec3 a, vec3 b) {
@@ -58,8 +58,8 @@ INLINE crossing cross_sheared(const shear *s, vec3 a, vec3 b, vec3 c) {
     real area = weights.x + weights.y + weights.z;
     weights = times(weights, 1.0F / area);
     // Weights that have underflowed or overflowed mean nothing. The triangle is then edge-on, or a speck.
-    mask measurable = below(splat(0x1p-120F), magnitude(area)) & below(magnitude(area), splat(0x1p126F));
-    return (crossing){at_most(splat(0), lesser(weights.x, lesser(weights.y, weights.z))) & measurable,
+    mask measurable = below(splat(0x1p-120F), vabs(area)) & below(vabs(area), splat(0x1p126F));
+    return (crossing){at_most(splat(0), vmin(weights.x, vmin(weights.y, weights.z))) & measurable,
                       sign_set(area) ^ opposite(sign_set(s->t_per_z)),
                       .t = dot(weights, (vec3){a.z, b.z, c.z}) * s->t_per_z};
 }

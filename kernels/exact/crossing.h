@@ -3,9 +3,9 @@
 #define RG_CROSSING_H
 
 #include "lanes/lanes.h"
-#include "march_plan.h"
-#include "prepare.h"
-#include "routines.h"
+#include "march/march_plan.h"
+#include "prepare/prepare.h"
+#include "queries/routines.h"
 
 typedef struct ray_lanes {
     vec3 origin, direction;
@@ -51,7 +51,7 @@ INLINE mask is_supported(ray_lanes ray) {
     real length2 = dot(ray.direction, ray.direction);
     real largest2 = splat(RG_MAX_LENGTH * RG_MAX_LENGTH);
     return at_most(splat(RG_MIN_LENGTH * RG_MIN_LENGTH), length2) &
-           at_most(greater(length2, dot(ray.origin, ray.origin)), largest2) & neither_nan(ray.tmin, ray.tmax);
+           at_most(vmax(length2, dot(ray.origin, ray.origin)), largest2) & neither_nan(ray.tmin, ray.tmax);
 }
 
 INLINE mask in_interval(real t, ray_lanes ray) {
@@ -62,17 +62,17 @@ INLINE span nowhere(void) {
     return (span){splat(INFINITY), splat(-INFINITY)};
 }
 
-INLINE span choose_span(mask m, span yes, span no) {
-    return (span){choose(m, yes.enter, no.enter), choose(m, yes.leave, no.leave)};
+INLINE span select_span(mask m, span yes, span no) {
+    return (span){vselect(m, yes.enter, no.enter), vselect(m, yes.leave, no.leave)};
 }
 
 // The least span that holds both. It ignores a first that is NaN.
 INLINE span span_hull(span maybe_nan, span other) {
-    return (span){lesser(maybe_nan.enter, other.enter), greater(maybe_nan.leave, other.leave)};
+    return (span){vmin(maybe_nan.enter, other.enter), vmax(maybe_nan.leave, other.leave)};
 }
 
 INLINE real end_of(span inside, mask entering) {
-    return choose(entering, inside.enter, inside.leave);
+    return vselect(entering, inside.enter, inside.leave);
 }
 
 // Whether the end of an overlap of spans is that of this one of them.
@@ -83,7 +83,7 @@ INLINE mask is_end_of(span overlap, span part, mask entering) {
 
 // One or two ulps on. An infinity stays as it is.
 INLINE real just_after(real t) {
-    return greater(fused(magnitude(t), splat(0x1p-23F), t + 0x1p-126F), t);
+    return vmax(vfma(vabs(t), splat(0x1p-23F), t + 0x1p-126F), t);
 }
 
 INLINE real just_before(real t) {
@@ -100,18 +100,18 @@ INLINE crossing first_end(span inside, ray_lanes ray) {
 // For a convex solid whose exit is sought only if the entry is behind: it is the entry of the reversed line.
 INLINE crossing entry_or_exit(crossing entry, crossing reversed) {
     return (crossing){entry.hit & (entry.entering | reversed.hit), entry.entering,
-                      choose(entry.entering, entry.t, -reversed.t),
-                      choose3(entry.entering, entry.normal, reversed.normal)};
+                      vselect(entry.entering, entry.t, -reversed.t),
+                      vselect3(entry.entering, entry.normal, reversed.normal)};
 }
 
 INLINE outcome outcome_of(crossing found, mask supported) {
     mask hit = found.hit & supported;
     return (outcome){.status =
-                         choose(hit, splat(RG_HIT), choose(supported, splat(RG_MISS), splat(RG_INVALID))),
-                     .t = choose(hit, found.t, choose(supported, splat(INFINITY), splat(NAN))),
+                         vselect(hit, splat(RG_HIT), vselect(supported, splat(RG_MISS), splat(RG_INVALID))),
+                     .t = vselect(hit, found.t, vselect(supported, splat(INFINITY), splat(NAN))),
                      .entering = hit & found.entering,
                      .exact = hit,
-                     .normal = choose3(hit, found.normal, splat3((rg_vec3){0}))};
+                     .normal = vselect3(hit, found.normal, splat3((rg_vec3){0}))};
 }
 
 INLINE span stretched(span inside, real factor) {
@@ -124,11 +124,11 @@ INLINE span slab(real low, real high, real origin, real direction) {
     real at_low = (low - origin) * inverse;
     real at_high = (high - origin) * inverse;
     mask falling = sign_set(direction);
-    return (span){choose(falling, at_high, at_low), choose(falling, at_low, at_high)};
+    return (span){vselect(falling, at_high, at_low), vselect(falling, at_low, at_high)};
 }
 
 INLINE span within(span planes, span inside) {
-    return (span){greater(planes.enter, inside.enter), lesser(planes.leave, inside.leave)};
+    return (span){vmax(planes.enter, inside.enter), vmin(planes.leave, inside.leave)};
 }
 
 // A line against a ball or a disc about the origin, seen from its closest approach. The textbook discriminant
@@ -143,8 +143,8 @@ INLINE chord ball_chord(vec3 origin, vec3 direction, real inverse_length2, real 
     real middle = -dot(origin, direction) * inverse_length2;
     vec3 closest = along(origin, direction, middle);
     real room =
-        fused(-closest.z, closest.z, fused(-closest.y, closest.y, fused(-closest.x, closest.x, radius2)));
-    return (chord){middle, root(room * inverse_length2), closest};
+        vfma(-closest.z, closest.z, vfma(-closest.y, closest.y, vfma(-closest.x, closest.x, radius2)));
+    return (chord){middle, vsqrt(room * inverse_length2), closest};
 }
 
 INLINE span chord_span(chord c) {
@@ -152,7 +152,7 @@ INLINE span chord_span(chord c) {
 }
 
 INLINE vec3 chord_end(chord c, vec3 direction, mask entering) {
-    return along(c.closest, direction, choose(entering, -c.half, c.half));
+    return along(c.closest, direction, vselect(entering, -c.half, c.half));
 }
 
 // (point - scaled point number `which`) in the shape's unit. Scaling by a power of two adds no rounding, and
@@ -174,31 +174,31 @@ INLINE span grown_box_span(rg_vec3 lower, rg_vec3 upper, float margin, vec3 orig
 // Twice the rounding of a point in this box, for a shape whose points are not measured from an anchor of its
 // own.
 INLINE float rounding_within(rg_vec3 lower, rg_vec3 upper) {
-    vec3 size = {greater(magnitude(splat(lower.x)), magnitude(splat(upper.x))),
-                 greater(magnitude(splat(lower.y)), magnitude(splat(upper.y))),
-                 greater(magnitude(splat(lower.z)), magnitude(splat(upper.z)))};
-    return 0x1p-22F * in_lane(greater(size.x, greater(size.y, size.z)), 0);
+    vec3 size = {vmax(vabs(splat(lower.x)), vabs(splat(upper.x))),
+                 vmax(vabs(splat(lower.y)), vabs(splat(upper.y))),
+                 vmax(vabs(splat(lower.z)), vabs(splat(upper.z)))};
+    return 0x1p-22F * in_lane(vmax(size.x, vmax(size.y, size.z)), 0);
 }
 
 INLINE real ball_value(vec3 point, real radius) {
-    return root(dot(point, point)) - radius;
+    return vsqrt(dot(point, point)) - radius;
 }
 
 // How far a point is beyond the box from (0, 0, 0) to the corner, on each axis; and from that, its signed
 // distance.
 INLINE vec3 gaps_to_box(vec3 point, vec3 corner) {
     vec3 past = minus(point, corner);
-    return (vec3){greater(-point.x, past.x), greater(-point.y, past.y), greater(-point.z, past.z)};
+    return (vec3){vmax(-point.x, past.x), vmax(-point.y, past.y), vmax(-point.z, past.z)};
 }
 
 INLINE real box_value(vec3 gap) {
-    vec3 outside = {greater(gap.x, splat(0)), greater(gap.y, splat(0)), greater(gap.z, splat(0))};
-    return root(dot(outside, outside)) + lesser(greater(gap.x, greater(gap.y, gap.z)), splat(0));
+    vec3 outside = {vmax(gap.x, splat(0)), vmax(gap.y, splat(0)), vmax(gap.z, splat(0))};
+    return vsqrt(dot(outside, outside)) + vmin(vmax(gap.x, vmax(gap.y, gap.z)), splat(0));
 }
 
 // Like normalised(), for a vector of any length.
 INLINE vec3 unit_vector(vec3 v) {
-    return normalised(times(v, 1.0F / greater(largest_component(v), splat(0x1p-126F))));
+    return normalised(times(v, 1.0F / vmax(largest_component(v), splat(0x1p-126F))));
 }
 
 #endif
