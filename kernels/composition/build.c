@@ -370,6 +370,34 @@ static float part_scale(const instruction *in, const rg_node *node, const contex
     return isfinite(scale) && scale > 0 ? (float)scale : 1;
 }
 
+// Only these have faces that are square to the axes and given by the same numbers in any part that has them.
+static bool is_square(const solid *s) {
+    bool is_solved_alike = s->form != NAPPE && s->form != CONE && s->form != TORUS;
+    return is_solved_alike && !s->turn.needed && is_along_an_axis(widened(s->axis));
+}
+
+// What the search for skins needs of a part that has a state of its own.
+static void measure_part(rg_tape *tape, uint32_t at) {
+    instruction *in = &tape->code[at];
+    bool is_solid = !in->marched && in->shape.kind != RG_MESH;
+    in->is_loose = !is_solid || !is_square(&tape->solids[in->solids[0]]);
+    in->rounds_origin = !is_solid;
+    tape->has_loose_parts |= in->is_loose && at > 0;
+    for (const instruction *leaf = in; leaf < tape->code + in->end; leaf++) {
+        const rg_prepared *own = &leaf->shape.prepared;
+        double extent = leaf->amount * fmaxf(own->unit, own->diagonal) + fabsf(in->add);
+        bool is_moved =
+            leaf->op != OP_LEAST && leaf->op != OP_BLEND && leaf->op != OP_SUM && leaf->op != OP_SHELL &&
+            (leaf->turn.needed || leaf->amount != 1 || rg_norm(rg_difference(leaf->shift, own->anchor)) > 0);
+        in->rounds_origin |= is_moved;
+        double anchor = in->rounds_origin ? leaf->amount * rg_norm(widened(leaf->shift)) : 0;
+        bool has_extent =
+            leaf->op == OP_LEAF && leaf->shape.kind != RG_PLANE && leaf->shape.kind != RG_NO_SHAPE;
+        in->span_of_numbers = (float)fmax(in->span_of_numbers, fmax(has_extent ? extent / 2 : 0, anchor));
+        tape->least_extent = has_extent ? fminf(tape->least_extent, (float)extent) : tape->least_extent;
+    }
+}
+
 static void emit(builder *b, const rg_node *node, context c) {
     node = absorb(node, &c);
     if (node->operation == RG_ANNULUS) {
@@ -400,13 +428,20 @@ static void emit(builder *b, const rg_node *node, context c) {
         in->cache = b->cached;
         b->cached += slots;
     }
+    b->tape->has_cuts |= !c.in_marched_part && in->sign < 0;
+    if (c.in_marched_part || (in->op == OP_LEAST && !in->marched) || b->problem) {
+        return;
+    }
+    in->reach = rg_level_box(code, at, in->sign < 0 ? -1 : 1, 0, false);
     if (in->marched) {
-        in->reach = rg_level_box(code, at, in->sign < 0 ? -1 : 1, 0, false);
         in->is_bounded = rg_box_is_bounded(in->reach);
         b->part_scales[in->primitive] = in->scale = part_scale(in, node, &c);
         b->tape->largest_scale = fmaxf(b->tape->largest_scale, in->scale);
-    } else if (!c.in_marched_part && in->op != OP_LEAST && in->shape.kind != RG_MESH && !b->problem) {
+    } else if (in->shape.kind != RG_MESH) {
         add_solids(b, in, node, &c, inner);
+    }
+    if (!b->problem) {
+        measure_part(b->tape, at);
     }
 }
 
@@ -420,7 +455,7 @@ static const char *build(rg_composition *made, const rg_node *root, double writt
         !(b.tape->code = calloc((size_t)written_out, sizeof *b.tape->code))) {
         return NO_MEMORY;
     }
-    b.tape->farthest_look = INFINITY;
+    b.tape->farthest_look = b.tape->least_extent = INFINITY;
     emit(&b, &made->root, WORLD);
     rg_shape sheets = rg_join_sheets(&b.sheets, b.problem);
     made->sheets = sheets.as.mesh;
@@ -443,6 +478,10 @@ static const char *build(rg_composition *made, const rg_node *root, double writt
     prepared->lower = (rg_vec3){box.lower[0], box.lower[1], box.lower[2]};
     prepared->upper = (rg_vec3){box.upper[0], box.upper[1], box.upper[2]};
     prepared->diagonal = rg_box_is_bounded(box) ? (float)rg_box_diagonal(box) : 0;
+    b.tape->centre =
+        (rg_vec3){fminf(fmaxf(0, box.lower[0]), box.upper[0]), fminf(fmaxf(0, box.lower[1]), box.upper[1]),
+                  fminf(fmaxf(0, box.lower[2]), box.upper[2])};
+    b.tape->least_extent = isfinite(b.tape->least_extent) ? b.tape->least_extent : 0;
     return NULL;
 }
 

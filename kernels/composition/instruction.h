@@ -50,8 +50,12 @@ typedef struct instruction {
     int32_t cache;     // The first of its slots for spans, or -1.
     rg_box box;        // Of a leaf's or a custom value's own solid.
 
-    // For a marched part, before `sign` turns it inside out:
+    // For a part that has a state of its own, before `sign` turns it inside out:
     rg_box reach;
+    bool is_loose;         // Its faces need not have the numbers of those that they coincide with.
+    bool rounds_origin;    // A ray's origin is rounded on its way into the part's frame.
+    float span_of_numbers; // The longest length among the part's own numbers, in world units.
+    // If it is marched:
     bool is_bounded;
     float scale;
 } instruction;
@@ -61,7 +65,10 @@ typedef struct rg_tape {
     RG_MEMORY struct solid *solids;
     uint32_t length, solid_count;
     float largest_scale; // Of any marched part.
+    rg_vec3 centre;      // The point of its box that is nearest to (0, 0, 0).
+    float least_extent;  // Of any part but a plane.
     bool has_trees, has_solid;
+    bool has_cuts, has_loose_parts;
     float farthest_look; // A bound that looked farther ahead would have to ask too many of a tree's operands.
     bool is_cloud;       // It is one union or blend of many operands, each in a box,
     bool is_ball_cloud;  // or one union of many balls.

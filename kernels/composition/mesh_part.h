@@ -1,13 +1,9 @@
 // A closed mesh as an exact part, and the sheets beside a composition's solid. Rays are taken one at a time.
-// Part of states.h.
 #ifndef RG_MESH_PART_H
 #define RG_MESH_PART_H
 
 #include "mesh/hits.h"
-
-INLINE bool is_mesh_leaf(const instruction *in) {
-    return in->op == OP_LEAF && in->shape.kind == RG_MESH;
-}
+#include "traversal.h"
 
 // Its two sides have one t. A ray that only clips an edge has not met one.
 static inline bool is_thin_wall(const crossings *here) {

@@ -1,6 +1,8 @@
-// The state and the normals of a part that is a solid, or the shell between two. Part of states.h.
+// The state and the normals of a part that is a solid, or the shell between two.
 #ifndef RG_SOLID_PART_H
 #define RG_SOLID_PART_H
+
+#include "traversal.h"
 
 INLINE ray_lanes ray_in_axes(const solid *s, const ray_lanes *ray) {
     return (ray_lanes){.origin = turned(&s->turn, ray->origin),

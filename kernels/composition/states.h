@@ -1,36 +1,14 @@
-// Exact queries on a tape. Along a ray each part is inside over some spans. Instead of listing those, each
-// instruction says whether it is inside just after some t, and a later t before which that cannot change. The
-// ray hops from one such t to the next until the whole changes, so any number of spans takes no memory.
+// The state of any instruction, from those of its parts.
 #ifndef RG_STATES_H
 #define RG_STATES_H
 
-#include "rounded_spans.h"
-
-typedef struct state {
-    mask inside, was_inside; // Just after t, and just before.
-    real next;
-    real cause; // The instruction whose change at t changed this one, or failing that, one that changed; else
-                // -1.
-} state;
-
-typedef struct traversal {
-    const rg_tape *tape;
-    ray_lanes ray;
-    march_plan plan;
-    span *cache; // Or NULL.
-    bool cache_is_filled;
-    real steps;
-    real stuck_at; // Where a marched part ran out of steps.
-} traversal;
+#include "marched_part.h"
+#include "mesh_part.h"
+#include "pierced.h"
+#include "solid_part.h"
 
 // Beyond `limit`, `next` need not be looked for: the limit will do.
 static state state_of(traversal *v, uint32_t at, real t, real limit, mask live);
-
-INLINE state signed_state(const instruction *in, state raw) {
-    return (state){as_signed(in, raw.inside), as_signed(in, raw.was_inside), raw.next, raw.cause};
-}
-
-#include "solid_part.h"
 
 // A union stays inside for as long as any one operand does, and outside only for as long as all do.
 typedef struct joining {
@@ -47,16 +25,54 @@ INLINE void join(joining *j, state operand) {
 }
 
 INLINE joining nothing_joined(void) {
-    return (joining){sign_set(splat(1)), sign_set(splat(1)), splat(-INFINITY), splat(INFINITY), splat(-1)};
+    return (joining){no_lanes(), no_lanes(), splat(-INFINITY), splat(INFINITY), splat(-1)};
 }
 
 INLINE state joined(const joining *j) {
     return (state){j->inside, j->was_inside, vselect(j->inside, j->stays_inside, j->stays_outside), j->cause};
 }
 
-#include "marched_part.h"
-#include "mesh_part.h"
-#include "pierced.h"
+// For a traversal that has one ray in all its lanes.
+INLINE state state_in_tree(traversal *one, const instruction *in, real t, real limit) {
+    mask live = mask_of_bits(DISTINCT_LANES == 1 ? ~0U : 1);
+    joining j = nothing_joined();
+    j.stays_outside = limit;
+    piercing walk;
+    begin_piercing(&walk, one, in, 0, t[0]);
+    for (float horizon = vmax(limit, t)[0]; pierce_next(&walk, horizon);) {
+        join(&j, walk.is_ball ? solid_state(one, walk.operand, t)
+                              : state_of(one, walk.operand, t, splat(horizon), live));
+        // Once it is inside, only the operands that reach t itself have anything to add.
+        horizon = vselect(j.inside, t, vmax(j.stays_outside, t))[0];
+    }
+    return joined(&j);
+}
+
+static __attribute__((noinline)) state tree_state(traversal *v, const instruction *in, real t, real limit,
+                                                  mask live) {
+    real inside = splat(1);
+    real was_inside = splat(1);
+    state all = {.next = splat(INFINITY), .cause = splat(-1)};
+    for (unsigned lanes = distinct_lanes(live); lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        traversal one = {
+            v->tape,
+            {.origin = from_lane(v->ray.origin, lane), .direction = from_lane(v->ray.direction, lane)},
+            v->plan,
+            .steps = splat(v->steps[lane]),
+            .stuck_at = splat(v->stuck_at[lane])};
+        state found = state_in_tree(&one, in, splat(t[lane]), splat(limit[lane]));
+        inside = with_lane(inside, lane, lane_bits(found.inside) & 1 ? -1 : 1);
+        was_inside = with_lane(was_inside, lane, lane_bits(found.was_inside) & 1 ? -1 : 1);
+        all.next = with_lane(all.next, lane, found.next[0]);
+        all.cause = with_lane(all.cause, lane, found.cause[0]);
+        v->steps = with_lane(v->steps, lane, one.steps[0]);
+        v->stuck_at = with_lane(v->stuck_at, lane, one.stuck_at[0]);
+    }
+    all.inside = sign_set(inside);
+    all.was_inside = sign_set(was_inside);
+    return all;
+}
 
 // Operands that need a march come last, and only where and as far as the others leave it open.
 INLINE void join_operand(traversal *v, joining *j, uint32_t at, real t, real limit, mask live) {
@@ -82,12 +98,9 @@ static state state_of(traversal *v, uint32_t at, real t, real limit, mask live) 
     }
     joining j = nothing_joined();
     for (int marched = 0; marched <= in->has_marched; marched++) {
-        uint32_t count = in->tree ? in->tree->loose_count : UINT32_MAX;
-        for (uint32_t n = 0, i = at + 1; n < count && i < in->end; n++) {
-            uint32_t operand = in->tree ? in->tree->loose[n] : i;
-            i = in->tree ? i : code[i].end;
-            if (code[operand].has_marched == marched) {
-                join_operand(v, &j, operand, t, limit, live);
+        for (listed_operands list = {0}; list_next(&list, code, at);) {
+            if (code[list.operand].has_marched == marched) {
+                join_operand(v, &j, list.operand, t, limit, live);
             }
         }
     }
@@ -125,109 +138,6 @@ INLINE state whole_state(traversal *v, real t, real limit, mask live) {
     }
     hop found = cached_hop(v->tape->code, v->cache, 0, t);
     return (state){found.inside, .next = found.next};
-}
-
-// The outward normal of the instruction's own solid, and whether the ray enters that at t.
-static vec3 own_normal(traversal *v, uint32_t at, real t, mask live, mask *entering) {
-    const instruction *in = &v->tape->code[at];
-    if (in->marched) {
-        return marched_normal(v, at, t, live, entering);
-    }
-    if (is_mesh_leaf(in)) {
-        return mesh_normal(v, at, t, live, entering);
-    }
-    return solid_part_normal(v, in, t, entering);
-}
-
-INLINE void describe_hits(traversal *v, outcome *result, mask hit, real cause) {
-    for (mask left = hit & opposite(sign_set(cause)); any(left);) {
-        float at = cause[__builtin_ctz(lane_bits(left))];
-        mask these = left & at_most(cause, splat(at)) & at_most(splat(at), cause);
-        mask entering;
-        vec3 normal = own_normal(v, (uint32_t)at, result->t, these, &entering);
-        result->normal = vselect3(
-            these, times(normal, vselect(entering ^ result->entering, splat(-1), splat(1))), result->normal);
-        const instruction *in = &v->tape->code[(uint32_t)at];
-        result->primitive = vselect(these, splat((float)in->primitive), result->primitive);
-        result->exact |= in->marched ? sign_set(splat(1)) : these;
-        left &= opposite(these);
-    }
-}
-
-// A marched part may step over a sliver in which another part's hop then lands. No part then owns the change,
-// so it is looked for between the two hops.
-static real unexplained_change(traversal *v, real near, real far, mask started_inside, mask lost,
-                               real *cause) {
-    for (;;) {
-        real middle = near * 0.5F + far * 0.5F;
-        lost &= sign_set(*cause) & below(near, middle) & below(middle, far);
-        if (!any(lost)) {
-            return far;
-        }
-        state there = state_of(v, 0, middle, middle, lost);
-        mask changed = lost & (there.inside ^ started_inside);
-        *cause = vselect(changed, there.cause, *cause);
-        far = vselect(changed, middle, far);
-        near = vselect(lost & opposite(changed), middle, near);
-    }
-}
-
-static outcome trace(const rg_shape *shape, const ray_lanes *ray, march_plan plan, bool in_full) {
-    const rg_tape *tape = shape->as.composition->tape;
-    span cache[CACHED_SPANS];
-    traversal v = {tape, *ray, plan, cache, false, splat(0), splat(NAN)};
-    mask supported = is_supported(*ray);
-    real t = vmax(ray->tmin, splat(-FLT_MAX));
-    mask live = supported & below(t, ray->tmax);
-    for (uint32_t i = 0; tape->is_all_cached && i < tape->length; i++) {
-        if (tape->code[i].op == OP_LEAF) {
-            cached_span(&v, &tape->code[i], 0);
-        }
-    }
-    state now = whole_state(&v, t, ray->tmax, live);
-    v.cache_is_filled = true;
-    mask started_inside = now.inside;
-    mask hit = sign_set(splat(1));
-    mask stuck = hit;
-    real cause = splat(0);
-    real before = t;
-    // Looking ahead is dear in a tree or a marched part, so there a hop is first checked without it.
-    bool checks_first = tape->has_trees || tape->code->has_marched;
-    for (live &= below(now.next, ray->tmax); any(live); live &= below(now.next, ray->tmax)) {
-        before = vselect(live, t, before);
-        t = vselect(live, now.next, t);
-        stuck |= live & at_most(t, v.stuck_at) & at_most(v.stuck_at, t);
-        live &= opposite(stuck);
-        if (tape->is_ball_cloud && !in_full) {
-            // From outside, the first hop is into a ball.
-            hit |= live & opposite(started_inside);
-            live &= started_inside;
-        }
-        now = whole_state(&v, t, checks_first ? t : ray->tmax, live);
-        mask changed = live & (now.inside ^ started_inside);
-        cause = vselect(changed, now.cause, cause);
-        hit |= changed;
-        live &= opposite(changed);
-        if (checks_first && any(live)) {
-            now = state_of(&v, 0, t, ray->tmax, live);
-        }
-    }
-    if (tape->code->has_marched) {
-        t = unexplained_change(&v, before, t, started_inside, hit, &cause);
-    }
-    outcome result = {.status = vselect(hit, splat(RG_HIT),
-                                        vselect(stuck, splat(RG_UNRESOLVED),
-                                                vselect(supported, splat(RG_MISS), splat(RG_INVALID)))),
-                      .t = vselect(hit | stuck, t, vselect(supported, splat(INFINITY), splat(NAN))),
-                      .steps = v.steps,
-                      .entering = hit & opposite(started_inside)};
-    if (in_full) {
-        describe_hits(&v, &result, hit, tape->is_all_cached ? state_of(&v, 0, t, t, hit).cause : cause);
-    }
-    if (shape->as.composition->sheets) {
-        meet_sheets(shape->as.composition, ray, in_full, &result);
-    }
-    return result;
 }
 
 #endif

@@ -1,5 +1,5 @@
 // A composition: its value and its bound ahead for the marches, and its exact query, all from its tape.
-#include "composition/states.h"
+#include "composition/trace.h"
 #include "composition/values.h"
 
 INLINE real value_of_lanes(const rg_shape *shape, vec3 point, mask live) {

@@ -344,7 +344,7 @@ num enclose(const inquiry *q, const part *p, const place *at, int push, ends wan
         plain.nearby = NULL;
         num raised = enclose(&plain, p, at, 1, wanted);
         num lowered = enclose(&plain, p, at, -1, wanted);
-        note_if_nearby(q, p, add(raised, lowered), sub(raised, lowered));
+        note_if_nearby(q, p, add(raised, lowered), add(sub(raised, lowered), exact(2 * q->nearby_margin)));
         return halved(add(raised, lowered));
     }
     // In MPFR, the numbers made on the way are given back, and the result keeps a double's precision.

@@ -27,7 +27,8 @@ typedef struct inquiry {
     double flat_growth;            // Given to boxes with no thickness, so that they have an inside.
     bool coarse; // A part that is not a distance may hide whatever is shorter than its step.
     const overrides *forced;
-    overrides *nearby; // Collects the leaves and marched parts within their epsilon of the point.
+    overrides *nearby;    // Collects the leaves and marched parts within their epsilon of the point,
+    double nearby_margin; // and this.
 } inquiry;
 
 // A segment and the ray's origin in some part's frame.

@@ -43,6 +43,37 @@ num range_between(hearing *h, double from, double to, int push, ends wanted) {
     return kept_past(mark, enclose(&h->inquiry, h->subject, &at, push, wanted));
 }
 
+overrides parts_near(hearing *h, double t, double margin) {
+    overrides near = {.count = 0};
+    hearing looking = *h;
+    looking.inquiry.nearby = &near;
+    looking.inquiry.nearby_margin = margin;
+    range_between(&looking, t, t, 0, BOTH_ENDS);
+    return near;
+}
+
+// A ray that started at the point would have an L of at least half of a part's extent, with the offsets
+// above it. The point's own coordinates are no finer than u of their size.
+double own_movement(const hearing *h, const overrides *meeting, double t) {
+    number_mark mark = mark_numbers();
+    hearing from_there = *h;
+    vec point = place_on_ray(&from_there, t, t).from;
+    inquiry *q = &from_there.inquiry;
+    q->origin = point;
+    q->travel = exact(0);
+    place in_world = world_place(q, point, point, true);
+    double most_moved = 0;
+    for (int i = 0; i < meeting->count; i++) {
+        const part *p = meeting->parts[i];
+        place at = place_for(p, &in_world);
+        most_moved =
+            fmax(most_moved, high(sub(enclose(q, p, &at, 1, BOTH_ENDS), enclose(q, p, &at, -1, BOTH_ENDS))));
+    }
+    most_moved += ERROR_LIMIT * UNIT_ROUNDOFF * high(norm(point));
+    rewind_numbers(mark);
+    return most_moved;
+}
+
 // Halves the number of binades where the ends are far apart, and the length otherwise.
 static double split_between(double from, double to, double least_scale) {
     double near = fmax(fmin(fabs(from), fabs(to)), least_scale);
@@ -92,10 +123,27 @@ static num surely_beyond(hearing *h, int side, double from, double to) {
                         : hull(exact(0), exact(found == NO ? 0 : UNBOUNDED_ERROR));
 }
 
+// A tolerance excuses no doubt about the side on which the ray starts.
+static num skip_error_from_start(hearing *h, double from, double to) {
+    const assembly *a = h->inquiry.assembly;
+    if (!h->inquiry.march || a->largest_scale == 0 || a->root.no_distance) {
+        return exact(0);
+    }
+    hearing as_exact = *h;
+    as_exact.inquiry.march = NULL;
+    num clearance = clearance_figure(&as_exact, from);
+    if (within(absolute(clearance), ERROR_LIMIT) ||
+        exceeds(absolute(clearance_figure(h, from)), ERROR_LIMIT)) {
+        return exact(0);
+    }
+    return least(absolute(clearance), surely_beyond(h, estimate(clearance) > 0 ? 1 : -1, from, to));
+}
+
 static num composed_skip_error(hearing *h, double from, double to) {
     h->inquiry.coarse = true;
     num error = surely_beyond(h, h->trial->side, from, to);
     error = within(error, ERROR_LIMIT) ? error : least(error, surely_beyond(h, -h->trial->side, from, to));
+    error = exceeds(error, ERROR_LIMIT) ? error : most(error, skip_error_from_start(h, from, to));
     error = exceeds(error, ERROR_LIMIT) || !skips_a_wall(h, from, to) ? error : exact(UNBOUNDED_ERROR);
     h->inquiry.coarse = false;
     return error;

@@ -1,10 +1,12 @@
 // What a hit on a composition claims: that the surface is there at all, and whose it is.
 //
 // Near the hit, each part is on one side or the other of each of its faces. Faces that coincide share one
-// such choice. If no set of choices changes the whole, the hit is on a skin or an inner wall.
+// such choice, and the parts' values rule some out. If no set of choices changes the whole, the hit is on a
+// skin or an inner wall.
 #include "hearing.h"
 #include "offsets.h"
 #include "oracle/mesh/facets.h"
+#include "pairs.h"
 
 enum { MOST_FACES = 3, MOST_CHOICES = 10 };
 
@@ -201,30 +203,53 @@ static bool whole_is_inside(hearing *h, const overrides *forced, double t) {
     return inside;
 }
 
-static bool is_a_skin(hearing *h, vicinity *v, double t) {
-    for (int i = 0; i < v->parts.count; i++) {
-        describe_neighbour(h, v, i, t);
+// A marched hit may lie a tolerance off, so there every part within that is near.
+static overrides parts_within_reach(hearing *h, const overrides *near, double t) {
+    double margin = 0;
+    for (int i = 0; i < near->count && h->inquiry.march; i++) {
+        margin =
+            near->parts[i]->scale > 0 ? fmax(margin, part_tolerance(&h->inquiry, near->parts[i])) : margin;
     }
-    if (!v->has_shared_choice || v->choice_count > MOST_CHOICES || v->parts.overflowed) {
+    return margin > 0 ? parts_near(h, t, margin) : *near;
+}
+
+static void choose_sides(vicinity *v, unsigned choices) {
+    for (int i = 0; i < v->parts.count; i++) {
+        const neighbour *n = &v->neighbours[i];
+        bool inside = true;
+        for (int k = 0; k < n->count; k++) {
+            inside &= (bool)(choices >> n->choices[k] & 1) != n->flipped[k];
+        }
+        v->parts.inside[i] = inside != n->inverted;
+    }
+}
+
+static bool is_a_skin(hearing *h, const overrides *near, double t) {
+    vicinity v;
+    v.parts = parts_within_reach(h, near, t);
+    v.choice_count = 0;
+    v.has_shared_choice = false;
+    if (v.parts.count < 2 || v.parts.overflowed) {
         return false;
     }
-    bool first = false;
-    for (unsigned choices = 0; choices < 1U << v->choice_count; choices++) {
-        for (int i = 0; i < v->parts.count; i++) {
-            const neighbour *n = &v->neighbours[i];
-            bool inside = true;
-            for (int k = 0; k < n->count; k++) {
-                inside &= (bool)(choices >> n->choices[k] & 1) != n->flipped[k];
-            }
-            v->parts.inside[i] = inside != n->inverted;
-        }
-        bool inside = whole_is_inside(h, &v->parts, t);
-        if (choices > 0 && inside != first) {
-            return false;
-        }
-        first = inside;
+    for (int i = 0; i < v.parts.count; i++) {
+        describe_neighbour(h, &v, i, t);
     }
-    return true;
+    if (v.choice_count > MOST_CHOICES) {
+        return false;
+    }
+    exclusions known = exclusions_at(h, &v.parts, t);
+    if (!v.has_shared_choice && !known.has_any) {
+        return false;
+    }
+    bool occurs[2] = {false, false};
+    for (unsigned choices = 0; choices < 1U << v.choice_count && !(occurs[0] && occurs[1]); choices++) {
+        choose_sides(&v, choices);
+        if (!is_excluded(&known, &v.parts)) {
+            occurs[whole_is_inside(h, &v.parts, t)] = true;
+        }
+    }
+    return occurs[0] != occurs[1];
 }
 
 // 1 if being inside the part puts a point inside the whole, and -1 if outside.
@@ -246,14 +271,6 @@ static bool matters(hearing *h, overrides parts, int which, double t) {
         }
     }
     return parts.count > MOST_CHOICES;
-}
-
-static overrides parts_near(hearing *h, double t) {
-    overrides near = {.count = 0};
-    hearing looking = *h;
-    looking.inquiry.nearby = &near;
-    range_between(&looking, t, t, 0, BOTH_ENDS);
-    return near;
 }
 
 // Half the difference of the whole's value across a point, where it is this part's.
@@ -342,11 +359,8 @@ static trial judge_as_hit_on(hearing *h, const part *p, const answer *given, int
 
 void judge_composed_hit(hearing *h, const answer *given) {
     trial *c = h->trial;
-    vicinity v;
-    v.parts = parts_near(h, given->hit.t);
-    v.choice_count = 0;
-    v.has_shared_choice = false;
-    if (v.parts.count > 1 && is_a_skin(h, &v, given->hit.t)) {
+    overrides near = parts_near(h, given->hit.t, 0);
+    if (is_a_skin(h, &near, given->hit.t)) {
         // Faces that doubles cannot tell apart may yet differ.
         if (working_bits() <= FILTER_BITS) {
             give_up();
@@ -354,15 +368,15 @@ void judge_composed_hit(hearing *h, const answer *given) {
         convict(c, FAULT_SKIN);
         return;
     }
-    if (!(given->has & (HAS_NORMAL | HAS_ENTERING | HAS_PRIMITIVE)) || v.parts.overflowed) {
+    if (!(given->has & (HAS_NORMAL | HAS_ENTERING | HAS_PRIMITIVE)) || near.overflowed) {
         return;
     }
     num least_error = exact(UNBOUNDED_ERROR);
     fault kind = FAULT_PRIMITIVE;
-    for (int i = 0; i < 2 * v.parts.count && !within(least_error, ERROR_LIMIT); i++) {
-        const part *p = v.parts.parts[i / 2];
+    for (int i = 0; i < 2 * near.count && !within(least_error, ERROR_LIMIT); i++) {
+        const part *p = near.parts[i / 2];
         if (((given->has & HAS_PRIMITIVE) && p->primitive != given->hit.primitive) ||
-            (v.parts.count > 1 && !matters(h, v.parts, i / 2, given->hit.t))) {
+            (near.count > 1 && !matters(h, near, i / 2, given->hit.t))) {
             continue;
         }
         trial judged = judge_as_hit_on(h, p, given, i % 2 ? -1 : 1);
@@ -407,7 +421,7 @@ static void consider_sheet(hearing *h, const part *p, const sheet *s, bool enter
 }
 
 void describe_crossing(hearing *h, double t, rg_hit *hit) {
-    overrides near = parts_near(h, t);
+    overrides near = parts_near(h, t, 0);
     crossed_face best = {INFINITY, coordinate_axis(2), 0};
     for (int i = 0; i < near.count; i++) {
         const part *p = near.parts[i];

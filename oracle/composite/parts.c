@@ -330,6 +330,10 @@ static void grow_operation(part *p, const rg_node *node, growing *g) {
         if (p->op == LEAF && working_bits() <= 53) {
             make_any_body(p, &p->cached);
         }
+        kept.has_many_parts |= g->primitives > 1;
+        if (p->op == LEAF) {
+            kept.least_radius = fmin(kept.least_radius, g->scale * leaf_ball(p, true).radius);
+        }
     } else if (op == RG_TRANSLATE) {
         grow_moved(p, node->as.translate.by.x, node->as.translate.by.y, node->as.translate.by.z, node, g);
     } else if (op == RG_ANNULUS) {
@@ -427,7 +431,7 @@ const assembly *assembly_of(const rg_shape *shape) {
     const rg_composition *composition = shape->as.composition;
     if (kept.serial != composition->serial) {
         TYPED(release_assembly)();
-        kept = (assembly){.serial = composition->serial, .exact_outside = true};
+        kept = (assembly){.serial = composition->serial, .least_radius = INFINITY, .exact_outside = true};
         grow(&kept.root, &composition->root, &(growing){.scale = 1});
         finish(&kept.root);
         kept.extent = ball_of(&kept.root, 0);

@@ -62,6 +62,8 @@ typedef struct assembly {
     double transforms; // The most above any one part,
     double offsets;    // and the greatest sum of their offsets.
     double largest_scale;
+    double least_radius; // Of a ball about any one leaf, in world units.
+    bool has_many_parts;
     bool exact_outside; // Wherever the value is positive, it is the distance.
     bool has_custom;
 } assembly;

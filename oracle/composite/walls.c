@@ -79,6 +79,85 @@ static bool skips_one_in(const hearing *h, const part *p, double thickest, doubl
     return skips;
 }
 
+// Whether each of the parts is surely on one side at one end of the window and on the other at the other, so
+// that every ray within epsilon crosses them all.
+static bool crosses_each(const hearing *h, const overrides *parts, double from, double to) {
+    hearing alone = *h;
+    bool crosses = true;
+    for (int i = 0; i < parts->count && crosses; i++) {
+        number_mark mark = mark_numbers();
+        alone.subject = parts->parts[i];
+        int falls = estimate(range_between(&alone, from, from, 0, BOTH_ENDS)) > 0 ? 1 : -1;
+        crosses = is_positive(signed_by(falls, range_between(&alone, from, from, -falls, BOTH_ENDS))) &&
+                  is_negative(signed_by(falls, range_between(&alone, to, to, falls, BOTH_ENDS)));
+        rewind_numbers(mark);
+    }
+    return crosses;
+}
+
+// Whether the ray gets deeper than `depth` into the other side, and so do the eight rays that are moved to
+// the corners of a cube which holds its epsilon.
+static bool is_deep_however_moved(const hearing *h, int side, double depth, double from, double to) {
+    const trial *c = h->trial;
+    double epsilon = ERROR_LIMIT * high(affine_unit(&c->gauge, exact(fmax(fabs(from), fabs(to)))));
+    bool deep = true;
+    for (int corner = -1; corner < 8 && deep; corner++) {
+        number_mark mark = mark_numbers();
+        trial moved = *c;
+        vec by = {exact(corner & 1 ? 1 : -1), exact(corner & 2 ? 1 : -1), exact(corner & 4 ? 1 : -1)};
+        by = minus(by,
+                   times(c->ray.direction, middle(divide(dot(by, c->ray.direction), square(c->ray.speed)))));
+        moved.ray.origin = plus(c->ray.origin, times(by, exact(corner < 0 ? 0 : epsilon)));
+        hearing on_moved = *h;
+        on_moved.trial = &moved;
+        double where = 0;
+        deep = find_below(&on_moved, (quarry){side, 0, -depth, 0}, from, to, &where) == YES;
+        rewind_numbers(mark);
+    }
+    return deep;
+}
+
+// The ray moves for all parts at once, so a wall between two of them stays, unless they can close it by their
+// own movement. No sure point was found in the stretch, so the ray is on one side wherever it is clear.
+static bool skips_one_between_parts(const hearing *h, double from, double to) {
+    const trial *c = h->trial;
+    double epsilon = ERROR_LIMIT * high(c->gauge.base);
+    // No parts move by less. The floor keeps the search short where a part is a mere speck.
+    double least_depth =
+        fmax(ERROR_LIMIT * UNIT_ROUNDOFF * 2 * h->inquiry.assembly->least_radius, 0x1p-24 * epsilon);
+    if (!h->inquiry.assembly->has_many_parts || h->subject->no_distance || least_depth > epsilon ||
+        !(from < to)) {
+        return false;
+    }
+    hearing looking = *h;
+    double length = epsilon / high(c->ray.speed);
+    double half_way = from + fmin((to - from) / 2, 0x1p16 * length);
+    int side = estimate(range_between(&looking, half_way, half_way, 0, BOTH_ENDS)) > 0 ? 1 : -1;
+    double t = from;
+    // A few are tried, as the ray may clip rims before it comes to a wall.
+    for (int tried = 0; tried < 4 && t < to; tried++) {
+        if (find_below(&looking, (quarry){side, 0, -least_depth, 0}, t, to, &t) != YES) {
+            return false;
+        }
+        overrides meeting = parts_near(&looking, t, 0);
+        double reach = length;
+        bool may_be_wall = meeting.count > 1 && !meeting.overflowed;
+        while (may_be_wall && t - reach >= from && t + reach <= to &&
+               !crosses_each(h, &meeting, t - reach, t + reach)) {
+            reach *= 2;
+        }
+        may_be_wall &= t - reach >= from && t + reach <= to;
+        if (may_be_wall &&
+            is_positive(signed_by(side, range_between(&looking, t - reach, t - reach, -side, BOTH_ENDS))) &&
+            is_deep_however_moved(h, side, own_movement(h, &meeting, t), t - reach, t + reach)) {
+            return true;
+        }
+        t += may_be_wall ? reach : 64 * length;
+    }
+    return false;
+}
+
 bool skips_a_wall(hearing *h, double from, double to) {
-    return skips_one_in(h, h->subject, 4 * ERROR_LIMIT * high(h->trial->gauge.base), from, to);
+    return skips_one_in(h, h->subject, 4 * ERROR_LIMIT * high(h->trial->gauge.base), from, to) ||
+           skips_one_between_parts(h, from, to);
 }

@@ -5,7 +5,7 @@ target_compile_definitions(raygauge_tests PRIVATE
   BUILD_FOLDER="${PROJECT_BINARY_DIR}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 # Criterion's macros are not strict C.
 target_compile_options(raygauge_tests PRIVATE -Wno-pedantic)
-target_link_libraries(raygauge_tests PRIVATE perf render reports suites PkgConfig::CRITERION)
+target_link_libraries(raygauge_tests PRIVATE perf render reports suites PkgConfig::CRITERION gmp)
 add_dependencies(raygauge_tests raygauge_cli)
 add_test(NAME criterion COMMAND raygauge_tests)
 

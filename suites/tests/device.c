@@ -32,7 +32,10 @@ static void expect_the_hosts_bits(const char *options) {
 }
 
 Test(device, closed_forms_keep_the_bound_and_give_the_hosts_bits) {
-    expect_the_hosts_bits("--rays 2000");
+#define LISTED(kind, name) "," #name
+    char options[256];
+    snprintf(options, sizeof options, "--rays 2000 --shape %s", &RG_SHAPES(LISTED)[1]);
+    expect_the_hosts_bits(options);
 }
 
 Test(device, marches_give_the_hosts_bits) {

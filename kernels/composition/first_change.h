@@ -1,0 +1,114 @@
+// Where the whole first changes sides: the ray hops from each t at which it may to the next.
+#ifndef RG_FIRST_CHANGE_H
+#define RG_FIRST_CHANGE_H
+
+#include "skins.h"
+
+typedef struct change {
+    mask found, stuck; // Or a marched part ran out of steps.
+    real t, cause;
+} change;
+
+INLINE change select_change(mask m, change yes, change no) {
+    return (change){(m & yes.found) | (opposite(m) & no.found), (m & yes.stuck) | (opposite(m) & no.stuck),
+                    vselect(m, yes.t, no.t), vselect(m, yes.cause, no.cause)};
+}
+
+// A marched part may step over a sliver in which another part's hop then lands. No part then owns the change,
+// so it is looked for between the two hops.
+static real unexplained_change(traversal *v, real near, real far, mask started_inside, mask lost,
+                               real *cause) {
+    for (;;) {
+        real middle = near * 0.5F + far * 0.5F;
+        lost &= sign_set(*cause) & below(near, middle) & below(middle, far);
+        if (!any(lost)) {
+            return far;
+        }
+        state there = state_of(v, 0, middle, middle, lost);
+        mask changed = lost & (there.inside ^ started_inside);
+        *cause = vselect(changed, there.cause, *cause);
+        far = vselect(changed, middle, far);
+        near = vselect(lost & opposite(changed), middle, near);
+    }
+}
+
+// For rays that are on their first side until `next`. With no wish for it, the cause may be left out.
+static change hop_to_change(traversal *v, real t, real next, mask from_inside, mask live, bool wants_cause) {
+    const rg_tape *tape = v->tape;
+    real tmax = v->ray.tmax;
+    change first = {no_lanes(), no_lanes(), t, splat(0)};
+    real before = t;
+    // Looking ahead is dear in a tree or a marched part, so there a hop is first checked without it.
+    bool checks_first = tape->has_trees || tape->code->has_marched;
+    for (live &= below(next, tmax); any(live); live &= below(next, tmax)) {
+        before = vselect(live, first.t, before);
+        first.t = vselect(live, next, first.t);
+        first.stuck |= live & equal(first.t, v->stuck_at);
+        live &= opposite(first.stuck);
+        if (tape->is_ball_cloud && !wants_cause) {
+            // From outside, the first hop is into a ball.
+            first.found |= live & opposite(from_inside);
+            live &= from_inside;
+        }
+        state now = whole_state(v, first.t, checks_first ? first.t : tmax, live);
+        mask changed = live & (now.inside ^ from_inside);
+        first.cause = vselect(changed, now.cause, first.cause);
+        first.found |= changed;
+        live &= opposite(changed);
+        next = checks_first && any(live) ? state_of(v, 0, first.t, tmax, live).next : now.next;
+    }
+    if (tape->code->has_marched) {
+        first.t = unexplained_change(v, before, first.t, from_inside, first.found, &first.cause);
+    }
+    if (tape->is_all_cached && wants_cause) {
+        first.cause = state_of(v, 0, first.t, first.t, first.found).cause;
+    }
+    return first;
+}
+
+// Where loose parts meet at a change, each stretch between two crossings of any parts is tried in its middle,
+// until one is really across.
+static __attribute__((noinline)) change past_skins(traversal *v, change first, mask from_inside,
+                                                   mask doubted) {
+    real t_per_distance = 1.0F / vsqrt(dot(v->ray.direction, v->ray.direction));
+    for (change latest = first; any(doubted);) {
+        meeting parts = parts_meeting_at(v, latest.t, latest.cause, doubted);
+        doubted &= parts.has_loose_part & below(splat(1), parts.count);
+        if (!any(doubted)) {
+            break;
+        }
+        // The rounding is 4u of this length. A ray that dips by over 16u is surely in after four of them.
+        real size = parts.rounding * 0x1p22F * t_per_distance;
+        real end = next_crossing(v, 0, latest.t, splat(INFINITY), doubted);
+        real middle = latest.t + vmin((end - latest.t) * 0.5F, size * 4.0F);
+        doubted &= opposite(has_crossed_at(v, middle, parts.rounding, from_inside, doubted));
+        latest = hop_to_change(v, latest.t, end, from_inside, doubted, true);
+        // If the ray stays across, a crossing so soon after is of another part, and the first is the hit.
+        mask goes_on = latest.found & equal(latest.t, end) & below(end - first.t, size * 0x1p-10F);
+        first = select_change(doubted & opposite(goes_on), latest, first);
+        doubted &= latest.found;
+    }
+    return first;
+}
+
+// Also gives the side at tmin.
+INLINE change first_change(traversal *v, mask live, bool wants_cause, mask *from_inside) {
+    const rg_tape *tape = v->tape;
+    for (uint32_t i = 0; tape->is_all_cached && i < tape->length; i++) {
+        if (tape->code[i].op == OP_LEAF) {
+            cached_span(v, &tape->code[i], 0);
+        }
+    }
+    real t = vmax(v->ray.tmin, splat(-FLT_MAX));
+    live &= below(t, v->ray.tmax);
+    state start = whole_state(v, t, v->ray.tmax, live);
+    v->cache_is_filled = true;
+    *from_inside = start.inside;
+    // From outside, only a cut can leave a skin.
+    mask may_meet_skin = tape->has_cuts ? live : live & start.inside;
+    bool checks_skins = tape->has_loose_parts && any(may_meet_skin);
+    change first = hop_to_change(v, t, start.next, start.inside, live, wants_cause || checks_skins);
+    return checks_skins ? past_skins(v, first, start.inside, first.found & may_meet_skin) : first;
+}
+
+#endif

@@ -1,0 +1,158 @@
+// The exact query on a composition.
+//
+// Far along a ray, t is too coarse to hold the crossings of two parts apart, and the wall between them would
+// be lost. So the far section of a ray is traced from a new origin among the parts.
+#ifndef RG_TRACE_H
+#define RG_TRACE_H
+
+#include "first_change.h"
+
+// The outward normal of the instruction's own solid, and whether the ray enters that at t.
+static vec3 own_normal(traversal *v, uint32_t at, real t, mask live, mask *entering) {
+    const instruction *in = &v->tape->code[at];
+    if (in->marched) {
+        return marched_normal(v, at, t, live, entering);
+    }
+    if (is_mesh_leaf(in)) {
+        return mesh_normal(v, at, t, live, entering);
+    }
+    return solid_part_normal(v, in, t, entering);
+}
+
+INLINE void describe_hits(traversal *v, outcome *result, mask hit, real cause) {
+    for (mask left = hit & opposite(sign_set(cause)); any(left);) {
+        float at = cause[__builtin_ctz(lane_bits(left))];
+        mask these = left & equal(cause, splat(at));
+        mask entering;
+        vec3 normal = own_normal(v, (uint32_t)at, result->t, these, &entering);
+        result->normal = vselect3(
+            these, times(normal, vselect(entering ^ result->entering, splat(-1), splat(1))), result->normal);
+        const instruction *in = &v->tape->code[(uint32_t)at];
+        result->primitive = vselect(these, splat((float)in->primitive), result->primitive);
+        result->exact |= in->marched ? no_lanes() : these;
+        left &= opposite(these);
+    }
+}
+
+// For a finite x. It is one step exactly, where just_after() may take two.
+INLINE real next_float(real x) {
+    real_words bits = words_of(x + 0.0F);
+    return vselect(below(x, splat(0)), real_of(bits - 1), real_of(bits + 1));
+}
+
+// The ray from its point at `base`. Its interval begins after the last crossing that would be rounded to
+// tmin, so that a walk meets none twice. It may end a little late.
+INLINE ray_lanes rebased(const ray_lanes *ray, real base) {
+    real tmin = clamp(ray->tmin, splat(-0x1p127F), splat(0x1p127F));
+    real from = vfma(next_float(tmin) - tmin, splat(0.5F), tmin - base);
+    from = vselect(at_most(base + next_float(from), tmin), next_float(from), from);
+    mask stays = equal(base, splat(0));
+    return (ray_lanes){vselect3(stays, ray->origin, along(ray->origin, ray->direction, base)), ray->direction,
+                       vselect(stays, ray->tmin, from),
+                       vselect(stays, ray->tmax, just_after(just_after(ray->tmax) - base))};
+}
+
+typedef struct section {
+    outcome answer;
+    mask from_inside;
+} section;
+
+static section trace_section(const rg_tape *tape, const ray_lanes *ray, real base, march_plan plan,
+                             bool in_full, mask live) {
+    span cache[CACHED_SPANS];
+    mask is_rebased = below(splat(0), vabs(base));
+    traversal v = {tape,      any(is_rebased) ? rebased(ray, base) : *ray, plan, cache, false, splat(0),
+                   splat(NAN)};
+    mask from_inside;
+    change first = first_change(&v, live, in_full, &from_inside);
+    real t = vselect(is_rebased, vmax(base + first.t, next_float(vmax(ray->tmin, splat(-FLT_MAX)))), first.t);
+    mask hit = first.found & below(t, ray->tmax);
+    mask stuck = first.stuck & below(t, ray->tmax);
+    outcome answer = {.status =
+                          vselect(hit, splat(RG_HIT), vselect(stuck, splat(RG_UNRESOLVED), splat(RG_MISS))),
+                      .t = first.t,
+                      .steps = v.steps,
+                      .entering = hit & opposite(from_inside)};
+    if (in_full) {
+        describe_hits(&v, &answer, hit, first.cause);
+    }
+    answer.t = vselect(hit | stuck, t, splat(INFINITY));
+    return (section){answer, from_inside};
+}
+
+// The steps of both count.
+INLINE outcome select_outcome(mask m, const outcome *yes, const outcome *no) {
+    return (outcome){vselect(m, yes->status, no->status),
+                     vselect(m, yes->t, no->t),
+                     yes->steps + no->steps,
+                     vselect(m, yes->primitive, no->primitive),
+                     (m & yes->entering) | (opposite(m) & no->entering),
+                     (m & yes->exact) | (opposite(m) & no->exact),
+                     vselect3(m, yes->normal, no->normal)};
+}
+
+// The far section begins at this share of the way to the new origin. From there on, lengths from the new
+// origin are at most 1.2 times those from the old. No scene is likely to have a face just there.
+#define NEAR_SHARE 0.45678F
+
+// For rays that may meet parts near their own origin too, where only that is precise enough.
+static __attribute__((noinline)) outcome trace_in_sections(const rg_tape *tape, const ray_lanes *ray,
+                                                           real base, march_plan plan, bool in_full,
+                                                           mask live, mask split) {
+    real seam = base * NEAR_SHARE;
+    mask far_is_first = split & sign_set(base);
+    ray_lanes early = {ray->origin, ray->direction, ray->tmin, vmin(next_float(seam), ray->tmax)};
+    mask has_early = split & below(ray->tmin, seam);
+    section first =
+        trace_section(tape, &early, vselect(far_is_first, base, splat(0)), plan, in_full, has_early);
+
+    ray_lanes late = {ray->origin, ray->direction, vselect(has_early, seam, ray->tmin), ray->tmax};
+    mask has_late = live & equal(first.answer.status, splat(RG_MISS)) & below(late.tmin, late.tmax);
+    section second =
+        trace_section(tape, &late, vselect(far_is_first, splat(0), base), plan, in_full, has_late);
+    outcome answer = select_outcome(has_late, &second.answer, &first.answer);
+
+    // A ray that is within rounding of a surface at the seam may be on two sides there.
+    mask torn = has_early & has_late & (first.from_inside ^ second.from_inside);
+    if (any(torn)) {
+        section whole = trace_section(tape, ray, splat(0), plan, in_full, torn);
+        answer = select_outcome(torn, &whole.answer, &answer);
+    }
+    return answer;
+}
+
+// The new origin is the ray's nearest point to the tape's centre. Rounding it moves the ray by under u of its
+// length, so it is taken only if that is under half the way there: the far section then moves by under uL.
+static outcome trace_solid_parts(const rg_shape *shape, const ray_lanes *ray, march_plan plan, bool in_full,
+                                 mask live) {
+    const rg_tape *tape = shape->as.composition->tape;
+    real speed2 = dot(ray->direction, ray->direction);
+    real base = dot(minus(splat3(tape->centre), ray->origin), ray->direction) / speed2;
+    vec3 origin = along(ray->origin, ray->direction, base);
+    real distance = vabs(base) * vsqrt(speed2);
+    mask is_far = live & below(vsqrt(dot(origin, origin)) + tape->least_extent, distance * 0.5F);
+    base = vselect(is_far, base, splat(0));
+    // The near section stays over half the way from the centre, and the box reaches only its diagonal from
+    // there.
+    float diagonal = shape->prepared.diagonal;
+    mask split = diagonal > 0 ? is_far & below(distance * 0.5F, splat(diagonal)) : is_far;
+    // Most rays that point away have no far section.
+    mask never_far = split & sign_set(base) & at_most(base * NEAR_SHARE, ray->tmin);
+    base = vselect(never_far, splat(0), base);
+    split &= opposite(never_far);
+    return any(split) ? trace_in_sections(tape, ray, base, plan, in_full, live, split)
+                      : trace_section(tape, ray, base, plan, in_full, live).answer;
+}
+
+INLINE outcome trace(const rg_shape *shape, const ray_lanes *ray, march_plan plan, bool in_full) {
+    mask supported = is_supported(*ray);
+    outcome answer = trace_solid_parts(shape, ray, plan, in_full, supported);
+    answer.status = vselect(supported, answer.status, splat(RG_INVALID));
+    answer.t = vselect(supported, answer.t, splat(NAN));
+    if (shape->as.composition->sheets) {
+        meet_sheets(shape->as.composition, ray, in_full, &answer);
+    }
+    return answer;
+}
+
+#endif

@@ -1,0 +1,47 @@
+// Rays on their way through a tape. Along a ray each part is inside over some spans. Instead of listing
+// those, an instruction says whether it is inside just after some t, and a later t before which that cannot
+// change. So any number of spans takes no memory.
+#ifndef RG_TRAVERSAL_H
+#define RG_TRAVERSAL_H
+
+#include "rounded_spans.h"
+
+typedef struct state {
+    mask inside, was_inside; // Just after t, and just before.
+    real next;
+    real cause; // The instruction whose change at t changed this one, or failing that, one that changed; else
+                // -1.
+} state;
+
+typedef struct traversal {
+    const rg_tape *tape;
+    ray_lanes ray;
+    march_plan plan;
+    span *cache; // Or NULL.
+    bool cache_is_filled;
+    real steps;
+    real stuck_at; // Where a marched part ran out of steps.
+} traversal;
+
+INLINE mask no_lanes(void) {
+    return sign_set(splat(1));
+}
+
+INLINE mask equal(real a, real b) {
+    return at_most(a, b) & at_most(b, a);
+}
+
+INLINE state signed_state(const instruction *in, state raw) {
+    return (state){as_signed(in, raw.inside), as_signed(in, raw.was_inside), raw.next, raw.cause};
+}
+
+// Whether it joins the states of operands, and has none of its own.
+INLINE bool is_boolean(const instruction *in) {
+    return in->op == OP_LEAST && !in->marched;
+}
+
+INLINE bool is_mesh_leaf(const instruction *in) {
+    return in->op == OP_LEAF && in->shape.kind == RG_MESH;
+}
+
+#endif

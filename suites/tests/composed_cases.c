@@ -1,0 +1,106 @@
+// Scenes on which a composition is easily wrong: flush cuts, thin walls, and rays that start near a marched
+// part.
+#include "box_meshes.h"
+
+#include "base/memory.h"
+
+TestSuite(composed, .init = enter_scratch_folder, .fini = leave_scratch_folder);
+
+#define BOX(half)                                                                                            \
+    "{'shape': 'box', 'min': [-" #half ", -" #half ", -" #half "], 'max': [" #half ", " #half ", " #half "]}"
+#define BALL(x, radius) "{'shape': 'sphere', 'centre': [" #x ", 0, 0], 'radius': " #radius "}"
+#define MESH "{'shape': 'mesh', 'file': 'cube.obj'}"
+#define DRILL "{'shape': 'cylinder', 'a': [0, 0, -1], 'b': [0, 0, 1], 'radius': 0.5}"
+#define FLOOR "{'shape': 'plane', 'point': [0, 0, 0], 'normal': [0, 0, 1]}"
+#define LESS(a, b) "{'shape': 'difference', 'parts': [" a ", " b "]}"
+#define BOTH(a, b) "{'shape': 'union', 'parts': [" a ", " b "]}"
+#define BLEND(a, b) "{'shape': 'smooth_union', 'radius': 0.01, 'parts': [" a ", " b "]}"
+#define MOVED(x, z, part) "{'shape': 'translate', 'by': [" #x ", 0, " #z "], 'part': " part "}"
+#define TURNED(degrees, part)                                                                                \
+    "{'shape': 'rotate', 'axis': [0, 0, 1], 'degrees': " #degrees ", 'part': " part "}"
+#define TILTED(part) "{'shape': 'rotate', 'axis': [1, 2, 3], 'degrees': 20, 'part': " part "}"
+#define TRIPLED(part) "{'shape': 'scale', 'factor': 3, 'part': " part "}"
+
+// Its rays go down the z axis.
+typedef struct composed_case {
+    const char *scene;
+    double x, y, z;
+    double right_t, wrong_t;
+} composed_case;
+
+static const composed_case CASES[] = {
+    {LESS("{'shape': 'rounded_box', 'min': [-1, -1, -1], 'max': [1, 1, 1], 'radius': 0.1}", DRILL), 0.1, 0.2,
+     9, INFINITY, 7.9998},
+    {LESS(BLEND(BOX(1), BALL(9, 1)), DRILL), 0.1, 0.2, 9, INFINITY, 7.9999},
+    {LESS("{'shape': 'elongate', 'by': [0.5, 0.5, 0.5], 'part': " BALL(0, 0.5) "}", DRILL), 0.1, 0.2, 9,
+     INFINITY, 8},
+    {MOVED(0, 0.1, LESS(MESH, DRILL)), 0.1, 0.2, 9, INFINITY, 7.9},
+    {TRIPLED(LESS(MESH, BOX(1))), 0.1, 0.2, 9, INFINITY, 6},
+    {TILTED(LESS(MESH, BOX(1))), 0, 0, 9, INFINITY, 7.97798},
+    {MOVED(0, 0.1, LESS(BOX(1), TURNED(17, DRILL))), 0.1, 0.2, 9, INFINITY, 7.9},
+    {LESS(BOX(1), BOX(0.9999)), 0.1, 0.2, 3000, 2999, INFINITY},
+    {LESS(BOX(1), BOX(0.9999)), 0.1, 0.2, 3000, 2999, 3001},
+    {LESS(BOX(0.9999), BOX(1)), 0.1, 0.2, 3000, INFINITY, 2999},
+    {LESS(MESH, BOX(0.9999)), 0.1, 0.2, 30000, 29999, INFINITY},
+    {LESS(BALL(0, 1), BALL(0, 0.9999)), 0, 0, 3000, 2999, INFINITY},
+    {BOTH(LESS(BOX(1), BOX(0.9999)), MOVED(0, -2, FLOOR)), 0.1, 0.2, 3000, 2999, 3002},
+    {BOTH(LESS(BOX(1), BOX(0.9999)), BALL(5000, 1)), 0.1, 0.2, 3000, 2999, INFINITY},
+    {MOVED(10, 0, LESS(BOX(1), BOX(0.999))), 10.1, 0.2, 100000, 99999, INFINITY},
+    {BLEND("{'shape': 'box', 'min': [-1000, -1000, -1], 'max': [1000, 1000, 0]}",
+           MOVED(0, 0.1, BALL(0, 0.05))),
+     0.2, 0, 0.1, 0.1, 1.277},
+    {BLEND(FLOOR, BALL(50, 1)), 0, 0, 0.00004, 0.00004, INFINITY},
+    {BLEND(BOX(1), BALL(50, 1)), 0, 0, 1.00004, 0.00004, 2.00004},
+    {BLEND("{'shape': 'box', 'min': [-1, -1, 0], 'max': [1, 1, 0]}", BALL(50, 1)), 0.1, 0.2, 3, 3, 4},
+    {BOTH("{'shape': 'torus', 'centre': [0, 0, 0], 'major': 1, 'minor': 0.25}", BALL(50, 1)), 1, 0, 0.2501,
+     0.0001, 0.5003},
+};
+
+static void put_cube(void) {
+    put_file("cube.obj",
+             "v -1 -1 -1\nv 1 -1 -1\nv 1 1 -1\nv -1 1 -1\nv -1 -1 1\nv 1 -1 1\nv 1 1 1\nv -1 1 1\n"
+             "f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n");
+}
+
+static void put_scene(const char *json) {
+    put_file("quoted", json);
+    step("tr \"'\" '\"' <quoted >scene.json");
+}
+
+Test(composed, the_library_is_right_and_the_wrong_answer_fails) {
+    put_cube();
+    for (const composed_case *c = CASES; c < CASES + COUNT_OF(CASES); c++) {
+        rg_shape shape = scene("%s", c->scene);
+        rg_ray ray = rg_make_ray(at(c->x, c->y, c->z), at(0, 0, -1));
+        float t = rg_first_t(&shape, &ray);
+        cr_expect(t == c->right_t || fabs(t - c->right_t) <= 16 * U * c->z, "%s: %.9g", c->scene, t);
+        rg_free_shape(&shape);
+        put_scene(c->scene);
+        step("printf 'ox,oy,oz,dx,dy,dz\\n%.9g,%.9g,%.9g,0,0,-1\\n' >ray.csv", c->x, c->y, c->z);
+        const char *judged = "raygauge verify scene.json --input ray.csv --answers answers.csv";
+        for (int is_oracle = 0; is_oracle < 2; is_oracle++) {
+            step("raygauge trace scene.json ray.csv --kernel %s >answers.csv",
+                 is_oracle ? "oracle" : "builtin");
+            cr_expect_eq(shell("%s", judged)->status, 0, "%s", c->scene);
+        }
+        // Steps claim the tolerance of a march.
+        step("printf 't,steps\\n%.9g,9\\n' >answers.csv", c->wrong_t);
+        cr_expect_eq(shell("%s", judged)->status, 1, "%s", c->scene);
+    }
+}
+
+Test(composed, every_family_passes_on_them) {
+    put_cube();
+    for (size_t i = 0; i < COUNT_OF(CASES); i += SANITIZED ? 5 : 1) {
+        put_scene(CASES[i].scene);
+        const outcome *run = shell("raygauge verify scene.json --rays 64 --walk");
+        cr_expect_eq(run->status, 0, "%s\n%s%s", CASES[i].scene, run->out, run->err);
+    }
+}
+
+Test(composed, a_walk_from_afar_enters_and_leaves_each_thin_wall) {
+    rg_shape hollow = scene(LESS(BOX(1), BOX(0.9999)));
+    cr_expect_str_eq(walk_in_words(&hollow, rg_make_ray(at(0.1, 0.2, 30000), at(0, 0, -1))),
+                     "in 29999, out 29999, in 30001, out 30001");
+    rg_free_shape(&hollow);
+}
