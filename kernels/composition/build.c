@@ -385,7 +385,7 @@ static void measure_part(rg_tape *tape, uint32_t at) {
     tape->has_loose_parts |= in->is_loose && at > 0;
     for (const instruction *leaf = in; leaf < tape->code + in->end; leaf++) {
         const rg_prepared *own = &leaf->shape.prepared;
-        double extent = leaf->amount * fmaxf(own->unit, own->diagonal) + fabsf(in->add);
+        double extent = leaf->amount * (own->diagonal > 0 ? own->diagonal : 2 * own->unit) + fabsf(in->add);
         bool is_moved =
             leaf->op != OP_LEAST && leaf->op != OP_BLEND && leaf->op != OP_SUM && leaf->op != OP_SHELL &&
             (leaf->turn.needed || leaf->amount != 1 || rg_norm(rg_difference(leaf->shift, own->anchor)) > 0);
@@ -396,6 +396,8 @@ static void measure_part(rg_tape *tape, uint32_t at) {
         in->span_of_numbers = (float)fmax(in->span_of_numbers, fmax(has_extent ? extent / 2 : 0, anchor));
         tape->least_extent = has_extent ? fminf(tape->least_extent, (float)extent) : tape->least_extent;
     }
+    // The rounding of a large neighbour must not swallow a marched part's small features.
+    in->span_of_numbers = in->marched ? fminf(in->span_of_numbers, 128 * in->scale) : in->span_of_numbers;
 }
 
 static void emit(builder *b, const rg_node *node, context c) {

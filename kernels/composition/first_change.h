@@ -33,7 +33,7 @@ static real unexplained_change(traversal *v, real near, real far, mask started_i
 }
 
 // For rays that are on their first side until `next`. With no wish for it, the cause may be left out.
-static change hop_to_change(traversal *v, real t, real next, mask from_inside, mask live, bool wants_cause) {
+INLINE change hop_to_change(traversal *v, real t, real next, mask from_inside, mask live, bool wants_cause) {
     const rg_tape *tape = v->tape;
     real tmax = v->ray.tmax;
     change first = {no_lanes(), no_lanes(), t, splat(0)};
@@ -71,6 +71,7 @@ static change hop_to_change(traversal *v, real t, real next, mask from_inside, m
 static __attribute__((noinline)) change past_skins(traversal *v, change first, mask from_inside,
                                                    mask doubted) {
     real t_per_distance = 1.0F / vsqrt(dot(v->ray.direction, v->ray.direction));
+    mask first_changed_whole = doubted;
     for (change latest = first; any(doubted);) {
         meeting parts = parts_meeting_at(v, latest.t, latest.cause, doubted);
         doubted &= parts.has_loose_part & below(splat(1), parts.count);
@@ -81,11 +82,18 @@ static __attribute__((noinline)) change past_skins(traversal *v, change first, m
         real size = parts.rounding * 0x1p22F * t_per_distance;
         real end = next_crossing(v, 0, latest.t, splat(INFINITY), doubted);
         real middle = latest.t + vmin((end - latest.t) * 0.5F, size * 4.0F);
-        doubted &= opposite(has_crossed_at(v, middle, parts.rounding, from_inside, doubted));
-        latest = hop_to_change(v, latest.t, end, from_inside, doubted, true);
-        // If the ray stays across, a crossing so soon after is of another part, and the first is the hit.
-        mask goes_on = latest.found & equal(latest.t, end) & below(end - first.t, size * 0x1p-10F);
-        first = select_change(doubted & opposite(goes_on), latest, first);
+        mask runs_along = below(size * 0x1p-10F, end - latest.t);
+        doubted &= opposite(has_crossed_at(v, middle, parts.rounding, runs_along, from_inside, doubted));
+        mask may_stay = doubted & below(end, v->ray.tmax) & opposite(equal(end, v->stuck_at));
+        state there = state_of(v, 0, end, end, may_stay);
+        mask stays = may_stay & (there.inside ^ from_inside);
+        latest = select_change(stays, (change){stays, no_lanes(), end, there.cause},
+                               hop_to_change(v, end, end, from_inside, doubted & opposite(stays), true));
+        // A crossing so soon after the whole has changed is of another part, and the first stays the hit.
+        mask is_soon = first_changed_whole & below(end - first.t, size * 0x1p-10F);
+        mask moves_on = doubted & opposite(stays & (is_soon | sign_set(there.cause)));
+        first = select_change(moves_on, latest, first);
+        first_changed_whole = (moves_on & opposite(stays)) | (opposite(moves_on) & first_changed_whole);
         doubted &= latest.found;
     }
     return first;

@@ -214,14 +214,18 @@ INLINE mask is_surely_across(const traversal *v, ray_point p, mask from_inside, 
 }
 
 // Whether the ray has really changed sides at t. If it runs between two parts that abut, it is surely in
-// neither, but points on both sides of it are.
-static mask has_crossed_at(const traversal *v, real t, real rounding, mask from_inside, mask live) {
+// neither, but points on both sides of it are. Along a real face, one side is.
+static mask has_crossed_at(const traversal *v, real t, real rounding, mask runs_along, mask from_inside,
+                           mask live) {
     ray_point p = {t};
     mask crossed = is_surely_across(v, p, from_inside, live);
     real by = rounding * PROBE_ROUNDINGS;
     for (int corner = 0; corner < CORNERS / 2; corner++) {
-        mask one = is_surely_across(v, toward_corner(p, corner, by), from_inside, live & opposite(crossed));
-        crossed |= is_surely_across(v, toward_corner(p, CORNERS - 1 - corner, by), from_inside, one);
+        live &= opposite(crossed);
+        mask one = is_surely_across(v, toward_corner(p, corner, by), from_inside, live);
+        crossed |= one & runs_along;
+        crossed |= is_surely_across(v, toward_corner(p, CORNERS - 1 - corner, by), from_inside,
+                                    live & (one ^ runs_along));
     }
     return crossed;
 }

@@ -57,8 +57,8 @@ typedef struct section {
     mask from_inside;
 } section;
 
-static section trace_section(const rg_tape *tape, const ray_lanes *ray, real base, march_plan plan,
-                             bool in_full, mask live) {
+INLINE section inlined_section(const rg_tape *tape, const ray_lanes *ray, real base, march_plan plan,
+                               bool in_full, mask live) {
     span cache[CACHED_SPANS];
     mask is_rebased = below(splat(0), vabs(base));
     traversal v = {tape,      any(is_rebased) ? rebased(ray, base) : *ray, plan, cache, false, splat(0),
@@ -78,6 +78,11 @@ static section trace_section(const rg_tape *tape, const ray_lanes *ray, real bas
     }
     answer.t = vselect(hit | stuck, t, splat(INFINITY));
     return (section){answer, from_inside};
+}
+
+static __attribute__((noinline)) section trace_section(const rg_tape *tape, const ray_lanes *ray, real base,
+                                                       march_plan plan, bool in_full, mask live) {
+    return inlined_section(tape, ray, base, plan, in_full, live);
 }
 
 // The steps of both count.
@@ -121,30 +126,43 @@ static __attribute__((noinline)) outcome trace_in_sections(const rg_tape *tape, 
     return answer;
 }
 
-// The new origin is the ray's nearest point to the tape's centre. Rounding it moves the ray by under u of its
-// length, so it is taken only if that is under half the way there: the far section then moves by under uL.
-static outcome trace_solid_parts(const rg_shape *shape, const ray_lanes *ray, march_plan plan, bool in_full,
-                                 mask live) {
-    const rg_tape *tape = shape->as.composition->tape;
-    real speed2 = dot(ray->direction, ray->direction);
-    real base = dot(minus(splat3(tape->centre), ray->origin), ray->direction) / speed2;
-    vec3 origin = along(ray->origin, ray->direction, base);
-    real distance = vabs(base) * vsqrt(speed2);
-    mask is_far = live & below(vsqrt(dot(origin, origin)) + tape->least_extent, distance * 0.5F);
-    base = vselect(is_far, base, splat(0));
-    // The near section stays over half the way from the centre, and the box reaches only its diagonal from
-    // there.
-    float diagonal = shape->prepared.diagonal;
-    mask split = diagonal > 0 ? is_far & below(distance * 0.5F, splat(diagonal)) : is_far;
-    // Most rays that point away have no far section.
-    mask never_far = split & sign_set(base) & at_most(base * NEAR_SHARE, ray->tmin);
-    base = vselect(never_far, splat(0), base);
-    split &= opposite(never_far);
-    return any(split) ? trace_in_sections(tape, ray, base, plan, in_full, live, split)
-                      : trace_section(tape, ray, base, plan, in_full, live).answer;
+// Whether the shape's box begins before a point, along a direction. The slack of a sixteenth of its diagonal
+// is for the tolerance of marched parts.
+INLINE mask begins_before(const rg_prepared *box, vec3 point, vec3 direction) {
+    vec3 lower = minus(splat3(box->lower), point);
+    vec3 upper = minus(splat3(box->upper), point);
+    vec3 first_corner = {vselect(sign_set(direction.x), upper.x, lower.x),
+                         vselect(sign_set(direction.y), upper.y, lower.y),
+                         vselect(sign_set(direction.z), upper.z, lower.z)};
+    return below(dot(first_corner, direction), largest_component(direction) * (box->diagonal / 16));
 }
 
-INLINE outcome trace(const rg_shape *shape, const ray_lanes *ray, march_plan plan, bool in_full) {
+// The new origin is the ray's nearest point to the tape's centre. Rounding it moves the ray by under u of its
+// length, so it is taken only if that is under half the way there: the far section then moves by under uL.
+// Within four extents of the parts, t is fine enough as it is.
+INLINE outcome trace_solid_parts(const rg_shape *shape, const ray_lanes *ray, march_plan plan, bool in_full,
+                                 mask live) {
+    const rg_tape *tape = shape->as.composition->tape;
+    real approach = dot(minus(splat3(tape->centre), ray->origin), ray->direction);
+    real base = approach / dot(ray->direction, ray->direction);
+    vec3 origin = along(ray->origin, ray->direction, base);
+    real least_distance2 =
+        vfma(dot(origin, origin), splat(4), splat(16 * tape->least_extent * tape->least_extent));
+    real seam = base * NEAR_SHARE;
+    mask points_away = sign_set(base);
+    mask is_far =
+        live & below(least_distance2, base * approach) & opposite(points_away & at_most(seam, ray->tmin));
+    base = vselect(is_far, base, splat(0));
+    mask split = is_far;
+    if (any(is_far) && shape->prepared.diagonal > 0) {
+        split &= begins_before(&shape->prepared, along(ray->origin, ray->direction, seam),
+                               vselect3(points_away, negated(ray->direction), ray->direction));
+    }
+    return any(split) ? trace_in_sections(tape, ray, base, plan, in_full, live, split)
+                      : inlined_section(tape, ray, base, plan, in_full, live).answer;
+}
+
+static outcome trace(const rg_shape *shape, const ray_lanes *ray, march_plan plan, bool in_full) {
     mask supported = is_supported(*ray);
     outcome answer = trace_solid_parts(shape, ray, plan, in_full, supported);
     answer.status = vselect(supported, answer.status, splat(RG_INVALID));

@@ -1,4 +1,5 @@
 // Going on from a hit, so that entering and leaving alternate however thin the solid is.
+#include "prepare/prepare.h"
 #include "routines.h"
 
 #include <math.h>
@@ -17,6 +18,18 @@ static rg_hit other_wall(const rg_shape *shape, const rg_ray *ray, const rg_hit 
     return wall;
 }
 
+// Just past a crossing, the noise in a marched part's value can put the ray back before it.
+static bool is_met_again(const rg_shape *shape, const rg_ray *ray, const rg_hit *previous,
+                         const rg_hit *next) {
+    if (shape->kind != RG_COMPOSITION || next->status != RG_HIT || next->exact || previous->exact ||
+        next->entering != previous->entering || next->primitive != previous->primitive) {
+        return false;
+    }
+    float tolerance =
+        rg_default_march_options().tolerance * shape->as.composition->part_scales[next->primitive];
+    return (next->t - previous->t) * rg_norm(widened(ray->direction)) <= tolerance;
+}
+
 rg_hit rg_next_hit(const rg_shape *shape, const rg_ray *ray, const rg_hit *previous) {
     if (previous->status != RG_HIT) {
         return *previous;
@@ -27,6 +40,10 @@ rg_hit rg_next_hit(const rg_shape *shape, const rg_ray *ray, const rg_hit *previ
     // Looking past tmax tells a ray that stops inside from one whose exit was lost.
     rg_ray onward = {ray->origin, ray->direction, previous->t, INFINITY};
     rg_hit next = rg_first_hit(shape, &onward);
+    while (is_met_again(shape, ray, previous, &next)) {
+        onward.tmin = next.t;
+        next = rg_first_hit(shape, &onward);
+    }
     // Only a bounded solid must be left: a ray may stay behind a plane or a sheet for ever.
     bool is_solid = shape->kind != RG_COMPOSITION || !shape->as.composition->sheets;
     bool must_leave = previous->entering && shape->prepared.diagonal > 0;

@@ -3,6 +3,7 @@
 // that is known for all of it.
 #include "hearing.h"
 
+#include "oracle/mesh/shells.h"
 #include "oracle/rules/attempt.h"
 
 hearing open_hearing(trial *c, bool marches_parts) {
@@ -50,6 +51,18 @@ overrides parts_near(hearing *h, double t, double margin) {
     looking.inquiry.nearby_margin = margin;
     range_between(&looking, t, t, 0, BOTH_ENDS);
     return near;
+}
+
+double greatest_epsilon(const hearing *h, const overrides *near, double t) {
+    hearing alone = *h;
+    double greatest = 0;
+    for (int i = 0; i < near->count; i++) {
+        alone.subject = near->parts[i];
+        num both_ways =
+            sub(range_between(&alone, t, t, 1, BOTH_ENDS), range_between(&alone, t, t, -1, BOTH_ENDS));
+        greatest = fmax(greatest, high(both_ways) / 2);
+    }
+    return greatest;
 }
 
 // A ray that started at the point would have an L of at least half of a part's extent, with the offsets
@@ -142,6 +155,9 @@ static num skip_error_from_start(hearing *h, double from, double to) {
 static num composed_skip_error(hearing *h, double from, double to) {
     h->inquiry.coarse = true;
     num error = surely_beyond(h, h->trial->side, from, to);
+    if (!exceeds(error, ERROR_LIMIT) && runs_along_inner_wall(h, h->trial->side, from, to)) {
+        error = exact(UNBOUNDED_ERROR);
+    }
     error = within(error, ERROR_LIMIT) ? error : least(error, surely_beyond(h, -h->trial->side, from, to));
     error = exceeds(error, ERROR_LIMIT) ? error : most(error, skip_error_from_start(h, from, to));
     error = exceeds(error, ERROR_LIMIT) || !skips_a_wall(h, from, to) ? error : exact(UNBOUNDED_ERROR);
@@ -214,8 +230,29 @@ forcing judge_composition(trial *c, const answer *given) {
 }
 
 #ifndef ORACLE_MPFR
+typedef struct side_change {
+    double t; // Infinite if there is none.
+    int side_before;
+} side_change;
+
 // The first point that is on the other side by more than rounding: faces that coincide leave a value of zero
 // there, and no more.
+static side_change first_side_change(hearing *h, double least) {
+    const trial *c = h->trial;
+    double resolution = least / high(c->ray.speed) / 4;
+    h->pieces_left = 1 << 20;
+    // The side is that of the first point which has one.
+    double firsts[2] = {INFINITY, INFINITY};
+    for (int i = 0; i < 2; i++) {
+        double where = 0;
+        quarry sought = {1 - 2 * i, 0, -least, resolution};
+        firsts[i] = find_below(h, sought, high(c->tmin) + 32 * resolution, high(c->tmax), &where) == YES
+                        ? where
+                        : INFINITY;
+    }
+    return (side_change){fmax(firsts[0], firsts[1]), firsts[0] > firsts[1] ? 1 : -1};
+}
+
 rg_hit TYPED(true_composed_hit)(const rg_shape *shape, const rg_ray *ray, double *unrounded_t) {
     rules exactly = {0};
     body b;
@@ -223,26 +260,21 @@ rg_hit TYPED(true_composed_hit)(const rg_shape *shape, const rg_ray *ray, double
     trial c;
     open_trial(&c, &exactly, shape, &b, ray, exact(0));
     hearing h = open_hearing(&c, false);
-    h.pieces_left = 1 << 20;
-    double size = high(c.gauge.base) / UNIT_ROUNDOFF + high(norm(c.ray.origin));
-    double least = 0x1p-44 * size;
-    double resolution = least / high(c.ray.speed) / 4;
+    double least = 0x1p-44 * (high(c.gauge.base) / UNIT_ROUNDOFF + high(norm(c.ray.origin)));
     h.inquiry.flat_growth = 4 * least;
-    // The side is that of the first point which has one.
-    double firsts[2] = {INFINITY, INFINITY};
-    for (int i = 0; i < 2; i++) {
-        double where = 0;
-        firsts[i] = find_below(&h, (quarry){1 - 2 * i, 0, -least, resolution}, high(c.tmin) + 32 * resolution,
-                               high(c.tmax), &where) == YES
-                        ? where
-                        : INFINITY;
+    side_change first = first_side_change(&h, least);
+    // Along an inner wall the value is zero, so there a ray just beside it is taken.
+    if (runs_along_inner_wall(&h, first.side_before, high(c.tmin), fmin(first.t, high(c.tmax)))) {
+        c = moved_aside(&c, times(exact3(PROBE), exact(256 * least)));
+        first = first_side_change(&h, least);
     }
-    double t = *unrounded_t = fmax(firsts[0], firsts[1]);
-    if (!(t < ray->tmax)) {
-        return (rg_hit){.status = RG_MISS, .t = INFINITY};
+    *unrounded_t = first.t;
+    rg_hit hit = {.status = RG_MISS, .t = INFINITY};
+    if (first.t < ray->tmax) {
+        hit = (rg_hit){RG_HIT, (float)first.t, .entering = first.side_before > 0, .exact = true};
+        describe_crossing(&h, first.t, &hit);
     }
-    rg_hit hit = {RG_HIT, (float)t, .entering = firsts[0] > firsts[1], .exact = true};
-    describe_crossing(&h, t, &hit);
+    has_given_up();
     return hit;
 }
 #endif

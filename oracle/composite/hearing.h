@@ -19,12 +19,23 @@ typedef enum certainty { NO, UNSURE, YES } certainty;
 #define find_below TYPED(find_below)
 #define place_on_ray TYPED(place_on_ray)
 #define parts_near TYPED(parts_near)
+#define greatest_epsilon TYPED(greatest_epsilon)
 #define own_movement TYPED(own_movement)
+#define side_despite_faces TYPED(side_despite_faces)
+#define runs_along_inner_wall TYPED(runs_along_inner_wall)
 #define skips_a_wall TYPED(skips_a_wall)
 #define judge_composed_hit TYPED(judge_composed_hit)
 #define describe_crossing TYPED(describe_crossing)
 
 hearing open_hearing(trial *c, bool marches_parts);
+
+// Moved across its direction by as much of `by` as lies that way.
+static inline trial moved_aside(const trial *c, vec by) {
+    trial moved = *c;
+    num along = middle(divide(dot(by, c->ray.direction), square(c->ray.speed)));
+    moved.ray.origin = plus(c->ray.origin, minus(by, times(c->ray.direction, along)));
+    return moved;
+}
 
 // Also sets the inquiry's lengths for the stretch.
 place place_on_ray(hearing *h, double from, double to);
@@ -43,12 +54,22 @@ certainty find_below(hearing *h, quarry sought, double from, double to, double *
 // The parts that are within their epsilon of the point at t, or further by at most the margin.
 overrides parts_near(hearing *h, double t, double margin);
 
+// Of those parts, with the tolerance of any that is marched.
+double greatest_epsilon(const hearing *h, const overrides *near, double t);
+
 // How far the parts that meet at t may each move once the ray has been moved for them all.
 double own_movement(const hearing *h, const overrides *meeting, double t);
 
 // Rule 2's second witness: a wall too thin to be surely inside, that the ray surely passes through. It
 // may be one part's, or lie between two.
 bool skips_a_wall(hearing *h, double from, double to);
+
+// 1 if the whole is outside all about t although faces of the near parts pass there, -1 if inside; otherwise
+// 0.
+int side_despite_faces(hearing *h, const overrides *near, double t);
+
+// Whether the ray is somewhere on the side opposite to `side`, but between faces that coincide.
+bool runs_along_inner_wall(const hearing *h, int side, double from, double to);
 
 // Skins, inner walls and rule 3, for a hit that is within epsilon of some part's surface.
 void judge_composed_hit(hearing *h, const answer *given);

@@ -203,16 +203,6 @@ static bool whole_is_inside(hearing *h, const overrides *forced, double t) {
     return inside;
 }
 
-// A marched hit may lie a tolerance off, so there every part within that is near.
-static overrides parts_within_reach(hearing *h, const overrides *near, double t) {
-    double margin = 0;
-    for (int i = 0; i < near->count && h->inquiry.march; i++) {
-        margin =
-            near->parts[i]->scale > 0 ? fmax(margin, part_tolerance(&h->inquiry, near->parts[i])) : margin;
-    }
-    return margin > 0 ? parts_near(h, t, margin) : *near;
-}
-
 static void choose_sides(vicinity *v, unsigned choices) {
     for (int i = 0; i < v->parts.count; i++) {
         const neighbour *n = &v->neighbours[i];
@@ -224,23 +214,24 @@ static void choose_sides(vicinity *v, unsigned choices) {
     }
 }
 
-static bool is_a_skin(hearing *h, const overrides *near, double t) {
+int side_despite_faces(hearing *h, const overrides *near, double t) {
     vicinity v;
-    v.parts = parts_within_reach(h, near, t);
+    // The hit may lie as far off as the loosest of its parts allows, and a face that coincides is as near.
+    v.parts = h->inquiry.assembly->has_many_parts ? parts_near(h, t, greatest_epsilon(h, near, t)) : *near;
     v.choice_count = 0;
     v.has_shared_choice = false;
     if (v.parts.count < 2 || v.parts.overflowed) {
-        return false;
+        return 0;
     }
     for (int i = 0; i < v.parts.count; i++) {
         describe_neighbour(h, &v, i, t);
     }
     if (v.choice_count > MOST_CHOICES) {
-        return false;
+        return 0;
     }
     exclusions known = exclusions_at(h, &v.parts, t);
     if (!v.has_shared_choice && !known.has_any) {
-        return false;
+        return 0;
     }
     bool occurs[2] = {false, false};
     for (unsigned choices = 0; choices < 1U << v.choice_count && !(occurs[0] && occurs[1]); choices++) {
@@ -249,7 +240,11 @@ static bool is_a_skin(hearing *h, const overrides *near, double t) {
             occurs[whole_is_inside(h, &v.parts, t)] = true;
         }
     }
-    return occurs[0] != occurs[1];
+    // Faces that doubles cannot tell apart may yet differ.
+    if (occurs[0] != occurs[1] && working_bits() <= FILTER_BITS) {
+        give_up();
+    }
+    return occurs[0] - occurs[1];
 }
 
 // 1 if being inside the part puts a point inside the whole, and -1 if outside.
@@ -360,11 +355,7 @@ static trial judge_as_hit_on(hearing *h, const part *p, const answer *given, int
 void judge_composed_hit(hearing *h, const answer *given) {
     trial *c = h->trial;
     overrides near = parts_near(h, given->hit.t, 0);
-    if (is_a_skin(h, &near, given->hit.t)) {
-        // Faces that doubles cannot tell apart may yet differ.
-        if (working_bits() <= FILTER_BITS) {
-            give_up();
-        }
+    if (side_despite_faces(h, &near, given->hit.t) != 0) {
         convict(c, FAULT_SKIN);
         return;
     }

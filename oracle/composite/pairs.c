@@ -50,22 +50,13 @@ static difference difference_of(const stencil_values *a, const stencil_values *b
     return all;
 }
 
-static double greatest_epsilon(const hearing *h, const overrides *near, double t) {
-    hearing alone = *h;
-    double greatest = 0;
-    for (int i = 0; i < near->count; i++) {
-        alone.subject = near->parts[i];
-        num both_ways =
-            sub(range_between(&alone, t, t, 1, BOTH_ENDS), range_between(&alone, t, t, -1, BOTH_ENDS));
-        greatest = fmax(greatest, high(both_ways) / 2);
-    }
-    return greatest;
-}
-
 exclusions exclusions_at(hearing *h, const overrides *near, double t) {
     exclusions known = {.has_any = false};
     double reach = greatest_epsilon(h, near, t);
-    double closable = 2 * own_movement(h, near, t);
+    // A marched part's tolerance may add no surface.
+    hearing as_exact = *h;
+    as_exact.inquiry.march = NULL;
+    double closable = 2 * own_movement(&as_exact, near, t);
     vec centre = place_on_ray(h, t, t).from;
     stencil_values values[MOST_OVERRIDES];
     for (int i = 0; i < near->count; i++) {

@@ -1,5 +1,6 @@
 // Walls in a composition that are too thin for any point to be surely inside them.
 #include "hearing.h"
+#include "oracle/mesh/shells.h"
 
 // The leaf that a wall is, or the value that a shell's wall lies about.
 static const part *core_of(const part *wall) {
@@ -103,11 +104,8 @@ static bool is_deep_however_moved(const hearing *h, int side, double depth, doub
     bool deep = true;
     for (int corner = -1; corner < 8 && deep; corner++) {
         number_mark mark = mark_numbers();
-        trial moved = *c;
-        vec by = {exact(corner & 1 ? 1 : -1), exact(corner & 2 ? 1 : -1), exact(corner & 4 ? 1 : -1)};
-        by = minus(by,
-                   times(c->ray.direction, middle(divide(dot(by, c->ray.direction), square(c->ray.speed)))));
-        moved.ray.origin = plus(c->ray.origin, times(by, exact(corner < 0 ? 0 : epsilon)));
+        vec signs = {exact(corner & 1 ? 1 : -1), exact(corner & 2 ? 1 : -1), exact(corner & 4 ? 1 : -1)};
+        trial moved = moved_aside(c, times(signs, exact(corner < 0 ? 0 : epsilon)));
         hearing on_moved = *h;
         on_moved.trial = &moved;
         double where = 0;
@@ -139,17 +137,20 @@ static bool skips_one_between_parts(const hearing *h, double from, double to) {
         if (find_below(&looking, (quarry){side, 0, -least_depth, 0}, t, to, &t) != YES) {
             return false;
         }
-        overrides meeting = parts_near(&looking, t, 0);
+        overrides meeting = parts_near(&looking, t, 2 * epsilon);
         double reach = length;
         bool may_be_wall = meeting.count > 1 && !meeting.overflowed;
         while (may_be_wall && t - reach >= from && t + reach <= to &&
                !crosses_each(h, &meeting, t - reach, t + reach)) {
             reach *= 2;
         }
+        // The moved rays cross the wall up to 1.7 times as far out, and a part's epsilon may be under the
+        // whole's.
+        double before = fmax(t - 8 * reach, from);
         may_be_wall &= t - reach >= from && t + reach <= to;
         if (may_be_wall &&
-            is_positive(signed_by(side, range_between(&looking, t - reach, t - reach, -side, BOTH_ENDS))) &&
-            is_deep_however_moved(h, side, own_movement(h, &meeting, t), t - reach, t + reach)) {
+            is_positive(signed_by(side, range_between(&looking, before, before, -side, BOTH_ENDS))) &&
+            is_deep_however_moved(h, side, own_movement(h, &meeting, t), before, fmin(t + 8 * reach, to))) {
             return true;
         }
         t += may_be_wall ? reach : 64 * length;
@@ -160,4 +161,25 @@ static bool skips_one_between_parts(const hearing *h, double from, double to) {
 bool skips_a_wall(hearing *h, double from, double to) {
     return skips_one_in(h, h->subject, 4 * ERROR_LIMIT * high(h->trial->gauge.base), from, to) ||
            skips_one_between_parts(h, from, to);
+}
+
+// A ray beside it says where to look. That one is moved along no axis, so that it leaves the usual walls.
+bool runs_along_inner_wall(const hearing *h, int side, double from, double to) {
+    if (!h->inquiry.assembly->has_many_parts || !(from < to)) {
+        return false;
+    }
+    number_mark mark = mark_numbers();
+    trial moved =
+        moved_aside(h->trial, times(exact3(PROBE), scaled(high_end(h->trial->gauge.base), 8 * ERROR_LIMIT)));
+    hearing beside = *h;
+    beside.trial = &moved;
+    double t = 0;
+    bool runs = find_below(&beside, (quarry){side, side, 0, 0}, from, to, &t) == YES;
+    if (runs) {
+        hearing looking = *h;
+        overrides near = parts_near(&looking, t, 0);
+        runs = side_despite_faces(&looking, &near, t) == -side;
+    }
+    rewind_numbers(mark);
+    return runs;
 }

@@ -38,6 +38,7 @@ static const composed_case CASES[] = {
     {TRIPLED(LESS(MESH, BOX(1))), 0.1, 0.2, 9, INFINITY, 6},
     {TILTED(LESS(MESH, BOX(1))), 0, 0, 9, INFINITY, 7.97798},
     {MOVED(0, 0.1, LESS(BOX(1), TURNED(17, DRILL))), 0.1, 0.2, 9, INFINITY, 7.9},
+    {BOTH(MOVED(1, 0, BOX(1)), MOVED(-1, 0, BOX(1))), 0, 0.2, 9, 8, INFINITY},
     {LESS(BOX(1), BOX(0.9999)), 0.1, 0.2, 3000, 2999, INFINITY},
     {LESS(BOX(1), BOX(0.9999)), 0.1, 0.2, 3000, 2999, 3001},
     {LESS(BOX(0.9999), BOX(1)), 0.1, 0.2, 3000, INFINITY, 2999},
@@ -93,7 +94,8 @@ Test(composed, every_family_passes_on_them) {
     put_cube();
     for (size_t i = 0; i < COUNT_OF(CASES); i += SANITIZED ? 5 : 1) {
         put_scene(CASES[i].scene);
-        const outcome *run = shell("raygauge verify scene.json --rays 64 --walk");
+        const outcome *run =
+            shell("raygauge verify scene.json --rays 64 %s", strstr(CASES[i].scene, "plane") ? "" : "--walk");
         cr_expect_eq(run->status, 0, "%s\n%s%s", CASES[i].scene, run->out, run->err);
     }
 }

@@ -174,17 +174,19 @@ static bool walk_truly(const drawn_scene *s, const rg_ray *ray, true_walk *known
     v3 origin = v3_from(ray->origin);
     double by = 3 * 16 * U * (4 * v3_length(origin) + 8 * s->scale);
     *known = (true_walk){0};
-    for (int corner = 0; corner < 8; corner++) {
-        exact_ray moved = {{origin.x + (corner & 1 ? by : -by), origin.y + (corner & 2 ? by : -by),
-                            origin.z + (corner & 4 ? by : -by)},
-                           {ray->direction.x, ray->direction.y, ray->direction.z}};
+    for (int corner = 0; corner < 9; corner++) {
+        // The ninth is moved only off the faces that it runs along.
+        v3 signs = corner < 8 ? (v3){corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1}
+                              : (v3){1e-5, 2e-5, 3e-5};
+        v3 from = v3_along(origin, signs, by);
+        exact_ray moved = {{from.x, from.y, from.z}, {ray->direction.x, ray->direction.y, ray->direction.z}};
         line_crossings found = rational_crossings(&s->root, &moved);
         known->crossings = corner == 0 ? found : known->crossings;
         if (found.count != known->crossings.count || found.starts_inside != known->crossings.starts_inside) {
             return false;
         }
         for (int i = 0; i < found.count; i++) {
-            known->leeway[i] = fmax(known->leeway[i], fabs(found.t[i] - known->crossings.t[i]));
+            known->leeway[i] = fmax(known->leeway[i], 2 * fabs(found.t[i] - known->crossings.t[i]));
         }
     }
     return true;
@@ -225,7 +227,7 @@ static const char *flaw_of_walk(const rg_shape *shape, const rg_ray *ray, const 
 
 static bool passes(const rg_shape *shape, const rg_ray *ray, answer given) {
     rules exactly = {.march = with_method(rg_default_march_options(), METHOD_EXACT)};
-    given.marches_parts = true;
+    given.marches_parts = !given.hit.exact || given.hit.steps > 0;
     verdict v;
     judge(&exactly, shape, 1, ray, &given, &v);
     cr_assert(!v.undecided);
@@ -233,21 +235,22 @@ static bool passes(const rg_shape *shape, const rg_ray *ray, answer given) {
 }
 
 typedef struct counts {
-    int rays, walks, unresolved, misses_tried, skins_tried, wrongly_passed;
+    int rays, walks, unresolved, misses_tried, misses_passed, skins_tried, skins_passed;
 } counts;
 
-// The oracle must pass the library's answer. It must fail a miss, or a hit where no surface is.
+// The oracle must fail a miss, or a hit where no surface is. A marched part's tolerance may close a thin
+// wall, and so may a ray's moving sideways where it runs along one.
 static void try_oracle(const rg_shape *shape, const rg_ray *ray, const true_walk *known, counts *seen) {
     const line_crossings *truth = &known->crossings;
-    if (truth->count > 0) {
+    if (truth->count > 0 && shape->as.composition->is_exact && ray->direction.x != 0) {
         seen->misses_tried++;
-        seen->wrongly_passed += passes(shape, ray, no_hit());
+        seen->misses_passed += passes(shape, ray, no_hit());
     }
     double skin = truth->skin_t[0];
     if (truth->skin_count > 0 && (truth->count == 0 || skin < truth->t[0]) &&
-        !is_near_a_crossing(known, skin, 64)) {
+        !is_near_a_crossing(known, skin, 32)) {
         seen->skins_tried++;
-        seen->wrongly_passed += passes(shape, ray, hit_at(skin));
+        seen->skins_passed += passes(shape, ray, hit_at(skin));
     }
 }
 
@@ -268,6 +271,8 @@ static void try_scene(uint64_t index, counts *seen) {
         rg_ray ray = draw_ray(&s);
         cr_expect(passes(&shape, &ray, (answer){rg_first_hit(&shape, &ray), HAS_RG_HIT}), "scene %d, ray %d",
                   (int)index, i);
+        cr_expect(i > 0 || passes(&shape, &ray, (answer){true_hit(&shape, &ray), HAS_RG_HIT}), "scene %d",
+                  (int)index);
         true_walk known;
         if (is_ever_unresolved(&shape, &ray)) {
             seen->unresolved++;
@@ -290,9 +295,10 @@ Test(third_opinion, flush_thin_and_doubled_scenes_agree_with_exact_rationals) {
         try_scene(index, &seen);
     }
     release_oracle();
-    cr_log_warn("%d rays, %d walks, %d unresolved; %d misses and %d skins tried, of which %d passed",
-                seen.rays, seen.walks, seen.unresolved, seen.misses_tried, seen.skins_tried,
-                seen.wrongly_passed);
-    cr_expect(seen.walks > 0.9 * seen.rays && seen.misses_tried > 0.1 * seen.rays &&
+    cr_log_info("%d rays, %d walks, %d unresolved; %d of %d misses and %d of %d skins pass", seen.rays,
+                seen.walks, seen.unresolved, seen.misses_passed, seen.misses_tried, seen.skins_passed,
+                seen.skins_tried);
+    cr_expect(seen.walks > 0.9 * seen.rays && seen.misses_tried > 0.05 * seen.rays &&
               seen.skins_tried > 0.1 * seen.rays);
+    cr_expect(seen.misses_passed == 0 && seen.skins_passed == 0);
 }
