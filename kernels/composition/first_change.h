@@ -7,11 +7,13 @@
 typedef struct change {
     mask found, stuck; // Or a marched part ran out of steps.
     real t, cause;
+    real cause_t; // Where that is crossed.
 } change;
 
 INLINE change select_change(mask m, change yes, change no) {
     return (change){(m & yes.found) | (opposite(m) & no.found), (m & yes.stuck) | (opposite(m) & no.stuck),
-                    vselect(m, yes.t, no.t), vselect(m, yes.cause, no.cause)};
+                    vselect(m, yes.t, no.t), vselect(m, yes.cause, no.cause),
+                    vselect(m, yes.cause_t, no.cause_t)};
 }
 
 // A marched part may step over a sliver in which another part's hop then lands. No part then owns the change,
@@ -63,18 +65,18 @@ INLINE change hop_to_change(traversal *v, real t, real next, mask from_inside, m
     if (tape->is_all_cached && wants_cause) {
         first.cause = state_of(v, 0, first.t, first.t, first.found).cause;
     }
+    first.cause_t = first.t;
     return first;
 }
 
 // Where loose parts meet at a change, each stretch between two crossings of any parts is tried in its middle,
 // until one is really across.
-static __attribute__((noinline)) change past_skins(traversal *v, change first, mask from_inside,
-                                                   mask doubted) {
+static change past_skins(traversal *v, change first, mask from_inside, mask doubted) {
     real t_per_distance = 1.0F / vsqrt(dot(v->ray.direction, v->ray.direction));
     mask first_changed_whole = doubted;
     for (change latest = first; any(doubted);) {
         meeting parts = parts_meeting_at(v, latest.t, latest.cause, doubted);
-        doubted &= parts.has_loose_part & below(splat(1), parts.count);
+        doubted &= may_leave_skin(parts);
         if (!any(doubted)) {
             break;
         }
@@ -83,11 +85,16 @@ static __attribute__((noinline)) change past_skins(traversal *v, change first, m
         real end = next_crossing(v, 0, latest.t, splat(INFINITY), doubted);
         real middle = latest.t + vmin((end - latest.t) * 0.5F, size * 4.0F);
         mask runs_along = below(size * 0x1p-10F, end - latest.t);
-        doubted &= opposite(has_crossed_at(v, middle, parts.rounding, runs_along, from_inside, doubted));
+        mask crossed = has_crossed_at(v, middle, parts.rounding, runs_along, from_inside, doubted);
+        mask on_skin =
+            crossed & opposite(has_corners_across(v, first.t, parts.rounding, 1, from_inside, crossed));
+        first.t =
+            vselect(on_skin, end_of_skin(v, first.t, middle, parts.rounding, from_inside, on_skin), first.t);
+        doubted &= opposite(crossed);
         mask may_stay = doubted & below(end, v->ray.tmax) & opposite(equal(end, v->stuck_at));
         state there = state_of(v, 0, end, end, may_stay);
         mask stays = may_stay & (there.inside ^ from_inside);
-        latest = select_change(stays, (change){stays, no_lanes(), end, there.cause},
+        latest = select_change(stays, (change){stays, no_lanes(), end, there.cause, end},
                                hop_to_change(v, end, end, from_inside, doubted & opposite(stays), true));
         // A crossing so soon after the whole has changed is of another part, and the first stays the hit.
         mask is_soon = first_changed_whole & below(end - first.t, size * 0x1p-10F);
@@ -97,6 +104,35 @@ static __attribute__((noinline)) change past_skins(traversal *v, change first, m
         doubted &= latest.found;
     }
     return first;
+}
+
+// Whether some point at t or beside it is surely on the given side.
+INLINE mask touches_side(const traversal *v, real t, real rounding, mask inside, mask live) {
+    mask at_t = is_surely_across(v, (ray_point){t}, opposite(inside), live);
+    return at_t | has_corners_across(v, t, rounding, 1, opposite(inside), live & opposite(at_t));
+}
+
+// A ray that leaves a skin has either come over its rim, where the real change is, or started in it and on
+// the wrong side.
+static __attribute__((noinline)) change real_change(traversal *v, real start, change first, mask *from_inside,
+                                                    mask doubted) {
+    meeting parts = parts_meeting_at(v, first.t, first.cause, doubted);
+    doubted &= may_leave_skin(parts);
+    if (!any(doubted)) {
+        return first;
+    }
+    mask leaves_skin = doubted & opposite(touches_side(v, first.t, parts.rounding, *from_inside, doubted));
+    mask over_rim = touches_side(v, start, parts.rounding, *from_inside, leaves_skin);
+    real rim = end_of_skin(v, first.t, start, parts.rounding, opposite(*from_inside), over_rim);
+    first.t = vselect(over_rim, vmax(rim, just_after(start)), first.t);
+    mask wrong_side = leaves_skin & opposite(over_rim);
+    if (any(wrong_side)) {
+        *from_inside ^= wrong_side;
+        real next = state_of(v, 0, first.t, v->ray.tmax, wrong_side).next;
+        first =
+            select_change(wrong_side, hop_to_change(v, first.t, next, *from_inside, wrong_side, true), first);
+    }
+    return past_skins(v, first, *from_inside, doubted & first.found & opposite(over_rim));
 }
 
 // Also gives the side at tmin.
@@ -116,7 +152,7 @@ INLINE change first_change(traversal *v, mask live, bool wants_cause, mask *from
     mask may_meet_skin = tape->has_cuts ? live : live & start.inside;
     bool checks_skins = tape->has_loose_parts && any(may_meet_skin);
     change first = hop_to_change(v, t, start.next, start.inside, live, wants_cause || checks_skins);
-    return checks_skins ? past_skins(v, first, start.inside, first.found & may_meet_skin) : first;
+    return checks_skins ? real_change(v, t, first, from_inside, first.found & may_meet_skin) : first;
 }
 
 #endif

@@ -97,6 +97,10 @@ typedef struct meeting {
     real rounding; // The greatest of theirs.
 } meeting;
 
+INLINE mask may_leave_skin(meeting parts) {
+    return parts.has_loose_part & below(splat(1), parts.count);
+}
+
 INLINE mask is_in_box(const rg_box *box, vec3 p, real margin) {
     vec3 lower = {splat(box->lower[0]), splat(box->lower[1]), splat(box->lower[2])};
     vec3 upper = {splat(box->upper[0]), splat(box->upper[1]), splat(box->upper[2])};
@@ -228,6 +232,36 @@ static mask has_crossed_at(const traversal *v, real t, real rounding, mask runs_
                                     live & (one ^ runs_along));
     }
     return crossed;
+}
+
+// Whether at least so many corners of a small cube about the point are surely across.
+static mask has_corners_across(const traversal *v, real t, real rounding, float enough, mask from_inside,
+                               mask live) {
+    real count = splat(0);
+    for (int corner = 0; corner < CORNERS; corner++) {
+        ray_point p = toward_corner((ray_point){t}, corner, rounding * PROBE_ROUNDINGS);
+        mask across = is_surely_across(v, p, from_inside, live & below(count, splat(enough)));
+        count = vselect(across, count + 1.0F, count);
+    }
+    return live & at_most(splat(enough), count);
+}
+
+// A ray that grazes a skin may pass over its rim onto the real face with no crossing to mark that. Four
+// corners are across on a face, and two at its rim.
+static real end_of_skin(const traversal *v, real on_skin, real across, real rounding, mask from_inside,
+                        mask live) {
+    real speed = vsqrt(dot(v->ray.direction, v->ray.direction));
+    for (;;) {
+        real middle = on_skin * 0.5F + across * 0.5F;
+        live &= below(rounding, vabs(across - on_skin) * speed) &
+                opposite(equal(on_skin, middle) | equal(middle, across));
+        if (!any(live)) {
+            return across;
+        }
+        mask is_on_face = has_corners_across(v, middle, rounding, 3, from_inside, live);
+        across = vselect(is_on_face, middle, across);
+        on_skin = vselect(live & opposite(is_on_face), middle, on_skin);
+    }
 }
 
 #endif

@@ -70,7 +70,7 @@ INLINE section inlined_section(const rg_tape *tape, const ray_lanes *ray, real b
     mask stuck = first.stuck & below(t, ray->tmax);
     outcome answer = {.status =
                           vselect(hit, splat(RG_HIT), vselect(stuck, splat(RG_UNRESOLVED), splat(RG_MISS))),
-                      .t = first.t,
+                      .t = first.cause_t,
                       .steps = v.steps,
                       .entering = hit & opposite(from_inside)};
     if (in_full) {

@@ -100,6 +100,21 @@ Test(composed, every_family_passes_on_them) {
     }
 }
 
+// They cross the skin and then its rim, start in the skin, and cross the rim and then the skin.
+Test(composed, a_ray_that_grazes_a_flush_cut_meets_only_real_faces) {
+    put_cube();
+    rg_shape drilled = scene(MOVED(0, 0.1, LESS(MESH, DRILL)));
+    const rg_ray rays[] = {
+        rg_make_ray(at(1.605, 1.036, -0.900130212), at(-0.787045, -0.616895, 5.493e-05)),
+        rg_make_ray(at(0, 0, -0.900000036), at(-0.655785, 0.754948, 5e-07)),
+        rg_make_ray(at(0.485473782, -0.225855812, -0.900000036), at(-0.655785, 0.754948, 5.377e-07))};
+    for (size_t i = 0; i < COUNT_OF(rays); i++) {
+        answer given = {rg_first_hit(&drilled, &rays[i]), HAS_RG_HIT};
+        cr_expect_eq(verdict_on((rules){0}, drilled, rays[i], given).fault, FAULT_NONE, "ray %zu", i);
+    }
+    rg_free_shape(&drilled);
+}
+
 Test(composed, a_walk_from_afar_enters_and_leaves_each_thin_wall) {
     rg_shape hollow = scene(LESS(BOX(1), BOX(0.9999)));
     cr_expect_str_eq(walk_in_words(&hollow, rg_make_ray(at(0.1, 0.2, 30000), at(0, 0, -1))),
