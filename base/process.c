@@ -47,9 +47,9 @@ bool run_command(const char *command, const char *folder, problem *why) {
 }
 
 // A socket and not pipes, since writing to one whose reader has ended need not raise a signal.
-bool begin_conversation(conversation *c, const char *const *arguments, const char *folder, bool hides_errors,
-                        problem *why) {
-    *c = (conversation){0};
+bool start_child(child_process *c, const char *const *arguments, const char *folder, bool hides_errors,
+                 problem *why) {
+    *c = (child_process){0};
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         return FAIL(why, "cannot run %s: %s", arguments[0], strerror(errno));
@@ -73,7 +73,7 @@ bool begin_conversation(conversation *c, const char *const *arguments, const cha
     return c->from != NULL;
 }
 
-void tell(const conversation *c, const char *format, ...) {
+void tell(const child_process *c, const char *format, ...) {
     char line[256];
     va_list arguments;
     va_start(arguments, format);
@@ -82,21 +82,20 @@ void tell(const conversation *c, const char *format, ...) {
     send(fileno(c->from), line, strlen(line), MSG_NOSIGNAL);
 }
 
-bool end_conversation(conversation *c) {
+bool stop_child(child_process *c) {
     if (c->from) {
         fclose(c->from);
     }
     bool succeeded = succeeds(c->process);
-    *c = (conversation){0};
+    *c = (child_process){0};
     return succeeded;
 }
 
 char *first_line_from(const char *const *arguments) {
-    conversation c;
+    child_process c;
     char line[4096] = "";
-    bool heard =
-        begin_conversation(&c, arguments, NULL, true, &(problem){""}) && fgets(line, sizeof line, c.from);
-    return end_conversation(&c) && heard ? formatted("%.*s", (int)strcspn(line, "\n"), line) : NULL;
+    bool heard = start_child(&c, arguments, NULL, true, &(problem){""}) && fgets(line, sizeof line, c.from);
+    return stop_child(&c) && heard ? formatted("%.*s", (int)strcspn(line, "\n"), line) : NULL;
 }
 
 char *make_scratch_folder(problem *why) {

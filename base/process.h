@@ -14,16 +14,16 @@ bool run_program(const char *const *arguments, const char *folder, problem *why)
 bool run_command(const char *command, const char *folder, problem *why);
 
 // A running program's standard input and output.
-typedef struct conversation {
+typedef struct child_process {
     pid_t process;
     FILE *from;
-} conversation;
+} child_process;
 
 // It must be ended either way, which returns whether the program succeeded.
-bool begin_conversation(conversation *c, const char *const *arguments, const char *folder, bool hides_errors,
-                        problem *why);
-__attribute__((format(printf, 2, 3))) void tell(const conversation *c, const char *format, ...);
-bool end_conversation(conversation *c);
+bool start_child(child_process *c, const char *const *arguments, const char *folder, bool hides_errors,
+                 problem *why);
+__attribute__((format(printf, 2, 3))) void tell(const child_process *c, const char *format, ...);
+bool stop_child(child_process *c);
 
 // NULL if the program fails. The caller frees it.
 char *first_line_from(const char *const *arguments);

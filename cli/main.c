@@ -1,6 +1,7 @@
 
 #include "commands/commands.h"
 #include "man_page.h"
+#include "oracle/oracle.h"
 #include "subjects/back_ends.h"
 #include "subjects/plugins/host.h"
 #include "suites/scenes/generated_meshes.h"
@@ -50,6 +51,7 @@ static int run(int count, char **arguments, problem *why) {
             int status = COMMANDS[i]->run(&line, why);
             free_command_line(&line);
             release_kept_shapes();
+            release_mesh_indexes();
             return line.showed_help ? EXIT_PASSED : status;
         }
     }

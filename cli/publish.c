@@ -107,7 +107,7 @@ int publish(const publish_options *o, const verify_plan *plan, const results *r,
         if (plan && !plan->scene) {
             print_saved_meshes(file, plan, r);
         }
-        if (plan && !plan->scene && plan->shards == 0 && !plan->exam.baseline) {
+        if (plan && !plan->scene && plan->shards == 0 && !plan->config.baseline) {
             print_passing_ranges(file, plan, r);
         }
     }

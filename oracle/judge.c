@@ -1,7 +1,7 @@
 // Raises the precision until each verdict is certain: doubles first, then MPFR.
 #include "mesh/index.h"
 #include "numbers/number.h"
-#include "rules/attempt.h"
+#include "oracle/internal.h"
 
 #include <fenv.h>
 
@@ -52,13 +52,13 @@ bool is_meaningful(const rg_ray *ray) {
     return ray_validity(ray) != MEANINGLESS;
 }
 
-static void reopen(const docket *cases) {
+static void reopen(const judge_batch *cases) {
     for (size_t i = 0; i < cases->count; i++) {
         cases->verdicts[i].bits = 0;
     }
 }
 
-static bool all_settled(const docket *cases) {
+static bool all_settled(const judge_batch *cases) {
     bool settled = true;
     for (size_t i = 0; i < cases->count; i++) {
         settled &= cases->verdicts[i].bits != 0;
@@ -66,7 +66,7 @@ static bool all_settled(const docket *cases) {
     return settled;
 }
 
-static void screen(const docket *cases) {
+static void screen(const judge_batch *cases) {
 #ifdef __x86_64__
     const rules *how = cases->rules;
     if (cases->shape->kind == RG_SPHERE && !how->marched && how->bound == BOUND_SURFACE &&
@@ -79,7 +79,7 @@ static void screen(const docket *cases) {
 }
 
 // An overflow or a NaN anywhere voids the whole block, which is then tried ray by ray.
-static void filter(const docket *cases) {
+static void filter(const judge_batch *cases) {
     screen(cases);
     if (!all_settled(cases)) {
         attempt_filter(cases, FILTER_BITS, false);
@@ -90,14 +90,14 @@ static void filter(const docket *cases) {
     feclearexcept(FE_ALL_EXCEPT);
     reopen(cases);
     for (size_t i = 0; i < cases->count && cases->count > 1; i++) {
-        filter(&(docket){cases->rules, cases->shape, 1, &cases->rays[i], &cases->answers[i],
-                         &cases->verdicts[i]});
+        filter(&(judge_batch){cases->rules, cases->shape, 1, &cases->rays[i], &cases->answers[i],
+                              &cases->verdicts[i]});
     }
 }
 
 void judge(const rules *how, const rg_shape *shape, size_t count, const rg_ray *rays, const answer *answers,
            verdict *verdicts) {
-    docket cases = {how, shape, count, rays, answers, verdicts};
+    judge_batch cases = {how, shape, count, rays, answers, verdicts};
     fenv_t callers;
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
@@ -126,8 +126,8 @@ rg_hit true_hit_on_composition(const rg_shape *shape, const rg_ray *ray) {
 void release_oracle(void) {
     release_assembly_filter();
     release_assembly_mpfr();
-    release_survey_filter();
-    release_survey_mpfr();
+    release_candidates_filter();
+    release_candidates_mpfr();
     release_facet_list();
     release_numbers();
 }

@@ -101,4 +101,7 @@ bool is_near_many_faces(const rg_mesh *mesh, const rg_ray *ray, float from, floa
 // Frees the calling thread's MPFR numbers. A thread that has used the oracle calls this before it ends.
 void release_oracle(void);
 
+// Frees what all threads share of the meshes that were judged. No other thread may be left.
+void release_mesh_indexes(void);
+
 #endif

@@ -2,7 +2,7 @@
 //
 // A sphere's lowest value on a stretch is at its closest approach, so rules 1 to 3 need no search and no
 // branch. Whatever is not a clear pass here is left to the full rules.
-#include "rules/attempt.h"
+#include "oracle/internal.h"
 #include "shapes/sphere.c" // NOLINT(bugprone-suspicious-include): the same geometry, on lanes.
 
 #include <float.h>
@@ -16,7 +16,7 @@ typedef struct columns {
 } columns;
 
 // A miss takes tmax for its t. NaN in a ray raises the floating-point flag that voids the pass.
-static void gather(const docket *cases, size_t first, size_t count, columns *c) {
+static void gather(const judge_batch *cases, size_t first, size_t count, columns *c) {
     static const rg_ray HARMLESS = {{1, 1, 1}, {1, 0, 0}, 0, 1};
     static const answer MISS = {.hit.status = RG_MISS};
     c->plain = c->hits = c->has_normal = 0;
@@ -127,7 +127,7 @@ static __attribute__((flatten)) void screen_lanes(const body *b, const columns *
     }
 }
 
-void TYPED(screen_sphere)(const docket *cases) {
+void TYPED(screen_sphere)(const judge_batch *cases) {
     body b = {0};
     prepare(&b, &cases->shape->as);
     for (size_t first = 0; first < cases->count; first += MOST_RAYS) {

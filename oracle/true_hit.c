@@ -1,19 +1,19 @@
 // The true first crossing, in MPFR. It rests on the same values and tangents as the verdict.
-#include "rules/attempt.h"
-#include "rules/trial.h"
+#include "oracle/internal.h"
+#include "rules/ray_check.h"
 
 enum { BITS = 511, NEWTON_STEPS = 400, HALVINGS = 64 };
 
 // In units of u L. A ray that comes this close touches.
 static const double TOUCHING = 0x1p-136;
 
-static bool touches(const trial *c, num value) {
+static bool touches(const ray_check *c, num value) {
     return within(divide(value, c->gauge.base), TOUCHING);
 }
 
 // Where the whole line first meets a convex body, coming from below (direction 1) or above (-1). Newton's
 // method on a convex value never overshoots. Returns false if the line passes by.
-static bool convex_end(const trial *c, int direction, num *t) {
+static bool convex_end(const ray_check *c, int direction, num *t) {
     *t = signed_by(-direction, c->horizon);
     for (int i = 0; i < NEWTON_STEPS; i++) {
         sample here = sample_at(c, *t);
@@ -34,17 +34,17 @@ static bool convex_end(const trial *c, int direction, num *t) {
 }
 
 // The interval is open: a crossing at one of its ends does not count.
-static bool is_at(const trial *c, num t, num end) {
+static bool is_at(const ray_check *c, num t, num end) {
     return within(divide(mul(absolute(sub(t, end)), c->ray.speed), c->gauge.base), 0x1p-40) &&
            touches(c, absolute(sample_at(c, end).value));
 }
 
-static bool in_interval(const trial *c, num t) {
+static bool in_interval(const ray_check *c, num t) {
     return is_positive(sub(t, c->tmin)) && is_positive(sub(c->tmax, t)) && !is_at(c, t, c->tmin) &&
            !is_at(c, t, c->tmax);
 }
 
-static bool convex_crossing(const trial *c, num *t, bool *entering) {
+static bool convex_crossing(const ray_check *c, num *t, bool *entering) {
     if (!convex_end(c, 1, t)) {
         return false;
     }
@@ -53,7 +53,7 @@ static bool convex_crossing(const trial *c, num *t, bool *entering) {
 }
 
 // The first piece that cannot be shown clear, after all the halvings.
-static bool first_unclear(const trial *c, int side, num from, num to, int halvings, num *t) {
+static bool first_unclear(const ray_check *c, int side, num from, num to, int halvings, num *t) {
     vec a = point_at(&c->ray, from);
     vec b = point_at(&c->ray, to);
     if (is_positive(c->body->geometry->segment_floor(c->body, &a, &b, side))) {
@@ -65,7 +65,7 @@ static bool first_unclear(const trial *c, int side, num from, num to, int halvin
            first_unclear(c, side, half_way, to, halvings - 1, t);
 }
 
-static bool subdivided_crossing(const trial *c, num *t, bool *entering) {
+static bool subdivided_crossing(const ray_check *c, num *t, bool *entering) {
     num nudge = scaled(c->horizon, 0x1p-48);
     num from = touches(c, absolute(c->start.value)) ? add(c->tmin, nudge) : c->tmin;
     num to = touches(c, absolute(sample_at(c, c->tmax).value)) ? sub(c->tmax, nudge) : c->tmax;
@@ -74,7 +74,7 @@ static bool subdivided_crossing(const trial *c, num *t, bool *entering) {
 }
 
 // Of the faces at the point, the one that the ray meets most squarely.
-static vec normal_at(const trial *c, num t, bool entering) {
+static vec normal_at(const ray_check *c, num t, bool entering) {
     const geometry *shape = c->body->geometry;
     vec point = point_at(&c->ray, t);
     vec normal = coordinate_axis(2);
@@ -90,7 +90,7 @@ static vec normal_at(const trial *c, num t, bool entering) {
     return normal;
 }
 
-static float world_component(const trial *c, vec normal, int axis) {
+static float world_component(const ray_check *c, vec normal, int axis) {
     return tidy_component(estimate(dot(normal, into_frame(c->body, coordinate_axis(axis)))));
 }
 
@@ -110,9 +110,9 @@ rg_hit true_hit(const rg_shape *shape, const rg_ray *ray) {
     }
     body b;
     make_body(&b, shape);
-    trial c;
+    ray_check c;
     rules exactly = {0};
-    open_trial(&c, &exactly, shape, &b, ray, exact(0));
+    begin_ray_check(&c, &exactly, shape, &b, ray, exact(0));
     num t = c.tmin;
     bool entering = false;
     bool found = b.geometry->segment_floor ? subdivided_crossing(&c, &t, &entering)

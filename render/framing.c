@@ -2,7 +2,7 @@
 
 #include "suites/rays/views.h"
 
-static rg_view framed_view(const specimen *scene, const framing *given) {
+static rg_view framed_view(const shape_info *scene, const framing *given) {
     rg_view view = view_of(given->view, scene, given->seed, 0);
     if (given->width > 0) {
         view.width = (uint32_t)given->width;

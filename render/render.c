@@ -25,7 +25,7 @@ typedef struct pass {
 } pass;
 
 static bool answer_chunk(const render_plan *plan, runner *kernel, const pass *p, size_t first, size_t count) {
-    const query *q = &plan->exam.query;
+    const query *q = &plan->config.query;
     block *blocks = runner_blocks(kernel);
     size_t used = (count + BLOCK_RAYS - 1) / BLOCK_RAYS;
     for (size_t i = 0; i < used; i++) {
@@ -47,7 +47,7 @@ static bool answer_chunk(const render_plan *plan, runner *kernel, const pass *p,
 
 // The raster method takes all of a pass at once.
 static void answer_by_raster(const render_plan *plan, const pass *p) {
-    const query *q = &plan->exam.query;
+    const query *q = &plan->config.query;
     call c = {q->subject,         &plan->scene.shape, NULL, p->rays, columns_of(p->rays, p->count),
               new_hits(p->count), .view = p->view};
     c.columns.threads = plan->jobs;
@@ -62,16 +62,16 @@ static void answer_by_raster(const render_plan *plan, const pass *p) {
 // The rays become those that the kernel takes.
 static bool answer_pass(const render_plan *plan, const pass *p) {
     const rg_shape *shape = &plan->scene.shape;
-    bool rastered = plan->exam.query.method == METHOD_RASTER;
+    bool rastered = plan->config.query.method == METHOD_RASTER;
 #pragma omp parallel for num_threads(plan->jobs)
     for (size_t i = 0; i < p->count; i++) {
-        adapt_ray(conventions_for(&plan->exam, shape->kind), &p->rays[i]);
+        adapt_ray(conventions_for(&plan->config, shape->kind), &p->rays[i]);
     }
     if (rastered) {
         answer_by_raster(plan, p);
     }
     bool sound = true;
-    rules how = rules_for(&plan->exam, shape->kind);
+    rules how = rules_for(&plan->config, shape->kind);
 #pragma omp parallel num_threads(plan->jobs) reduction(&& : sound)
     {
         runner *kernel = p->kernels[omp_get_thread_num()];
@@ -120,7 +120,7 @@ static bool is_hit(const pass *p, size_t i) {
 }
 
 static double floor_height(const render_plan *plan) {
-    const specimen *s = &plan->scene;
+    const shape_info *s = &plan->scene;
     double depth = 0;
     for (int i = 0; i < 3; i++) {
         depth += fabs(s->axes[i].y) * v3_at(s->half, i);
@@ -144,8 +144,8 @@ static v3 facing_normal(const render_plan *plan, const pass *p, size_t i) {
 // Lights what each ray meets first, and leaves the other colours alone. Shadows are segments from the light,
 // each to a point lifted clear of the band in which a march would stop.
 static bool light_pass(const render_plan *plan, const pass *p, bool sees_mirror, v3 *colours) {
-    const specimen *s = &plan->scene;
-    double lift = s->size * fmax(0x1p-12, 6 * plan->exam.query.march.tolerance);
+    const shape_info *s = &plan->scene;
+    double lift = s->size * fmax(0x1p-12, 6 * plan->config.query.march.tolerance);
     pass shadows = open_pass(plan, p, NULL, false);
     v3 *normals = zeroed(p->count, sizeof *normals);
 #pragma omp parallel for num_threads(plan->jobs)
@@ -307,12 +307,12 @@ bool render(const render_plan *plan, colour *pixels, render_totals *totals) {
         encodings[i] = (uint8_t)lround(255 * pow((double)i / LEVELS, 2 / 2.2));
     }
     size_t count = (size_t)plan->view.width * plan->view.height;
-    size_t most = plan->exam.query.method == METHOD_RASTER ? RASTER_STRIP : STRIP;
+    size_t most = plan->config.query.method == METHOD_RASTER ? RASTER_STRIP : STRIP;
     canvas c = {pixels, plan->shown == SHOW_DEPTH ? zeroed(count, sizeof(float)) : NULL,
                 plan->shown == SHOW_ERROR ? zeroed(count, sizeof(bool)) : NULL};
     runner **kernels = zeroed((size_t)plan->jobs, sizeof(runner *));
     for (int i = 0; i < plan->jobs; i++) {
-        kernels[i] = open_runner(&plan->exam.query);
+        kernels[i] = open_runner(&plan->config.query);
     }
     bool sound = true;
     for (size_t first = 0; first < count && sound; first += most) {

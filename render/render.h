@@ -11,8 +11,8 @@ typedef enum showing { SHOW_SHADED, SHOW_DEPTH, SHOW_STEPS, SHOW_ERROR, SHOWING_
 extern const char *const SHOWING_NAMES[SHOWING_COUNT];
 
 typedef struct render_plan {
-    exam exam;
-    specimen scene;
+    verify_config config;
+    shape_info scene;
     rg_view view;
     showing shown;
     v3 light;

@@ -4,7 +4,7 @@
 #include "formats/ray_files.h"
 
 static void print_rays(const verify_plan *plan, bool in_hex) {
-    examiner *x = open_examiner(&plan->exam);
+    verify_worker *x = open_worker(&plan->config);
     write_ray_header(stdout);
     for (family f = 0; f < FAMILY_COUNT; f++) {
         ray_source source = source_for(plan, plan->scene->kind, f);
@@ -17,7 +17,7 @@ static void print_rays(const verify_plan *plan, bool in_hex) {
             }
         }
     }
-    close_examiner(x, NULL);
+    close_worker(x, NULL);
 }
 
 static bool check_families(const verify_plan *plan, const char *scene_path, problem *why) {
@@ -46,7 +46,7 @@ static int run(command_line *line, problem *why) {
     subject *kernel = open_scene(line, &scene, why) ? open_chosen_kernel(&options, why) : NULL;
     plan.scene = &scene.shape;
     plan.families = plan.families ? plan.families : 1U << FAMILY_AIMED;
-    plan.exam.query.subject = kernel;
+    plan.config.query.subject = kernel;
     bool fit = kernel && check_families(&plan, line->files[0], why);
     if (fit) {
         print_rays(&plan, in_hex);

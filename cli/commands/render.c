@@ -37,7 +37,7 @@ static void add_picture_options(command_line *line, render_plan *plan, framing *
     ADD_OPTIONS(line, {"out", "FILE", "the PNG file to write", as_output(path)},
                 {"show", "WHAT", "shaded (the default), depth, steps or error",
                  as_choice(&plan->shown, SHOWING_NAMES, SHOWING_COUNT)},
-                bound_option(&plan->exam.bound),
+                bound_option(&plan->config.bound),
                 {"view",
                  "VIEW",
                  "camera (the default), camera-inside, panorama, panorama-inside or lidar",
@@ -85,23 +85,23 @@ static int draw(const render_plan *plan, const char *path, problem *why) {
 }
 
 static int run(command_line *line, problem *why) {
-    render_plan plan = {.exam.query = {.march = rg_default_march_options(), .richest_only = true},
+    render_plan plan = {.config.query = {.march = rg_default_march_options(), .richest_only = true},
                         .jobs = omp_get_num_procs()};
     framing given = {FAMILY_CAMERA, .seed = 1};
     kernel_options options = {0};
     const char *path = NULL;
     add_picture_options(line, &plan, &given, &path);
     add_kernel_options(line, &options);
-    add_method_options(line, &plan.exam.query, NULL);
+    add_method_options(line, &plan.config.query, NULL);
     if (!parse(line, why) || !(path || FAIL(why, "render needs --out FILE.png")) ||
         !check_writable(path, why)) {
         return EXIT_BAD_INPUT;
     }
     scene_argument scene;
     subject *kernel = open_scene(line, &scene, why) ? open_chosen_kernel(&options, why) : NULL;
-    plan.exam.query.subject = kernel;
+    plan.config.query.subject = kernel;
     int status = EXIT_BAD_INPUT;
-    if (kernel && check_scene(&plan.exam.query, &scene.shape, why)) {
+    if (kernel && check_scene(&plan.config.query, &scene.shape, why)) {
         plan.scene = describe_shape(&scene.shape);
         frame_picture(&plan, &given);
         status = draw(&plan, path, why);

@@ -51,7 +51,7 @@ static void write_block(const query *q, const block *b, const adaptation *change
     }
 }
 
-static int trace_with(const exam *e, const rg_shape *scene, table *rays, problem *why) {
+static int trace_with(const verify_config *e, const rg_shape *scene, table *rays, problem *why) {
     runner *kernel = open_runner(&e->query);
     block *blocks = runner_blocks(kernel);
     adaptation changes[RUNNER_BLOCKS][BLOCK_RAYS] = {0};
@@ -84,7 +84,7 @@ static int trace_with(const exam *e, const rg_shape *scene, table *rays, problem
 }
 
 // With no kernel, the oracle answers.
-static int trace(const exam *e, const rg_shape *scene, const char *path, problem *why) {
+static int trace(const verify_config *e, const rg_shape *scene, const char *path, problem *why) {
     table *rays = open_rays(path, why);
     if (!rays) {
         return EXIT_BAD_INPUT;
@@ -96,7 +96,7 @@ static int trace(const exam *e, const rg_shape *scene, const char *path, problem
 }
 
 static int run(command_line *line, problem *why) {
-    exam e = {{.march = rg_default_march_options(), .richest_only = true}};
+    verify_config e = {{.march = rg_default_march_options(), .richest_only = true}};
     kernel_options options = {0};
     add_kernel_options(line, &options);
     add_method_options(line, &e.query, NULL);

@@ -80,11 +80,11 @@ static void add_ray_options(command_line *line, verify_plan *plan) {
 
 static void add_verdict_options(command_line *line, verify_options *o) {
     add_heading(line, "The verdict:");
-    ADD_OPTIONS(line, bound_option(&o->plan.exam.bound),
+    ADD_OPTIONS(line, bound_option(&o->plan.config.bound),
                 {"oracle",
                  "MODE",
                  "filtered (the default: doubles first), or mpfr alone",
-                 {read_oracle, &o->plan.exam.mpfr_only}},
+                 {read_oracle, &o->plan.config.mpfr_only}},
                 {"corpus", "DIR",
                  "replay the failures in DIR first, and save new ones there (default raygauge-corpus)",
                  as_text(&o->plan.corpus), &o->output.saves_reproducers},
@@ -143,7 +143,7 @@ static results *verify_listing_disputes(verify_plan plan, const char *path, prob
     if (!open_output(&listing, path, why)) {
         return NULL;
     }
-    plan.exam.listing = listing.file;
+    plan.config.listing = listing.file;
     write_listing_header(listing.file);
     results *r = verify(&plan, why);
     if (r && !finish_output(&listing, why)) {
@@ -182,8 +182,8 @@ static subject *open_rival(const verify_options *o, problem *why) {
 static int verify_kernels(const command_line *line, verify_options *o, problem *why) {
     subject *kernel = open_chosen_kernel(&o->kernel, why);
     subject *rival = kernel && o->rival ? open_rival(o, why) : NULL;
-    o->plan.exam.query.subject = kernel;
-    o->plan.exam.rival = rival;
+    o->plan.config.query.subject = kernel;
+    o->plan.config.rival = rival;
     int status = EXIT_BAD_INPUT;
     if (kernel && (rival || !o->rival)) {
         status = o->baseline ? verify_with_baseline(line, o, why) : verify_and_publish(line, o, why);
@@ -196,9 +196,9 @@ static int verify_kernels(const command_line *line, verify_options *o, problem *
 // What follows from the options taken together.
 static void complete(verify_options *o) {
     verify_plan *plan = &o->plan;
-    plan->exam.judges_file = plan->answers != NULL;
-    plan->exam.lists_faults = o->record != NULL;
-    if (plan->exam.query.method == METHOD_RASTER && !plan->rays_are_given) {
+    plan->config.judges_file = plan->answers != NULL;
+    plan->config.lists_faults = o->record != NULL;
+    if (plan->config.query.method == METHOD_RASTER && !plan->rays_are_given) {
         plan->rays = VIEW_RAYS;
     }
     o->output.cflags = o->kernel.cflags;
@@ -211,7 +211,7 @@ static int run(command_line *line, problem *why) {
     o.plan.corpus = "raygauge-corpus";
     o.plan.progress = show_progress;
     add_kernel_options(line, &o.kernel);
-    add_method_options(line, &o.plan.exam.query, NULL);
+    add_method_options(line, &o.plan.config.query, NULL);
     add_ray_options(line, &o.plan);
     add_verdict_options(line, &o);
     add_publish_options(line, &o.output);

@@ -43,18 +43,23 @@ INLINE real value_along(const rg_shape *shape, const march_ray *c, real distance
     return value_of_lanes(shape, along(c->start, c->direction, distance), live);
 }
 
+// A point is off by u for each of the origin, the unit direction, the distance and their sum: 4u of the
+// longest.
+#define POINT_ROUNDING 0x1p-22F
+
 // The last one lands on the end of the ray, and after that there is none.
 INLINE real fixed_stride(const march_ray *c, real distance, real clearance, march_plan plan) {
     real left = c->length - distance;
     real stride = vmax(clearance * plan.per_slope, vmin(left * (1 - 0x1p-23F), splat(plan.step)));
-    return vselect(below(c->length * 0x1p-22F, left), stride, splat(FLT_MAX));
+    return vselect(below(c->length * POINT_ROUNDING, left), stride, splat(FLT_MAX));
 }
 
-// How far the difference of two values may be off.
+// How far the difference of two values may be off. A scene's point is rounded again in each part's frame.
 INLINE real value_rounding(const rg_shape *shape, const march_ray *c, real distance) {
-    real size = shape->prepared.diagonal > 0 && !IS_SCENE ? splat(shape->prepared.diagonal)
-                                                          : vfma(c->drift, splat(0x1p22F), vabs(distance));
-    return size * (IS_SCENE ? 0x1p-21F : 0x1p-22F);
+    real size = shape->prepared.diagonal > 0 && !IS_SCENE
+                    ? splat(shape->prepared.diagonal)
+                    : vfma(c->drift, splat(1 / POINT_ROUNDING), vabs(distance));
+    return size * (IS_SCENE ? 2 * POINT_ROUNDING : POINT_ROUNDING);
 }
 
 // A long stride ends where the value is sure to be no less than this share of the tolerance. It is above the
@@ -105,7 +110,7 @@ INLINE march_mapping begin_march(const rg_shape *shape, ray_lanes ray, march_pla
     c->start = along(origin, ray.direction, base);
     c->direction = times(ray.direction, d.t_per_distance);
     c->length = vselect(open, vmin((cut.leave - base) * speed, splat(HORIZON)), splat(-1));
-    c->drift = 0x1p-22F * vmax(vabs(base) * speed, vsqrt(dot(origin, origin)));
+    c->drift = POINT_ROUNDING * vmax(vabs(base) * speed, vsqrt(dot(origin, origin)));
     real distance = first_distance(&d);
     real first =
         known->diagonal > 0 ? value_of_lanes(shape, c->start, open) : value_along(shape, c, distance, open);
@@ -118,7 +123,7 @@ INLINE march_mapping begin_march(const rg_shape *shape, ray_lanes ray, march_pla
 // The band is never thinner than the rounding of the point. So every step moves the ray, none can jump a flat
 // box, and a ray does not crawl through a gap that rounding made.
 INLINE real band_at(const march_ray *c, real distance, march_plan plan) {
-    return vmax(vfma(vabs(distance), splat(0x1p-22F), c->drift), splat(plan.tolerance));
+    return vmax(vfma(vabs(distance), splat(POINT_ROUNDING), c->drift), splat(plan.tolerance));
 }
 
 INLINE mask is_clear(const march_ray *c, const march_state *p, march_plan plan) {
@@ -174,9 +179,10 @@ INLINE void long_step(const rg_shape *shape, const march_ray *c, march_state *p,
     real room = vmax(clearance - vfma(splat(AIM), splat(plan.tolerance), rounding), splat(0));
     // On an unbounded shape the bound grows along the ray, and excuses a slope this slight. Behind the origin
     // it shrinks, and the earlier value was rounded by as much more.
-    real slope = shape->prepared.diagonal > 0
-                     ? splat(0)
-                     : vselect(at_most(p->stride, distance), splat(-0x1p-21F), splat(0x1p-21F));
+    real slope =
+        shape->prepared.diagonal > 0
+            ? splat(0)
+            : vselect(at_most(p->stride, distance), splat(-2 * POINT_ROUNDING), splat(2 * POINT_ROUNDING));
     real fall = vfma(p->stride, slope, p->clearance - clearance + rounding);
 #if IS_CONCAVE
     // Less a parabola: the root of room - slope x - x (x + stride) / (2 limit).

@@ -117,7 +117,7 @@ static inline void note_face(crossings *found, const mesh_data *m, face_choice m
     }
 }
 
-INLINE void count_in_leaf(const way *w, const mesh_data *m, const ray_lanes *ray, float tolerance,
+INLINE void count_in_leaf(const mesh_traversal *w, const mesh_data *m, const ray_lanes *ray, float tolerance,
                           winding_table *table, crossings *found) {
     leaf_rows rows = rows_of_leaf(m, w->next, OWN_NUMBER(w, longest_axis));
     for (size_t at = 0; at < rows.count; at += LANES) {
@@ -161,7 +161,7 @@ INLINE void count_in_leaf(const way *w, const mesh_data *m, const ray_lanes *ray
 INLINE bool count_in_shares(const mesh_data *m, const ray_lanes *ray, float tolerance, uint32_t shares,
                             crossings *found) {
     *found = (crossings){.next = INFINITY, .last = -INFINITY};
-    readied ready;
+    prepared_ray ready;
     make_ready(&ready, m, ray);
     int64_t after = 0;
     int64_t before = 0;
@@ -169,8 +169,8 @@ INLINE bool count_in_shares(const mesh_data *m, const ray_lanes *ray, float tole
     for (uint32_t share = 0; share < shares; share++) {
         body_winding bodies[OPEN_BODIES];
         winding_table table = {share, shares, .bodies = bodies};
-        waiting stack;
-        way w = begin_way(&ready, -1, &stack);
+        node_stack stack;
+        mesh_traversal w = begin_traversal(&ready, -1, &stack);
         do {
             if (w.next & BVH_LEAF) {
                 count_in_leaf(&w, m, ray, tolerance, &table, found);

@@ -26,7 +26,7 @@ INLINE real distance2_to_triangles(vec3 p, vec3 a, vec3 b, vec3 c) {
     return vselect(over, vmin(height * height, rim2), rim2);
 }
 
-INLINE void wait_for_near_boxes(way *w, const rg_bvh_node *node, vec3 p) {
+INLINE void wait_for_near_boxes(mesh_traversal *w, const rg_bvh_node *node, vec3 p) {
     _Alignas(64) float gaps2[BVH_WIDTH];
 #pragma GCC unroll 4
     for (int at = 0; at < BVH_WIDTH; at += LANES) {
@@ -41,17 +41,17 @@ INLINE void wait_for_near_boxes(way *w, const rg_bvh_node *node, vec3 p) {
     for (int on_top = 0; on_top < 2; on_top++) {
 #pragma GCC unroll 4
         for (int at = 0; at < BVH_WIDTH; at += LANES) {
-            keep_waiting(w, load_words(node->children + at), load(gaps2 + at),
+            push_pending(w, load_words(node->children + at), load(gaps2 + at),
                          below(load(gaps2 + at), splat(w->last_run)) &
                              mask_of_bits((on_top ? nearest : ~nearest) >> at));
         }
     }
 }
 
-// In the mesh's unit. The way's runs are squares of distances here.
+// In the mesh's unit. The traversal's runs are squares of distances here.
 INLINE float distance_to_mesh(const mesh_data *m, vec3 p) {
-    waiting stack;
-    way w = {.stack = &stack, .depth = 1, .last_run = INFINITY};
+    node_stack stack;
+    mesh_traversal w = {.stack = &stack, .depth = 1, .last_run = INFINITY};
     stack.children[0] = 0;
     stack.runs[0] = 0;
     while (w.depth > 0) {

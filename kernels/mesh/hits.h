@@ -10,7 +10,7 @@ INLINE rg_hit no_mesh_hit(void) {
     return (rg_hit){.status = RG_MISS, .t = INFINITY};
 }
 
-INLINE rg_hit hit_of_way(const way *w, const mesh_data *m, bool in_full) {
+INLINE rg_hit hit_of_traversal(const mesh_traversal *w, const mesh_data *m, bool in_full) {
     bool hit = w->slot != NO_SLOT;
     rg_hit answer = {hit ? RG_HIT : RG_MISS, (float[]){INFINITY, w->t}[hit], .entering = w->slot >> 31,
                      .exact = hit};
@@ -81,12 +81,12 @@ static inline rg_hit entry_near(const mesh_data *m, const ray_lanes *ray, rg_hit
 }
 
 // A ray that has come further than the mesh is wide cannot be leaving it.
-INLINE bool leaves_too_late(const way *w, const mesh_data *m, bool entering) {
+INLINE bool leaves_too_late(const mesh_traversal *w, const mesh_data *m, bool entering) {
     return !entering & (w->last_run - OWN(w, first_run)[0] > m->reach);
 }
 
-// After a search for the NEAREST_AND_TIES: whether hit_of_way() may not be the answer.
-INLINE bool needs_solid(const way *w, const mesh_data *m) {
+// After a search for the NEAREST_AND_TIES: whether hit_of_traversal() may not be the answer.
+INLINE bool needs_solid(const mesh_traversal *w, const mesh_data *m) {
     return w->slot != NO_SLOT && (m->roles || is_tied(w) | leaves_too_late(w, m, w->slot >> 31));
 }
 
@@ -104,9 +104,9 @@ static __attribute__((noinline)) rg_hit hit_by_counting(const mesh_data *m, cons
     return must_enter ? entry_near(m, &ray, nearest) : nearest;
 }
 
-INLINE rg_hit hit_on_solid(const way *w, const mesh_data *m, const rg_ray *ray) {
+INLINE rg_hit hit_on_solid(const mesh_traversal *w, const mesh_data *m, const rg_ray *ray) {
     triangle_role role = role_of(m, m->triangles[w->slot & NO_SLOT]);
-    rg_hit nearest = hit_of_way(w, m, true);
+    rg_hit nearest = hit_of_traversal(w, m, true);
     nearest = role.outward < 0 ? turned_over(nearest) : nearest;
     bool must_enter = leaves_too_late(w, m, nearest.entering);
     if (role.outward == 0 || role.is_partly_inner || is_tied(w) || must_enter) {
@@ -128,15 +128,15 @@ INLINE rg_hit trace_by(const mesh_data *m, const rg_ray *given, search sought, b
     if (!any(is_supported(ray))) {
         return (rg_hit){.status = RG_INVALID, .t = NAN};
     }
-    readied ready;
+    prepared_ray ready;
     make_ready(&ready, m, &ray);
-    waiting stack;
-    way w = begin_way(&ready, -1, &stack);
-    *visits = go_all_the_way(&w, m, sought);
+    node_stack stack;
+    mesh_traversal w = begin_traversal(&ready, -1, &stack);
+    *visits = traverse(&w, m, sought);
     if (sought == NEAREST_AND_TIES && needs_solid(&w, m)) {
         return hit_on_solid(&w, m, given);
     }
-    return hit_of_way(&w, m, in_full);
+    return hit_of_traversal(&w, m, in_full);
 }
 
 static __attribute__((noinline)) rg_hit trace_solid(const mesh_data *m, const rg_ray *ray) {

@@ -11,19 +11,19 @@
 
 enum { ROUND_RAYS = 128, CACHED_TRIANGLES = 12000 };
 
-typedef struct block_of_ways {
-    readied ready[ROUND_RAYS / LANES];
-    way ways[ROUND_RAYS];
-    waiting stacks[ROUND_RAYS];
+typedef struct traversal_block {
+    prepared_ray ready[ROUND_RAYS / LANES];
+    mesh_traversal traversals[ROUND_RAYS];
+    node_stack stacks[ROUND_RAYS];
     leaf_hits hits[ROUND_RAYS];
-} block_of_ways;
+} traversal_block;
 
 typedef struct ray_list {
     uint8_t rays[ROUND_RAYS + 1];
 } ray_list;
 
-INLINE way way_of(const block_of_ways *b, size_t ray) {
-    way w = b->ways[ray];
+INLINE mesh_traversal traversal_of(const traversal_block *b, size_t ray) {
+    mesh_traversal w = b->traversals[ray];
     w.ray = &b->ready[ray / LANES];
     w.lane = (int)(ray % LANES);
     return w;
@@ -38,10 +38,10 @@ INLINE void fetch(const void *from, size_t lines) {
 
 // Lists are made in loops of their own. Where a store goes must not wait for a visit, or the next visit's
 // loads would wait too.
-INLINE void visit_leaves(block_of_ways *b, const mesh_data *m, const ray_list *at_leaf, size_t count,
+INLINE void visit_leaves(traversal_block *b, const mesh_data *m, const ray_list *at_leaf, size_t count,
                          search sought) {
     for (size_t i = 0; i < count; i++) {
-        way w = way_of(b, at_leaf->rays[i]);
+        mesh_traversal w = traversal_of(b, at_leaf->rays[i]);
         test_leaf(&w, m, sought, &b->hits[i]);
     }
     ray_list closer;
@@ -52,19 +52,19 @@ INLINE void visit_leaves(block_of_ways *b, const mesh_data *m, const ray_list *a
     }
     for (size_t i = 0; i < closer_count; i++) {
         size_t ray = at_leaf->rays[closer.rays[i]];
-        way w = way_of(b, ray);
+        mesh_traversal w = traversal_of(b, ray);
         take_nearest(&w, w.next, &b->hits[closer.rays[i]], sought);
-        b->ways[ray].t = w.t;
-        b->ways[ray].last_run = w.last_run;
-        b->ways[ray].slot = w.slot;
-        b->ways[ray].depth = w.depth;
+        b->traversals[ray].t = w.t;
+        b->traversals[ray].last_run = w.last_run;
+        b->traversals[ray].slot = w.slot;
+        b->traversals[ray].depth = w.depth;
         if (sought == NEAREST_AND_TIES) {
-            b->ways[ray].tie_limit = w.tie_limit;
-            b->ways[ray].runner_up = w.runner_up;
+            b->traversals[ray].tie_limit = w.tie_limit;
+            b->traversals[ray].runner_up = w.runner_up;
         }
     }
     for (size_t i = 0; i < count; i++) {
-        way *w = &b->ways[at_leaf->rays[i]];
+        mesh_traversal *w = &b->traversals[at_leaf->rays[i]];
         if (sought == ANY_HIT) {
             stop_if_hit(w, &b->hits[i]);
         }
@@ -72,28 +72,29 @@ INLINE void visit_leaves(block_of_ways *b, const mesh_data *m, const ray_list *a
     }
 }
 
-INLINE void visit_nodes(block_of_ways *b, const mesh_data *m, const ray_list *at_node, size_t count) {
+INLINE void visit_nodes(traversal_block *b, const mesh_data *m, const ray_list *at_node, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        way w = way_of(b, at_node->rays[i]);
+        mesh_traversal w = traversal_of(b, at_node->rays[i]);
         visit_node(&w, &m->tree.nodes[w.next]);
-        b->ways[at_node->rays[i]].depth = w.depth;
-        b->ways[at_node->rays[i]].next = w.next;
+        b->traversals[at_node->rays[i]].depth = w.depth;
+        b->traversals[at_node->rays[i]].next = w.next;
     }
 }
 
 // The rays that have just been at nodes or at leaves, onto the lists of what each needs next.
-INLINE void sort_out(const block_of_ways *b, const uint8_t *rays, size_t count, ray_list *at_node,
+INLINE void sort_out(const traversal_block *b, const uint8_t *rays, size_t count, ray_list *at_node,
                      size_t *nodes, ray_list *at_leaf, size_t *leaves) {
     for (size_t i = 0; i < count; i++) {
         uint8_t ray = rays[i];
-        uint32_t child = b->ways[ray].next;
+        uint32_t child = b->traversals[ray].next;
         at_node->rays[*nodes] = at_leaf->rays[*leaves] = ray;
         *nodes += (int32_t)child > 0;
         *leaves += child >> 31;
     }
 }
 
-INLINE void run_rounds(block_of_ways *b, const mesh_data *m, ray_list *at_node, size_t nodes, search sought) {
+INLINE void run_rounds(traversal_block *b, const mesh_data *m, ray_list *at_node, size_t nodes,
+                       search sought) {
     bool fetches = m->shown.arrays.triangle_count > CACHED_TRIANGLES;
     ray_list at_leaf;
     for (size_t leaves = 0; nodes + leaves > 0;) {
@@ -104,23 +105,23 @@ INLINE void run_rounds(block_of_ways *b, const mesh_data *m, ray_list *at_node, 
         // Leaves wait until no ray is at a node, or until they are many: longer loops end less often.
         if (nodes == 0 || leaves >= ROUND_RAYS / 2) {
             for (size_t i = 0; i < leaves && fetches; i++) {
-                fetch(m->coordinates + 9 * (size_t)leaf_first(b->ways[at_leaf.rays[i]].next), 9);
+                fetch(m->coordinates + 9 * (size_t)leaf_first(b->traversals[at_leaf.rays[i]].next), 9);
             }
             visit_leaves(b, m, &at_leaf, count = leaves, sought);
             leaves = 0;
             sort_out(b, at_leaf.rays, count, at_node, &nodes, &at_leaf, &leaves);
         }
         for (size_t i = 0; i < nodes && fetches; i++) {
-            fetch(&m->tree.nodes[b->ways[at_node->rays[i]].next], 7);
+            fetch(&m->tree.nodes[b->traversals[at_node->rays[i]].next], 7);
         }
     }
 }
 
-static __attribute__((noinline)) void store_hits_on_solid(const block_of_ways *b, const mesh_data *m,
+static __attribute__((noinline)) void store_hits_on_solid(const traversal_block *b, const mesh_data *m,
                                                           const rg_rays *rays, size_t begin, size_t count,
                                                           rg_hits hits) {
     for (size_t i = 0, at = begin; i < count; i++, at++) {
-        const way *w = &b->ways[i];
+        const mesh_traversal *w = &b->traversals[i];
         if (needs_solid(w, m)) {
             rg_ray ray = {{rays->ox[at], rays->oy[at], rays->oz[at]},
                           {rays->dx[at], rays->dy[at], rays->dz[at]},
@@ -137,7 +138,7 @@ static void trace_block(const mesh_data *given, const rg_rays *rays, size_t begi
     // No store can alias a copy.
     const mesh_data m = {given->shown,    given->tree,   given->coordinates, given->triangles,
                          given->prepared, given->centre, given->reach,       0};
-    block_of_ways b;
+    traversal_block b;
     unsigned supported[ROUND_RAYS / LANES];
     ray_list live;
     size_t live_count = 0;
@@ -148,7 +149,7 @@ static void trace_block(const mesh_data *given, const rg_rays *rays, size_t begi
         supported[at / LANES] = lane_bits(is_supported(ray));
     }
     for (size_t i = 0; i < count; i++) {
-        b.ways[i] = begin_way(&b.ready[i / LANES], (int)(i % LANES), &b.stacks[i]);
+        b.traversals[i] = begin_traversal(&b.ready[i / LANES], (int)(i % LANES), &b.stacks[i]);
         if (supported[i / LANES] >> i % LANES & 1) {
             live.rays[live_count++] = (uint8_t)i;
         }
@@ -166,8 +167,8 @@ static void trace_block(const mesh_data *given, const rg_rays *rays, size_t begi
     for (size_t i = 0; i < count; i++) {
         bool valid = supported[i / LANES] >> i % LANES & 1;
         rg_hit hit = !valid    ? (rg_hit){.status = RG_INVALID, .t = NAN}
-                     : in_full ? hit_of_way(&b.ways[i], given, true)
-                               : hit_of_way(&b.ways[i], given, false);
+                     : in_full ? hit_of_traversal(&b.traversals[i], given, true)
+                               : hit_of_traversal(&b.traversals[i], given, false);
         store_one_answer(&hits, begin + i, &hit);
     }
     if (sought == NEAREST_AND_TIES) {

@@ -1,4 +1,4 @@
-// One ray's way through a mesh's tree. The lanes hold a node's boxes or a leaf's triangles, and every width
+// One ray's traversal of a mesh's tree. The lanes hold a node's boxes or a leaf's triangles, and every width
 // of vector visits them in the same order.
 #ifndef RG_VISITS_H
 #define RG_VISITS_H
@@ -9,7 +9,7 @@
 
 // What a ray needs at every visit. Rays are made ready on lanes, and then taken from their lanes one at a
 // time. Along the ray, boxes are measured in `run`: the way gone on its longest axis, in the mesh's unit.
-typedef struct readied {
+typedef struct prepared_ray {
     vec3 inverse, near, far; // A plane's run is plane * inverse + near or far.
     real run_per_t, first_run;
     real_bits rows[3]; // Where in a node the planes that it meets first lie, in floats.
@@ -17,16 +17,26 @@ typedef struct readied {
     vec3 origin; // In turned axes.
     real slope_x, slope_y, t_per_z;
     real tmin, tmax;
-} readied;
+} prepared_ray;
 
 enum { FAR_ROW = 3 * BVH_WIDTH };
+
+// A sheared corner is off by 4u of its way from the origin, and the slab's slope, inverse and product add 4u
+// more. Twice their sum is 16u, of a way that the centre and the mesh's reach bound.
+#define PADDING_PER_WAY 0x1p-20F
+
+// The slab's ends are taken from (0, 0, 0), so the origin's own size is rounded three times: under 4u.
+#define PADDING_PER_ORIGIN 0x1p-22F
+
+// Over the whole way, a slope that is raised to this moves the ray by u/64 of it, which the padding covers.
+#define LEAST_SLOPE 0x1p-30F
 
 // A box is grown by more than a triangle's hit can lie outside it and than its own test can be off, so it
 // never keeps a ray from a triangle that would stop it.
 INLINE void ready_axis(real origin, real slope, real padding, int axis, real *inverse, real *near, real *far,
                        real_bits *row) {
     real push = with_sign_of(padding, slope);
-    *inverse = 1.0F / with_sign_of(vmax(vabs(slope), splat(0x1p-30F)), slope);
+    *inverse = 1.0F / with_sign_of(vmax(vabs(slope), splat(LEAST_SLOPE)), slope);
     *near = -(origin + push) * *inverse;
     *far = (push - origin) * *inverse;
     *row = (((real_bits)slope >> 31) & FAR_ROW) + axis * BVH_WIDTH;
@@ -36,12 +46,12 @@ INLINE real sum_of_sizes(vec3 v) {
     return vabs(v.x) + vabs(v.y) + vabs(v.z);
 }
 
-INLINE void make_ready(readied *r, const mesh_data *m, const ray_lanes *ray) {
+INLINE void make_ready(prepared_ray *r, const mesh_data *m, const ray_lanes *ray) {
     shear s = shear_along(ray->direction, m->prepared.unit);
     vec3 o = times(ray->origin, splat(m->prepared.per_unit));
     vec3 slope = times(ray->direction, vabs(s.t_per_z) * m->prepared.per_unit);
-    real padding = vfma(sum_of_sizes(minus(o, splat3(m->centre))) + m->reach, splat(0x1p-20F),
-                        sum_of_sizes(o) * 0x1p-22F);
+    real padding = vfma(sum_of_sizes(minus(o, splat3(m->centre))) + m->reach, splat(PADDING_PER_WAY),
+                        sum_of_sizes(o) * PADDING_PER_ORIGIN);
     ready_axis(o.x, slope.x, padding, 0, &r->inverse.x, &r->near.x, &r->far.x, &r->rows[0]);
     ready_axis(o.y, slope.y, padding, 1, &r->inverse.y, &r->near.y, &r->far.y, &r->rows[1]);
     ready_axis(o.z, slope.z, padding, 2, &r->inverse.z, &r->near.z, &r->far.z, &r->rows[2]);
@@ -59,10 +69,10 @@ INLINE void make_ready(readied *r, const mesh_data *m, const ray_lanes *ray) {
 
 // The slots that are still to be visited, with where the ray enters each. The first entry is the end of the
 // way.
-typedef struct waiting {
+typedef struct node_stack {
     uint32_t children[BVH_STACK];
     float runs[BVH_STACK];
-} waiting;
+} node_stack;
 
 // No child is the root.
 enum { NOWHERE = 0, NO_SLOT = INT32_MAX };
@@ -70,22 +80,22 @@ enum { NOWHERE = 0, NO_SLOT = INT32_MAX };
 // A tie is a second hit so near the first that rounding may have put them in the wrong order.
 typedef enum search { ANY_HIT, NEAREST_HIT, NEAREST_AND_TIES } search;
 
-typedef struct way {
-    const readied *ray;
-    waiting *stack;
+typedef struct mesh_traversal {
+    const prepared_ray *ray;
+    node_stack *stack;
     int lane;
     uint32_t depth, next;
     float t, last_run;          // Of the nearest hit so far, or of the interval's end.
     uint32_t slot;              // Of that hit, with the top bit set if it is entering; or NO_SLOT.
     float tie_limit, runner_up; // Only for ties: how far on they lie, and the t of the next nearest hit.
-} way;
+} mesh_traversal;
 
 // A single call's ray fills every lane already.
 #define OWN(w, field) ((w)->lane < 0 ? (w)->ray->field : splat(((const float *)&(w)->ray->field)[(w)->lane]))
 #define OWN_NUMBER(w, field) ((size_t)((const uint32_t *)&(w)->ray->field)[(w)->lane < 0 ? 0 : (w)->lane])
 
-INLINE way begin_way(const readied *ray, int lane, waiting *stack) {
-    way w = {ray, stack, lane, 1, .slot = NO_SLOT};
+INLINE mesh_traversal begin_traversal(const prepared_ray *ray, int lane, node_stack *stack) {
+    mesh_traversal w = {ray, stack, lane, 1, .slot = NO_SLOT};
     w.t = w.tie_limit = OWN(&w, tmax)[0];
     w.runner_up = INFINITY;
     w.last_run = w.t * OWN(&w, run_per_t)[0];
@@ -94,7 +104,7 @@ INLINE way begin_way(const readied *ray, int lane, waiting *stack) {
     return w;
 }
 
-INLINE void keep_waiting(way *w, real children, real runs, mask chosen) {
+INLINE void push_pending(mesh_traversal *w, real children, real runs, mask chosen) {
     packing plan = plan_packing(chosen);
     store_words(w->stack->children + w->depth, pack(children, plan));
     store(w->stack->runs + w->depth, pack(runs, plan));
@@ -103,7 +113,7 @@ INLINE void keep_waiting(way *w, real children, real runs, mask chosen) {
 
 // Goes on to the nearest box that the ray meets, and leaves the others waiting. No branch depends on how many
 // they are.
-INLINE void visit_node(way *w, const rg_bvh_node *node) {
+INLINE void visit_node(mesh_traversal *w, const rg_bvh_node *node) {
     enum { VECTORS = BVH_WIDTH / LANES };
     const float *planes = (const float *)node;
     size_t x = OWN_NUMBER(w, rows[0]);
@@ -136,7 +146,7 @@ INLINE void visit_node(way *w, const rg_bvh_node *node) {
     uint32_t first = node->children[__builtin_ctz(firsts | 1U << (BVH_WIDTH - 1))];
 #pragma GCC unroll 4
     for (int v = 0; v < VECTORS; v++) {
-        keep_waiting(w, load_words(node->children + (size_t)v * LANES), runs[v],
+        push_pending(w, load_words(node->children + (size_t)v * LANES), runs[v],
                      met[v] & mask_of_bits(~(firsts & -firsts) >> v * LANES));
     }
     uint32_t none = firsts == 0;
@@ -171,7 +181,7 @@ typedef struct sheared_triangles {
     crossing found;
 } sheared_triangles;
 
-INLINE sheared_triangles cross_leaf(const way *w, const leaf_rows *rows, size_t at) {
+INLINE sheared_triangles cross_leaf(const mesh_traversal *w, const leaf_rows *rows, size_t at) {
     shear s = {.slope_x = OWN(w, slope_x), .slope_y = OWN(w, slope_y), .t_per_z = OWN(w, t_per_z)};
     vec3 origin = {OWN(w, origin.x), OWN(w, origin.y), OWN(w, origin.z)};
     sheared_triangles t = {sheared(&s, minus(origin, leaf_corner(rows, at, 0))),
@@ -182,12 +192,12 @@ INLINE sheared_triangles cross_leaf(const way *w, const leaf_rows *rows, size_t 
     return t;
 }
 
-INLINE void drop_what_lies_beyond(way *w) {
+INLINE void drop_what_lies_beyond(mesh_traversal *w) {
     uint32_t count = w->depth;
     w->depth = 0;
     for (uint32_t at = 0; at < count; at += LANES) {
         real runs = load(w->stack->runs + at);
-        keep_waiting(w, load_words(w->stack->children + at), runs,
+        push_pending(w, load_words(w->stack->children + at), runs,
                      at_most(runs, splat(w->last_run)) & below(lane_numbers(0), splat((float)(count - at))));
     }
 }
@@ -198,7 +208,7 @@ typedef struct leaf_hits {
     unsigned hit, entering; // One bit for each.
 } leaf_hits;
 
-INLINE void test_leaf(const way *w, const mesh_data *m, search sought, leaf_hits *hits) {
+INLINE void test_leaf(const mesh_traversal *w, const mesh_data *m, search sought, leaf_hits *hits) {
     leaf_rows rows = rows_of_leaf(m, w->next, OWN_NUMBER(w, longest_axis));
     unsigned hit = 0;
     unsigned entering = 0;
@@ -218,7 +228,7 @@ INLINE void test_leaf(const way *w, const mesh_data *m, search sought, leaf_hits
 
 // Each t is rounded by up to 4u of that of its triangle's farthest corner, which is under 2 units further
 // along the ray's longest axis. Ties reach twice as far as two such errors.
-INLINE void watch_for_ties(way *w, const leaf_hits *hits, int lane) {
+INLINE void watch_for_ties(mesh_traversal *w, const leaf_hits *hits, int lane) {
     float t = hits->t[lane];
     w->tie_limit = least(w->tie_limit, t + 0x1p-20F * (fabsf(t) + 2 * fabsf(OWN(w, t_per_z)[0])));
     w->runner_up = least(w->runner_up, most(t, w->t));
@@ -228,11 +238,11 @@ INLINE void watch_for_ties(way *w, const leaf_hits *hits, int lane) {
     }
 }
 
-INLINE bool is_tied(const way *w) {
+INLINE bool is_tied(const mesh_traversal *w) {
     return w->runner_up <= w->tie_limit;
 }
 
-INLINE void take_nearest(way *w, uint32_t leaf, const leaf_hits *hits, search sought) {
+INLINE void take_nearest(mesh_traversal *w, uint32_t leaf, const leaf_hits *hits, search sought) {
     int lane = __builtin_ctz(hits->hit & (hits->hit - 1) ? lowest_of_sixteen(hits->t, hits->hit) : hits->hit);
     if (sought == NEAREST_AND_TIES) {
         watch_for_ties(w, hits, lane);
@@ -247,13 +257,13 @@ INLINE void take_nearest(way *w, uint32_t leaf, const leaf_hits *hits, search so
 }
 
 // For a query that any hit ends.
-INLINE void stop_if_hit(way *w, const leaf_hits *hits) {
+INLINE void stop_if_hit(mesh_traversal *w, const leaf_hits *hits) {
     uint32_t missed = -(uint32_t)(hits->hit == 0);
     w->slot &= missed;
     w->depth = ((w->depth - 1) & missed) + 1;
 }
 
-INLINE void visit_leaf(way *w, const mesh_data *m, search sought) {
+INLINE void visit_leaf(mesh_traversal *w, const mesh_data *m, search sought) {
     leaf_hits hits;
     test_leaf(w, m, sought, &hits);
     if (sought == ANY_HIT) {
@@ -265,7 +275,7 @@ INLINE void visit_leaf(way *w, const mesh_data *m, search sought) {
 }
 
 // For a ray that fills every lane. Returns how many visits it took.
-INLINE uint32_t go_all_the_way(way *w, const mesh_data *m, search sought) {
+INLINE uint32_t traverse(mesh_traversal *w, const mesh_data *m, search sought) {
     uint32_t visits = 0;
     do {
         if (w->next & BVH_LEAF) {

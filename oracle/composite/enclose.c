@@ -52,7 +52,7 @@ place place_for(const part *p, const place *in_world) {
     return inside_of(p->parent, &outer);
 }
 
-num leaf_epsilon(const inquiry *q, const body *b, const place *at) {
+num leaf_epsilon(const enclosure *q, const body *b, const place *at) {
     vec origin = into_frame(b, minus(at->origin, b->anchor));
     num length = add(mul(b->geometry->far_side(b, &origin), at->scale), at->lengths);
     length = b->geometry->unbounded || at->in_marched_part ? add(length, q->travel) : length;
@@ -60,7 +60,7 @@ num leaf_epsilon(const inquiry *q, const body *b, const place *at) {
                   ERROR_LIMIT * UNIT_ROUNDOFF);
 }
 
-double part_tolerance(const inquiry *q, const part *p) {
+double part_tolerance(const enclosure *q, const part *p) {
     return q->march->tolerance * (q->march->scale > 0 ? q->march->scale : p->scale);
 }
 
@@ -78,7 +78,7 @@ static num convex_floor(const body *b, const vec *from, const vec *to) {
     return add(add(mul(rest, first.offset), mul(weight, last.offset)), least(slope, exact(0)));
 }
 
-static void note_if_nearby(const inquiry *q, const part *p, num value, num reach) {
+static void note_if_nearby(const enclosure *q, const part *p, num value, num reach) {
     overrides *near = q->nearby;
     if (near && low(absolute(value)) <= high(reach) &&
         (near->count == 0 || near->parts[near->count - 1] != p)) {
@@ -95,7 +95,7 @@ static bool has_flat_wall(const part *p, const body *b) {
     return p->node->kind == RG_BOX && within(least(b->corner.x, least(b->corner.y, b->corner.z)), 0);
 }
 
-static num leaf_range(const inquiry *q, const part *p, const place *at, int push, ends wanted) {
+static num leaf_range(const enclosure *q, const part *p, const place *at, int push, ends wanted) {
     body room;
     const body *b = body_of(p, &room);
     // Faces that coincide only to within rounding move apart, as far as each can.
@@ -176,7 +176,7 @@ static num half_length(const place *at) {
     return mul(halved(norm(minus(at->to, at->from))), at->scale);
 }
 
-static num noise_range(const inquiry *q, const part *p, const place *at, int push) {
+static num noise_range(const enclosure *q, const part *p, const place *at, int push) {
     num size = scaled(at->scale, 4.0 * p->node->as.noise.amplitude);
     num wobble = at->is_point ? exact(0) : scaled(half_length(at), p->steepness);
     if (low(wobble) > 2 * high(size)) {
@@ -194,7 +194,7 @@ static num noise_range(const inquiry *q, const part *p, const place *at, int pus
 }
 
 // A rough lower bound of a part's value from its ball: at the segment's nearest point, or at its farther end.
-static double ball_floor(const inquiry *q, const part *p, const place *at, ends wanted) {
+static double ball_floor(const enclosure *q, const part *p, const place *at, ends wanted) {
     double from[3] = {0};
     double step[3] = {0};
     double along = 0;
@@ -234,7 +234,7 @@ static double cutoff(const two_least *so_far, ends wanted) {
 }
 
 // Nearer operands go first, and rule out the rest.
-static void gather(const inquiry *q, const part *p, const place *at, int push, ends wanted,
+static void gather(const enclosure *q, const part *p, const place *at, int push, ends wanted,
                    two_least *so_far) {
     double floors[4];
     for (size_t i = 0; i < p->count; i++) {
@@ -266,7 +266,7 @@ static num blended(num first, num second, num radius) {
     return sub(first, divide(square(positive_part(sub(radius, sub(second, first)))), scaled(radius, 4)));
 }
 
-static num least_range(const inquiry *q, const part *p, const place *at, int push, ends wanted) {
+static num least_range(const enclosure *q, const part *p, const place *at, int push, ends wanted) {
     num radius = scaled(at->scale, p->amount);
     two_least two = {exact(HUGE_VALUE), exact(2 * HUGE_VALUE), high(radius)};
     gather(q, p, at, push, wanted, &two);
@@ -287,7 +287,7 @@ static bool stays_straight(const place *at, rg_vec3 by) {
     return straight;
 }
 
-static num operation_range(const inquiry *q, const part *p, const place *at, int push, ends wanted) {
+static num operation_range(const enclosure *q, const part *p, const place *at, int push, ends wanted) {
     if (p->op == ABSENT) {
         return exact(HUGE_VALUE / 4);
     }
@@ -332,7 +332,7 @@ static bool heads_a_solid(const part *p, const place *at) {
     return !at->in_marched_part && (p->scale > 0 || end->op == LEAF);
 }
 
-num enclose(const inquiry *q, const part *p, const place *at, int push, ends wanted) {
+num enclose(const enclosure *q, const part *p, const place *at, int push, ends wanted) {
     for (int i = 0; q->forced && i < q->forced->count; i++) {
         if (q->forced->parts[i] == p) {
             return exact(q->forced->inside[i] ? -HUGE_VALUE / 2 : HUGE_VALUE / 2);
@@ -340,7 +340,7 @@ num enclose(const inquiry *q, const part *p, const place *at, int push, ends wan
     }
     wanted = at->is_point ? BOTH_ENDS : wanted;
     if (q->nearby && heads_a_solid(p, at)) {
-        inquiry plain = *q;
+        enclosure plain = *q;
         plain.nearby = NULL;
         num raised = enclose(&plain, p, at, 1, wanted);
         num lowered = enclose(&plain, p, at, -1, wanted);

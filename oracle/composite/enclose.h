@@ -3,7 +3,7 @@
 #ifndef ORACLE_ENCLOSE_H
 #define ORACLE_ENCLOSE_H
 
-#include "parts.h"
+#include "assembly.h"
 
 // Only the end of the result that is asked for is sure. For a single point, both are.
 typedef enum ends { LOW_END = -1, BOTH_ENDS = 0, HIGH_END = 1 } ends;
@@ -18,7 +18,7 @@ typedef struct overrides {
     bool overflowed;
 } overrides;
 
-typedef struct inquiry {
+typedef struct enclosure {
     const assembly *assembly;
     const rg_march_options *march; // NULL where every part is judged as exact.
     vec origin;                    // The ray's.
@@ -29,7 +29,7 @@ typedef struct inquiry {
     const overrides *forced;
     overrides *nearby;    // Collects the leaves and marched parts within their epsilon of the point,
     double nearby_margin; // and this.
-} inquiry;
+} enclosure;
 
 // A segment and the ray's origin in some part's frame.
 typedef struct place {
@@ -46,15 +46,15 @@ typedef struct place {
 #define part_tolerance TYPED(part_tolerance)
 
 // With a push of 1, every part is moved so as to raise the value; with -1, to lower it.
-num enclose(const inquiry *q, const part *p, const place *at, int push, ends wanted);
+num enclose(const enclosure *q, const part *p, const place *at, int push, ends wanted);
 
 // The place in a part's frame, from the place in the world's.
 place place_for(const part *p, const place *in_world);
 
-num leaf_epsilon(const inquiry *q, const body *b, const place *at);
-double part_tolerance(const inquiry *q, const part *p);
+num leaf_epsilon(const enclosure *q, const body *b, const place *at);
+double part_tolerance(const enclosure *q, const part *p);
 
-static inline place world_place(const inquiry *q, vec from, vec to, bool is_point) {
+static inline place world_place(const enclosure *q, vec from, vec to, bool is_point) {
     return (place){from, to, q->origin, is_point, exact(1), exact(0), false};
 }
 

@@ -1,24 +1,24 @@
 // Rules 1 and 2 for a composition under the exact method, in which each part may move by its own epsilon. A
 // point is surely inside if it is so with every part moved against that, and the stretch is subdivided until
 // that is known for all of it.
-#include "hearing.h"
+#include "csg_check.h"
 
+#include "oracle/internal.h"
 #include "oracle/mesh/shells.h"
-#include "oracle/rules/attempt.h"
 
-hearing open_hearing(trial *c, bool marches_parts) {
+csg_check begin_csg_check(ray_check *c, bool marches_parts) {
     const assembly *a = assembly_of(c->shape);
-    hearing h = {c,
-                 {a, marches_parts ? &c->rules->march : NULL, exact3(c->given->origin), .travel = exact(0),
-                  .position = exact(0)},
-                 &a->root,
-                 200 * working_bits()};
+    csg_check h = {c,
+                   {a, marches_parts ? &c->rules->march : NULL, exact3(c->given->origin), .travel = exact(0),
+                    .position = exact(0)},
+                   &a->root,
+                   200 * working_bits()};
     return h;
 }
 
-place place_on_ray(hearing *h, double from, double to) {
-    const trial *c = h->trial;
-    inquiry *q = &h->inquiry;
+place place_on_ray(csg_check *h, double from, double to) {
+    const ray_check *c = h->check;
+    enclosure *q = &h->enclosure;
     vec first = point_at(&c->ray, exact(from));
     vec last = from == to ? first : point_at(&c->ray, exact(to));
     num length = mul(sub(exact(to), exact(from)), c->ray.speed);
@@ -37,24 +37,24 @@ place place_on_ray(hearing *h, double from, double to) {
     return world_place(q, first, last, from == to);
 }
 
-num range_between(hearing *h, double from, double to, int push, ends wanted) {
+num range_between(csg_check *h, double from, double to, int push, ends wanted) {
     number_mark mark = mark_numbers();
     place in_world = place_on_ray(h, from, to);
     place at = place_for(h->subject, &in_world);
-    return kept_past(mark, enclose(&h->inquiry, h->subject, &at, push, wanted));
+    return kept_past(mark, enclose(&h->enclosure, h->subject, &at, push, wanted));
 }
 
-overrides parts_near(hearing *h, double t, double margin) {
+overrides parts_near(csg_check *h, double t, double margin) {
     overrides near = {.count = 0};
-    hearing looking = *h;
-    looking.inquiry.nearby = &near;
-    looking.inquiry.nearby_margin = margin;
+    csg_check looking = *h;
+    looking.enclosure.nearby = &near;
+    looking.enclosure.nearby_margin = margin;
     range_between(&looking, t, t, 0, BOTH_ENDS);
     return near;
 }
 
-double greatest_epsilon(const hearing *h, const overrides *near, double t) {
-    hearing alone = *h;
+double greatest_epsilon(const csg_check *h, const overrides *near, double t) {
+    csg_check alone = *h;
     double greatest = 0;
     for (int i = 0; i < near->count; i++) {
         alone.subject = near->parts[i];
@@ -67,11 +67,11 @@ double greatest_epsilon(const hearing *h, const overrides *near, double t) {
 
 // A ray that started at the point would have an L of at least half of a part's extent, with the offsets
 // above it. The point's own coordinates are no finer than u of their size.
-double own_movement(const hearing *h, const overrides *meeting, double t) {
+double own_movement(const csg_check *h, const overrides *meeting, double t) {
     number_mark mark = mark_numbers();
-    hearing from_there = *h;
+    csg_check from_there = *h;
     vec point = place_on_ray(&from_there, t, t).from;
-    inquiry *q = &from_there.inquiry;
+    enclosure *q = &from_there.enclosure;
     q->origin = point;
     q->travel = exact(0);
     place in_world = world_place(q, point, point, true);
@@ -96,13 +96,13 @@ static double split_between(double from, double to, double least_scale) {
                               : from / 2 + to / 2;
 }
 
-certainty find_below(hearing *h, quarry sought, double from, double to, double *where) {
+certainty find_below(csg_check *h, level_query sought, double from, double to, double *where) {
     number_mark mark = mark_numbers();
     bool clear =
         !(low(signed_by(sought.side, range_between(h, from, to, sought.push,
                                                    sought.side > 0 ? LOW_END : HIGH_END))) < sought.level);
     double half_way =
-        split_between(from, to, high(h->trial->gauge.base) / UNIT_ROUNDOFF / low(h->trial->ray.speed));
+        split_between(from, to, high(h->check->gauge.base) / UNIT_ROUNDOFF / low(h->check->ray.speed));
     bool last = to - from <= sought.resolution || !(from < half_way && half_way < to);
     *where = last ? to : half_way;
     bool found =
@@ -118,32 +118,32 @@ certainty find_below(hearing *h, quarry sought, double from, double to, double *
 }
 
 // How far the point is from the surface, times the limit over how far the parts may move: positive outside.
-static num clearance_figure(hearing *h, double t) {
+static num clearance_figure(csg_check *h, double t) {
     num raised = range_between(h, t, t, 1, BOTH_ENDS);
     num lowered = range_between(h, t, t, -1, BOTH_ENDS);
     return scaled(divide(add(raised, lowered), most(sub(raised, lowered), exact(0x1p-200))), ERROR_LIMIT);
 }
 
 // How surely some point of the stretch is on the side opposite to `side`. Below the limit it is given as 0.
-static num surely_beyond(hearing *h, int side, double from, double to) {
+static num surely_beyond(csg_check *h, int side, double from, double to) {
     num at_start = signed_by(-side, clearance_figure(h, from));
     if (exceeds(at_start, ERROR_LIMIT)) {
         return at_start;
     }
     double where = 0;
-    certainty found = find_below(h, (quarry){side, side, 0, 0}, from, to, &where);
+    certainty found = find_below(h, (level_query){side, side, 0, 0}, from, to, &where);
     return found == YES ? signed_by(-side, clearance_figure(h, where))
                         : hull(exact(0), exact(found == NO ? 0 : UNBOUNDED_ERROR));
 }
 
 // A tolerance excuses no doubt about the side on which the ray starts.
-static num skip_error_from_start(hearing *h, double from, double to) {
-    const assembly *a = h->inquiry.assembly;
-    if (!h->inquiry.march || a->largest_scale == 0 || a->root.no_distance) {
+static num skip_error_from_start(csg_check *h, double from, double to) {
+    const assembly *a = h->enclosure.assembly;
+    if (!h->enclosure.march || a->largest_scale == 0 || a->root.no_distance) {
         return exact(0);
     }
-    hearing as_exact = *h;
-    as_exact.inquiry.march = NULL;
+    csg_check as_exact = *h;
+    as_exact.enclosure.march = NULL;
     num clearance = clearance_figure(&as_exact, from);
     if (within(absolute(clearance), ERROR_LIMIT) ||
         exceeds(absolute(clearance_figure(h, from)), ERROR_LIMIT)) {
@@ -152,21 +152,21 @@ static num skip_error_from_start(hearing *h, double from, double to) {
     return least(absolute(clearance), surely_beyond(h, estimate(clearance) > 0 ? 1 : -1, from, to));
 }
 
-static num composed_skip_error(hearing *h, double from, double to) {
-    h->inquiry.coarse = true;
-    num error = surely_beyond(h, h->trial->side, from, to);
-    if (!exceeds(error, ERROR_LIMIT) && runs_along_inner_wall(h, h->trial->side, from, to)) {
+static num composed_skip_error(csg_check *h, double from, double to) {
+    h->enclosure.coarse = true;
+    num error = surely_beyond(h, h->check->side, from, to);
+    if (!exceeds(error, ERROR_LIMIT) && runs_along_inner_wall(h, h->check->side, from, to)) {
         error = exact(UNBOUNDED_ERROR);
     }
-    error = within(error, ERROR_LIMIT) ? error : least(error, surely_beyond(h, -h->trial->side, from, to));
+    error = within(error, ERROR_LIMIT) ? error : least(error, surely_beyond(h, -h->check->side, from, to));
     error = exceeds(error, ERROR_LIMIT) ? error : most(error, skip_error_from_start(h, from, to));
     error = exceeds(error, ERROR_LIMIT) || !skips_a_wall(h, from, to) ? error : exact(UNBOUNDED_ERROR);
-    h->inquiry.coarse = false;
+    h->enclosure.coarse = false;
     return error;
 }
 
 // A march within the composition can have run out of steps only if it came close to its part.
-static bool crawls(hearing *h, const part *p, double from, double to) {
+static bool crawls(csg_check *h, const part *p, double from, double to) {
     if (p->scale == 0) {
         bool any = false;
         for (size_t i = 0; i < p->count && !any; i++) {
@@ -174,55 +174,56 @@ static bool crawls(hearing *h, const part *p, double from, double to) {
         }
         return any;
     }
-    hearing alone = *h;
+    csg_check alone = *h;
     alone.subject = p;
-    const rg_march_options *march = h->inquiry.march;
-    double near = 2 * high(mul(exact(to - from), h->trial->ray.speed)) / march->max_steps;
+    const rg_march_options *march = h->enclosure.march;
+    double near = 2 * high(mul(exact(to - from), h->check->ray.speed)) / march->max_steps;
     double where = 0;
-    return (p->no_distance && near >= part_tolerance(&h->inquiry, p) / march->tolerance * march->step) ||
-           (find_below(&alone, (quarry){1, -1, near, 0}, from, to, &where) != NO &&
-            find_below(&alone, (quarry){-1, 1, near, 0}, from, to, &where) != NO);
+    return (p->no_distance && near >= part_tolerance(&h->enclosure, p) / march->tolerance * march->step) ||
+           (find_below(&alone, (level_query){1, -1, near, 0}, from, to, &where) != NO &&
+            find_below(&alone, (level_query){-1, 1, near, 0}, from, to, &where) != NO);
 }
 
-static void judge_stop(hearing *h, const answer *given, double from) {
-    trial *c = h->trial;
+static void judge_stop(csg_check *h, const answer *given, double from) {
+    ray_check *c = h->check;
     float t = given->hit.t;
     if (given->hit.status == RG_UNRESOLVED) {
         bool spent = !(given->has & HAS_STEPS) || given->hit.steps >= c->rules->march.max_steps;
         if (!spent || !crawls(h, h->subject, from, t)) {
-            convict(c, FAULT_GAVE_UP);
+            record_fault(c, FAULT_GAVE_UP);
         }
     } else {
         num figure = absolute(clearance_figure(h, t));
         // Where parts are marched, the figure would be a share of their tolerance and not of rounding.
-        (h->inquiry.march && h->inquiry.assembly->largest_scale > 0 ? charge_if_broken
-                                                                    : charge)(c, FAULT_OFF_SURFACE, figure);
+        (h->enclosure.march && h->enclosure.assembly->largest_scale > 0 ? record_if_broken : record_error)(
+            c, FAULT_OFF_SURFACE, figure);
     }
     if (!exceeds(c->error, ERROR_LIMIT)) {
-        charge(c, FAULT_SKIPPED, composed_skip_error(h, from, t));
+        record_error(c, FAULT_SKIPPED, composed_skip_error(h, from, t));
     }
     if (!exceeds(c->error, ERROR_LIMIT) && given->hit.status == RG_HIT) {
         judge_composed_hit(h, given);
     }
 }
 
-forcing judge_composition(trial *c, const answer *given) {
-    hearing h = open_hearing(c, given->marches_parts);
+forcing judge_composition(ray_check *c, const answer *given) {
+    csg_check h = begin_csg_check(c, given->marches_parts);
     double from = high(c->tmin);
     double to = high(c->tmax);
     forcing forced = {composed_skip_error(&h, from, to), exact(0)};
     if (within(forced.hit, ERROR_LIMIT)) {
         double where = 0;
-        forced.miss = exact(
-            find_below(&h, (quarry){c->side, -c->side, 0, 0}, from, to, &where) == NO ? UNBOUNDED_ERROR : 0);
+        forced.miss = exact(find_below(&h, (level_query){c->side, -c->side, 0, 0}, from, to, &where) == NO
+                                ? UNBOUNDED_ERROR
+                                : 0);
     }
-    h.pieces_left = open_hearing(c, given->marches_parts).pieces_left;
+    h.pieces_left = begin_csg_check(c, given->marches_parts).pieces_left;
     if (given->hit.status == RG_MISS) {
-        charge(c, FAULT_MISSED, forced.hit);
+        record_error(c, FAULT_MISSED, forced.hit);
     } else if (is_in_interval(c, given->hit.t)) {
         judge_stop(&h, given, fmin(from, given->hit.t));
     } else {
-        convict(c, FAULT_INTERVAL);
+        record_fault(c, FAULT_INTERVAL);
     }
     // What is forced is only counted, so where that is in doubt it is not.
     forced.hit = low_end(forced.hit);
@@ -237,15 +238,15 @@ typedef struct side_change {
 
 // The first point that is on the other side by more than rounding: faces that coincide leave a value of zero
 // there, and no more.
-static side_change first_side_change(hearing *h, double least) {
-    const trial *c = h->trial;
+static side_change first_side_change(csg_check *h, double least) {
+    const ray_check *c = h->check;
     double resolution = least / high(c->ray.speed) / 4;
     h->pieces_left = 1 << 20;
     // The side is that of the first point which has one.
     double firsts[2] = {INFINITY, INFINITY};
     for (int i = 0; i < 2; i++) {
         double where = 0;
-        quarry sought = {1 - 2 * i, 0, -least, resolution};
+        level_query sought = {1 - 2 * i, 0, -least, resolution};
         firsts[i] = find_below(h, sought, high(c->tmin) + 32 * resolution, high(c->tmax), &where) == YES
                         ? where
                         : INFINITY;
@@ -257,11 +258,11 @@ rg_hit TYPED(true_composed_hit)(const rg_shape *shape, const rg_ray *ray, double
     rules exactly = {0};
     body b;
     make_body(&b, shape);
-    trial c;
-    open_trial(&c, &exactly, shape, &b, ray, exact(0));
-    hearing h = open_hearing(&c, false);
+    ray_check c;
+    begin_ray_check(&c, &exactly, shape, &b, ray, exact(0));
+    csg_check h = begin_csg_check(&c, false);
     double least = 0x1p-44 * (high(c.gauge.base) / UNIT_ROUNDOFF + high(norm(c.ray.origin)));
-    h.inquiry.flat_growth = 4 * least;
+    h.enclosure.flat_growth = 4 * least;
     side_change first = first_side_change(&h, least);
     // Along an inner wall the value is zero, so there a ray just beside it is taken.
     if (runs_along_inner_wall(&h, first.side_before, high(c.tmin), fmin(first.t, high(c.tmax)))) {

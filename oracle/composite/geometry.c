@@ -7,7 +7,7 @@ static void prepare(body *b, const rg_definition *given) {
 }
 
 static num range_on(const body *b, const vec *from, const vec *to, ends wanted) {
-    inquiry q = {assembly_of(b->shape), .origin = *from, .travel = exact(0), .position = exact(0)};
+    enclosure q = {assembly_of(b->shape), .origin = *from, .travel = exact(0), .position = exact(0)};
     place at = world_place(&q, *from, *to, from == to);
     return enclose(&q, &q.assembly->root, &at, 0, wanted);
 }

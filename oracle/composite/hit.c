@@ -3,7 +3,7 @@
 // Near the hit, each part is on one side or the other of each of its faces. Faces that coincide share one
 // such choice, and the parts' values rule some out. If no set of choices changes the whole, the hit is on a
 // skin or an inner wall.
-#include "hearing.h"
+#include "csg_check.h"
 #include "offsets.h"
 #include "oracle/mesh/facets.h"
 #include "pairs.h"
@@ -47,7 +47,7 @@ typedef struct vicinity {
 
 // Follows a chain of offsets, transforms and at most one shell down to its leaf. `wall` says which side of
 // the shell is meant. Returns false if there is no such surface.
-static bool find_sheet(hearing *h, const part *p, double t, int wall, sheet *s) {
+static bool find_sheet(csg_check *h, const part *p, double t, int wall, sheet *s) {
     place in_world = place_on_ray(h, t, t);
     num level = exact(0); // The surface is where the value of the part reached so far is this.
     s->sign = 1;
@@ -62,13 +62,13 @@ static bool find_sheet(hearing *h, const part *p, double t, int wall, sheet *s) 
     s->at = place_for(p, &in_world);
     s->body = *body_of(p, &s->body);
     s->body.has_cracks = true;
-    s->reach = divide(leaf_epsilon(&h->inquiry, &s->body, &s->at), s->at.scale);
+    s->reach = divide(leaf_epsilon(&h->enclosure, &s->body, &s->at), s->at.scale);
     if (wall < 0 || !grow_body(&s->body, p->node->kind, divide(level, s->at.scale))) {
         return false;
     }
     s->point = into_frame(&s->body, minus(s->at.from, s->body.anchor));
     for (int i = 0; i < 3; i++) {
-        place step = world_place(&h->inquiry, exact3((rg_vec3){0}), coordinate_axis(i), false);
+        place step = world_place(&h->enclosure, exact3((rg_vec3){0}), coordinate_axis(i), false);
         step = place_for(p, &step);
         s->axes[i] = into_frame(&s->body, times(minus(step.to, step.from), step.scale));
     }
@@ -163,7 +163,7 @@ static bool describe_surface(const sheet *s, face f, surface *found) {
 }
 
 // A part that is marched, thin, or at a seam between smooth faces gets one choice of its own.
-static void describe_neighbour(hearing *h, vicinity *v, int which, double t) {
+static void describe_neighbour(csg_check *h, vicinity *v, int which, double t) {
     neighbour *n = &v->neighbours[which];
     *n = (neighbour){0};
     sheet sheets[2];
@@ -194,9 +194,9 @@ static void describe_neighbour(hearing *h, vicinity *v, int which, double t) {
     }
 }
 
-static bool whole_is_inside(hearing *h, const overrides *forced, double t) {
-    hearing with = *h;
-    with.inquiry.forced = forced;
+static bool whole_is_inside(csg_check *h, const overrides *forced, double t) {
+    csg_check with = *h;
+    with.enclosure.forced = forced;
     number_mark mark = mark_numbers();
     bool inside = estimate(range_between(&with, t, t, 0, BOTH_ENDS)) < 0;
     rewind_numbers(mark);
@@ -214,10 +214,10 @@ static void choose_sides(vicinity *v, unsigned choices) {
     }
 }
 
-int side_despite_faces(hearing *h, const overrides *near, double t) {
+int side_despite_faces(csg_check *h, const overrides *near, double t) {
     vicinity v;
     // The hit may lie as far off as the loosest of its parts allows, and a face that coincides is as near.
-    v.parts = h->inquiry.assembly->has_many_parts ? parts_near(h, t, greatest_epsilon(h, near, t)) : *near;
+    v.parts = h->enclosure.assembly->has_many_parts ? parts_near(h, t, greatest_epsilon(h, near, t)) : *near;
     v.choice_count = 0;
     v.has_shared_choice = false;
     if (v.parts.count < 2 || v.parts.overflowed) {
@@ -253,7 +253,7 @@ static int polarity_of(const part *p) {
 }
 
 // Whether, with the other near parts on some of their sides, this one's side decides the whole's.
-static bool matters(hearing *h, overrides parts, int which, double t) {
+static bool matters(csg_check *h, overrides parts, int which, double t) {
     for (unsigned sides = 0; sides < 1U << (parts.count < MOST_CHOICES ? parts.count : MOST_CHOICES);
          sides++) {
         for (int i = 0; i < parts.count; i++) {
@@ -269,13 +269,13 @@ static bool matters(hearing *h, overrides parts, int which, double t) {
 }
 
 // Half the difference of the whole's value across a point, where it is this part's.
-static vec rise_of_part(const hearing *h, const part *p, vec centre, num reach) {
+static vec rise_of_part(const csg_check *h, const part *p, vec centre, num reach) {
     num rise[3];
     for (int i = 0; i < 6; i++) {
         vec point = plus(centre, times(coordinate_axis(i / 2), signed_by(i % 2 ? -1 : 1, reach)));
-        place beside = world_place(&h->inquiry, point, point, true);
+        place beside = world_place(&h->enclosure, point, point, true);
         beside = place_for(p, &beside);
-        num value = signed_by(polarity_of(p), halved(enclose(&h->inquiry, p, &beside, 0, BOTH_ENDS)));
+        num value = signed_by(polarity_of(p), halved(enclose(&h->enclosure, p, &beside, 0, BOTH_ENDS)));
         rise[i / 2] = i % 2 ? sub(rise[i / 2], value) : value;
     }
     return (vec){rise[0], rise[1], rise[2]};
@@ -283,11 +283,12 @@ static vec rise_of_part(const hearing *h, const part *p, vec centre, num reach) 
 
 // An exact answer on a part whose faces the oracle has no formula for, such as a blend. Its true normals near
 // the hit are bounded by its gradients at the hit and an epsilon away along each axis.
-static void judge_by_gradients(hearing *h, const part *p, const answer *given, trial *scratch) {
-    const trial *c = h->trial;
+static void judge_by_gradients(csg_check *h, const part *p, const answer *given, ray_check *scratch) {
+    const ray_check *c = h->check;
     vec centre = place_on_ray(h, given->hit.t, given->hit.t).from;
-    num epsilon = scaled(
-        add(c->gauge.base, scaled(add(h->inquiry.position, h->inquiry.travel), UNIT_ROUNDOFF)), ERROR_LIMIT);
+    num epsilon =
+        scaled(add(c->gauge.base, scaled(add(h->enclosure.position, h->enclosure.travel), UNIT_ROUNDOFF)),
+               ERROR_LIMIT);
     vec at_hit = rise_of_part(h, p, centre, scaled(epsilon, 0.25));
     at_hit = direction_of(at_hit, norm(at_hit));
     // The normal turns by at most the sum of its turns along the three axes, and is allowed twice what it
@@ -301,41 +302,42 @@ static void judge_by_gradients(hearing *h, const part *p, const answer *given, t
     num per_allowed = divide(exact(ERROR_LIMIT), allowed);
     if (given->has & HAS_NORMAL) {
         vec normal = exact3(given->hit.normal);
-        charge_if_broken(scratch, FAULT_NORMAL, low_end(mul(norm(minus(normal, at_hit)), per_allowed)));
-        charge_if_broken(scratch, FAULT_NORMAL, normal_length_figure(normal));
+        record_if_broken(scratch, FAULT_NORMAL, low_end(mul(norm(minus(normal, at_hit)), per_allowed)));
+        record_if_broken(scratch, FAULT_NORMAL, normal_length_figure(normal));
     }
     if (given->has & HAS_ENTERING) {
         num against =
             signed_by(given->hit.entering ? 1 : -1, divide(dot(at_hit, c->ray.direction), c->ray.speed));
-        charge_if_broken(scratch, FAULT_ENTERING, low_end(mul(against, per_allowed)));
+        record_if_broken(scratch, FAULT_ENTERING, low_end(mul(against, per_allowed)));
     }
 }
 
 // A marched part's normal is its central difference. The ray enters or leaves as that says, unless it grazes.
-static void judge_marched_part(hearing *h, const part *p, const answer *given, trial *scratch) {
-    const trial *c = h->trial;
-    num tolerance = exact(part_tolerance(&h->inquiry, p));
+static void judge_marched_part(csg_check *h, const part *p, const answer *given, ray_check *scratch) {
+    const ray_check *c = h->check;
+    num tolerance = exact(part_tolerance(&h->enclosure, p));
     vec g = rise_of_part(h, p, place_on_ray(h, given->hit.t, given->hit.t).from, tolerance);
-    num unit = scaled(add(c->gauge.base,
-                          scaled(add(add(h->inquiry.position, h->inquiry.travel), tolerance), UNIT_ROUNDOFF)),
-                      fmax(p->steepness, 1));
+    num unit =
+        scaled(add(c->gauge.base,
+                   scaled(add(add(h->enclosure.position, h->enclosure.travel), tolerance), UNIT_ROUNDOFF)),
+               fmax(p->steepness, 1));
     if (given->has & HAS_NORMAL) {
         judge_difference_normal(scratch, given, g, unit);
     }
     num against = signed_by(given->hit.entering ? 1 : -1, divide(dot(g, c->ray.direction), c->ray.speed));
     if (given->has & HAS_ENTERING) {
-        charge_if_broken(
+        record_if_broken(
             scratch, FAULT_ENTERING,
             divide(sub(against, scaled(tolerance, 0.75 * fmax(p->steepness, 1))), scaled(unit, 4)));
     }
 }
 
-static trial judge_as_hit_on(hearing *h, const part *p, const answer *given, int wall) {
-    trial scratch = *h->trial;
+static ray_check judge_as_hit_on(csg_check *h, const part *p, const answer *given, int wall) {
+    ray_check scratch = *h->check;
     scratch.error = exact(0);
     sheet s;
     if (p->scale > 0) {
-        (h->inquiry.march ? judge_marched_part : judge_by_gradients)(h, p, given, &scratch);
+        (h->enclosure.march ? judge_marched_part : judge_by_gradients)(h, p, given, &scratch);
     } else if (find_sheet(h, p, given->hit.t, wall, &s)) {
         int sign = s.sign * polarity_of(p);
         vec normal = exact3(given->hit.normal);
@@ -347,16 +349,16 @@ static trial judge_as_hit_on(hearing *h, const part *p, const answer *given, int
         scratch.ray.direction = in_body(&s, scratch.ray.direction);
         judge_local_claim(&scratch, claimed, &s.point, s.reach);
     } else {
-        convict(&scratch, FAULT_PRIMITIVE);
+        record_fault(&scratch, FAULT_PRIMITIVE);
     }
     return scratch;
 }
 
-void judge_composed_hit(hearing *h, const answer *given) {
-    trial *c = h->trial;
+void judge_composed_hit(csg_check *h, const answer *given) {
+    ray_check *c = h->check;
     overrides near = parts_near(h, given->hit.t, 0);
     if (side_despite_faces(h, &near, given->hit.t) != 0) {
-        convict(c, FAULT_SKIN);
+        record_fault(c, FAULT_SKIN);
         return;
     }
     if (!(given->has & (HAS_NORMAL | HAS_ENTERING | HAS_PRIMITIVE)) || near.overflowed) {
@@ -370,11 +372,11 @@ void judge_composed_hit(hearing *h, const answer *given) {
             (near.count > 1 && !matters(h, near, i / 2, given->hit.t))) {
             continue;
         }
-        trial judged = judge_as_hit_on(h, p, given, i % 2 ? -1 : 1);
+        ray_check judged = judge_as_hit_on(h, p, given, i % 2 ? -1 : 1);
         kind = low(judged.error) < low(least_error) ? judged.fault : kind;
         least_error = least(least_error, judged.error);
     }
-    charge(c, kind, least_error);
+    record_error(c, kind, least_error);
 }
 
 // Of the faces near a crossing, the nearest one that the ray passes the right way.
@@ -384,15 +386,15 @@ typedef struct crossed_face {
     uint32_t primitive;
 } crossed_face;
 
-static void consider_face(const hearing *h, bool entering, crossed_face face_found, crossed_face *best) {
-    const trial *c = h->trial;
+static void consider_face(const csg_check *h, bool entering, crossed_face face_found, crossed_face *best) {
+    const ray_check *c = h->check;
     double against =
         estimate(divide(dot(face_found.normal, c->ray.direction), c->ray.speed)) * (entering ? 1 : -1);
     face_found.cost += against > 0 ? ERROR_LIMIT * high(c->gauge.base) * (1 + against) : 0;
     *best = face_found.cost < best->cost ? face_found : *best;
 }
 
-static void consider_sheet(hearing *h, const part *p, const sheet *s, bool entering, crossed_face *best) {
+static void consider_sheet(csg_check *h, const part *p, const sheet *s, bool entering, crossed_face *best) {
     const geometry *shape = s->body.geometry;
     for (int i = 0; i < shape->face_count; i++) {
         face f = shape->face(&s->body, &s->point, i);
@@ -411,7 +413,7 @@ static void consider_sheet(hearing *h, const part *p, const sheet *s, bool enter
     }
 }
 
-void describe_crossing(hearing *h, double t, rg_hit *hit) {
+void describe_crossing(csg_check *h, double t, rg_hit *hit) {
     overrides near = parts_near(h, t, 0);
     crossed_face best = {INFINITY, coordinate_axis(2), 0};
     for (int i = 0; i < near.count; i++) {
@@ -427,9 +429,9 @@ void describe_crossing(hearing *h, double t, rg_hit *hit) {
         }
         if (p->scale > 0) {
             // Over 2^-28 of L, a difference of doubles is good to 2^-25.
-            vec rise = rise_of_part(h, p, place_on_ray(h, t, t).from, scaled(h->trial->gauge.base, 0x1p-4));
+            vec rise = rise_of_part(h, p, place_on_ray(h, t, t).from, scaled(h->check->gauge.base, 0x1p-4));
             rise = (vec){middle(rise.x), middle(rise.y), middle(rise.z)};
-            hearing alone = *h;
+            csg_check alone = *h;
             alone.subject = p;
             double distance = high(absolute(range_between(&alone, t, t, 0, BOTH_ENDS)));
             consider_face(h, hit->entering,

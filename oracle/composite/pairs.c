@@ -18,7 +18,7 @@ static vec stencil_point(int index) {
                       : exact3((rg_vec3){0});
 }
 
-static stencil_values values_around(const inquiry *q, const part *p, vec centre, double reach) {
+static stencil_values values_around(const enclosure *q, const part *p, vec centre, double reach) {
     stencil_values values = {.has_both_sides = false};
     bool has_inside = false;
     bool has_outside = false;
@@ -50,17 +50,17 @@ static difference difference_of(const stencil_values *a, const stencil_values *b
     return all;
 }
 
-exclusions exclusions_at(hearing *h, const overrides *near, double t) {
+exclusions exclusions_at(csg_check *h, const overrides *near, double t) {
     exclusions known = {.has_any = false};
     double reach = greatest_epsilon(h, near, t);
     // A marched part's tolerance may add no surface.
-    hearing as_exact = *h;
-    as_exact.inquiry.march = NULL;
+    csg_check as_exact = *h;
+    as_exact.enclosure.march = NULL;
     double closable = 2 * own_movement(&as_exact, near, t);
     vec centre = place_on_ray(h, t, t).from;
     stencil_values values[MOST_OVERRIDES];
     for (int i = 0; i < near->count; i++) {
-        values[i] = values_around(&h->inquiry, near->parts[i], centre, reach);
+        values[i] = values_around(&h->enclosure, near->parts[i], centre, reach);
     }
     for (int pair = 0; pair < 2 * near->count * near->count; pair++) {
         int i = pair / 2 / near->count;

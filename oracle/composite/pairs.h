@@ -2,7 +2,7 @@
 #ifndef ORACLE_PAIRS_H
 #define ORACLE_PAIRS_H
 
-#include "hearing.h"
+#include "csg_check.h"
 
 // Bit j of excluded[i][a][b] says that no point near the hit is on side a of part i and side b of part j,
 // where 1 is inside.
@@ -13,7 +13,7 @@ typedef struct exclusions {
 
 #define exclusions_at TYPED(exclusions_at)
 
-exclusions exclusions_at(hearing *h, const overrides *near, double t);
+exclusions exclusions_at(csg_check *h, const overrides *near, double t);
 
 static inline bool is_excluded(const exclusions *known, const overrides *sides) {
     bool excluded = false;

@@ -54,26 +54,11 @@ typedef struct part {
     body cached;     // A leaf's body, or a turn's matrix as the frame. Only doubles can be kept.
 } part;
 
-typedef struct assembly {
-    uint64_t serial;
-    part root;
-    ball extent;       // Holds every part, or its anchor if it has no end.
-    aligned_box box;   // What a march of the whole takes its scale from. It may be infinite.
-    double transforms; // The most above any one part,
-    double offsets;    // and the greatest sum of their offsets.
-    double largest_scale;
-    double least_radius; // Of a ball about any one leaf, in world units.
-    bool has_many_parts;
-    bool exact_outside; // Wherever the value is positive, it is the distance.
-    bool has_custom;
-} assembly;
-
-#define assembly_of TYPED(assembly_of)
+#define make_part_body TYPED(make_part_body)
 #define body_of TYPED(body_of)
 
-// Kept for this thread until another is asked for.
-const assembly *assembly_of(const rg_shape *shape);
-
+// Of a leaf, or of a turn.
+void make_part_body(const part *p, body *b);
 const body *body_of(const part *p, body *room);
 
 #endif

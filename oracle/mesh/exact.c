@@ -1,12 +1,12 @@
 // The verdict on an exact answer for a mesh, and for a solid that has sheets beside it.
-#include "survey.h"
+#include "candidates.h"
 
-#include "oracle/rules/attempt.h"
-#include "oracle/rules/trial.h"
+#include "oracle/internal.h"
+#include "oracle/rules/ray_check.h"
 
 // The most units of epsilon at which the stretch holds a witness, given that it does at `least` and not at
 // `most`.
-static double witness_figure(const survey *s, double from, double to, double least, double most) {
+static double witness_figure(const candidates *s, double from, double to, double least, double most) {
     while (most > 1.02 * least) {
         double between = sqrt(least * most);
         *(forced_crossing(s, from, to, between) ? &least : &most) = between;
@@ -14,20 +14,20 @@ static double witness_figure(const survey *s, double from, double to, double lea
     return least;
 }
 
-static void judge_passing(trial *c, const survey *s, double from, double to, fault kind) {
+static void judge_passing(ray_check *c, const candidates *s, double from, double to, fault kind) {
     // A crossing this near the end is the hit itself, and its figure is that of rule 1.
     bool passed_one = false;
-    for (const sighting *seen = s->sightings; seen < s->sightings + s->count; seen++) {
+    for (const candidate *seen = s->list; seen < s->list + s->count; seen++) {
         passed_one |= seen->passage.crosses && high(seen->passage.t) > from &&
                       low(seen->passage.t) < to - 8 * low(seen->unit) / high(s->ray->speed);
     }
     forced found = passed_one ? forced_crossing(s, from, to, ERROR_LIMIT) : NOT_FORCED;
     if (found == THROUGH_A_SEAM) {
-        convict(c, FAULT_LEAK);
+        record_fault(c, FAULT_LEAK);
     } else if (found == THROUGH_A_FACET) {
-        charge(c, kind, exact(1.001 * witness_figure(s, from, to, ERROR_LIMIT, 1 / UNIT_ROUNDOFF)));
+        record_error(c, kind, exact(1.001 * witness_figure(s, from, to, ERROR_LIMIT, 1 / UNIT_ROUNDOFF)));
     } else if (passed_one && forced_crossing(s, from, to, 2)) {
-        charge(c, kind, exact(witness_figure(s, from, to, 2, ERROR_LIMIT)));
+        record_error(c, kind, exact(witness_figure(s, from, to, 2, ERROR_LIMIT)));
     }
 }
 
@@ -43,7 +43,7 @@ static bool is_nearly_parallel(const facet *a, const facet *b) {
     return estimate(absolute(dot(first, second))) >= 0.999 * estimate(mul(norm(first), norm(second)));
 }
 
-static bool is_second_face(const survey *s, const facet *first, const facet *f) {
+static bool is_second_face(const candidates *s, const facet *first, const facet *f) {
     const shell_facet *role = role_in(s->index, f);
     bool is_partition =
         s->solid->facets[role->body].has_odd_edge && !s->solid->facets[role->patch].is_exposed;
@@ -51,14 +51,14 @@ static bool is_second_face(const survey *s, const facet *first, const facet *f) 
            !is_nearly_parallel(first, f);
 }
 
-static meeting meeting_at(const survey *s, double t) {
+static meeting meeting_at(const candidates *s, double t) {
     enum { MOST_BODIES = 64 };
     uint32_t bodies[MOST_BODIES];
     size_t count = 0;
     meeting found = {false, false};
     vec point = point_at(s->ray, exact(t));
     const facet *first = NULL;
-    for (const sighting *seen = s->sightings; seen < s->sightings + s->count && count < MOST_BODIES; seen++) {
+    for (const candidate *seen = s->list; seen < s->list + s->count && count < MOST_BODIES; seen++) {
         if (may_touch(s, seen, &point)) {
             first = first ? first : seen->facet;
             found.has_second_face |= is_second_face(s, first, seen->facet);
@@ -75,12 +75,12 @@ static bool is_wall(meeting found) {
 }
 
 // A kernel that knows only triangles may stop at any of them. A bare t does not say that it knows more.
-static bool speaks_of_solid(const trial *c, const survey *s, const answer *given) {
+static bool speaks_of_solid(const ray_check *c, const candidates *s, const answer *given) {
     return s->solid && !c->rules->meshes_as_wound && (given->has & (HAS_NORMAL | HAS_ENTERING));
 }
 
 // Whether the answer may take the outside to be where the facet's normal points (sign 1), or behind it (-1).
-static bool may_face(const trial *c, const survey *s, const facet *f, const answer *given, int sign) {
+static bool may_face(const ray_check *c, const candidates *s, const facet *f, const answer *given, int sign) {
     if (!s->solid || (sign > 0 && !speaks_of_solid(c, s, given))) {
         return sign > 0;
     }
@@ -93,7 +93,7 @@ typedef struct fit {
     num place, named, located, normal, facing;
 } fit;
 
-static void try_claim(const survey *s, const sighting *seen, const answer *given, int sign, num figure,
+static void try_claim(const candidates *s, const candidate *seen, const answer *given, int sign, num figure,
                       fit *best) {
     int facing = given->has & HAS_ENTERING ? sign * (1 - 2 * given->hit.entering) : 0;
     vec normal = exact3(given->has & HAS_NORMAL ? given->hit.normal : (rg_vec3){0});
@@ -108,7 +108,7 @@ static void try_claim(const survey *s, const sighting *seen, const answer *given
                           : most(figure, divide(facet_movement(seen->facet, s->ray, &claimed), seen->unit)));
 }
 
-static void try_facet(const trial *c, const survey *s, const sighting *seen, const answer *given,
+static void try_facet(const ray_check *c, const candidates *s, const candidate *seen, const answer *given,
                       const vec *point, fit *best) {
     num figure = divide(facet_distance(seen->facet, point), seen->unit);
     best->place = least(best->place, figure);
@@ -129,7 +129,7 @@ static void try_facet(const trial *c, const survey *s, const sighting *seen, con
     }
 }
 
-static fault first_broken_rule(const survey *s, const fit *best) {
+static fault first_broken_rule(const candidates *s, const fit *best) {
     if (exceeds(best->named, ERROR_LIMIT)) {
         return FAULT_PRIMITIVE;
     }
@@ -142,45 +142,44 @@ static fault first_broken_rule(const survey *s, const fit *best) {
     return s->ignores_backs ? FAULT_CONVENTION : FAULT_ENTERING;
 }
 
-static void judge_hit(trial *c, const survey *s, const answer *given) {
+static void judge_hit(ray_check *c, const candidates *s, const answer *given) {
     num none = exact(UNBOUNDED_ERROR);
     fit best = {none, none, none, none, none};
     vec point = point_at(&c->ray, exact(given->hit.t));
     // The facet that is crossed goes first. Figures under 2 are not told apart.
     for (int crossed = 1; crossed >= 0; crossed--) {
-        for (const sighting *seen = s->sightings; seen < s->sightings + s->count && !within(best.facing, 2);
-             seen++) {
-            if (seen->passage.crosses == crossed && may_be_near(s, seen, given->hit.t, SURVEYED_UNITS)) {
+        for (const candidate *seen = s->list; seen < s->list + s->count && !within(best.facing, 2); seen++) {
+            if (seen->passage.crosses == crossed && may_be_near(s, seen, given->hit.t, CANDIDATE_UNITS)) {
                 try_facet(c, s, seen, given, &point, &best);
             }
         }
     }
-    if (exceeds(best.place, SURVEYED_UNITS)) {
+    if (exceeds(best.place, CANDIDATE_UNITS)) {
         const facet *unused = NULL;
-        best.place = most(exact(SURVEYED_UNITS),
+        best.place = most(exact(CANDIDATE_UNITS),
                           low_end(divide(nearest_facet(s->index, &point, &unused), exact(s->unit))));
     }
-    charge(c, FAULT_OFF_SURFACE, best.place);
+    record_error(c, FAULT_OFF_SURFACE, best.place);
     if (!exceeds(best.place, ERROR_LIMIT)) {
-        charge_if_broken(c, first_broken_rule(s, &best), best.facing);
+        record_if_broken(c, first_broken_rule(s, &best), best.facing);
     }
     if (speaks_of_solid(c, s, given) && s->solid->boundary && !exceeds(best.place, ERROR_LIMIT)) {
         const facet *unused = NULL;
         num depth = divide(depth_past_facets(c->body, &point, &unused), exact(s->unit));
         if (!within(depth, ERROR_LIMIT) && !is_wall(meeting_at(s, given->hit.t))) {
-            charge(c, FAULT_OFF_SURFACE, depth);
+            record_error(c, FAULT_OFF_SURFACE, depth);
         }
     }
     if (given->has & HAS_NORMAL) {
-        charge_if_broken(c, FAULT_NORMAL, normal_length_figure(exact3(given->hit.normal)));
+        record_if_broken(c, FAULT_NORMAL, normal_length_figure(exact3(given->hit.normal)));
     }
 }
 
 // Inside is a ray whose first crossing is from the back, unless the solid itself is asked.
-static void note_start(trial *c, const survey *s, double from) {
+static void note_start(ray_check *c, const candidates *s, double from) {
     double first = INFINITY;
     c->side = 1;
-    for (const sighting *seen = s->sightings; seen < s->sightings + s->count; seen++) {
+    for (const candidate *seen = s->list; seen < s->list + s->count; seen++) {
         if (seen->passage.crosses && low(seen->passage.t) > from && low(seen->passage.t) < first) {
             first = low(seen->passage.t);
             bool is_inward = s->solid && role_in(s->index, seen->facet)->outward < 0;
@@ -198,11 +197,11 @@ static void note_start(trial *c, const survey *s, double from) {
 }
 
 // Whether no facet could be hit, however it moved by its epsilon.
-static bool is_clear_throughout(const survey *s, double from, double to) {
+static bool is_clear_throughout(const candidates *s, double from, double to) {
     vec first = point_at(s->ray, exact(from));
     vec last = point_at(s->ray, exact(to));
     bool clear = true;
-    for (const sighting *seen = s->sightings; seen < s->sightings + s->count && clear; seen++) {
+    for (const candidate *seen = s->list; seen < s->list + s->count && clear; seen++) {
         double epsilon = ERROR_LIMIT * high(seen->unit);
         clear = (s->ignores_backs &&
                  exceeds(facet_movement(seen->facet, s->ray, &(claim){.facing = -1}), epsilon)) ||
@@ -211,7 +210,7 @@ static bool is_clear_throughout(const survey *s, double from, double to) {
     return clear;
 }
 
-forcing judge_mesh(trial *c, const answer *given) {
+forcing judge_mesh(ray_check *c, const answer *given) {
     double from = high(c->tmin);
     double to = high(c->tmax);
     double unit = high(c->gauge.base);
@@ -221,14 +220,14 @@ forcing judge_mesh(trial *c, const answer *given) {
     double end =
         is_hit ? fmin(to, fmax(t, from) + (1024 * unit + c->body->mesh->usual_edge / 8) / low(c->ray.speed))
                : to;
-    survey s = take_survey(c->body->mesh, &c->ray, from, end, unit);
+    candidates s = find_candidates(c->body->mesh, &c->ray, from, end, unit);
     s.ignores_backs = c->rules->culls_back_faces;
     s.solid = s.ignores_backs ? NULL : s.solid;
     note_start(c, &s, from);
     if (is_hit) {
         judge_hit(c, &s, given);
     } else if (given->hit.status != RG_MISS) {
-        convict(c, FAULT_INTERVAL);
+        record_fault(c, FAULT_INTERVAL);
     }
     if (!exceeds(c->error, ERROR_LIMIT)) {
         judge_passing(c, &s, from, is_hit ? fmin(t, end) : end, is_hit ? FAULT_SKIPPED : FAULT_MISSED);
@@ -239,7 +238,7 @@ forcing judge_mesh(trial *c, const answer *given) {
 }
 
 // The answer is on the sheets or on the solid, and the other must let the ray get that far.
-static forcing judge_as_on(trial *solid, const answer *given, bool on_sheets) {
+static forcing judge_as_on(ray_check *solid, const answer *given, bool on_sheets) {
     const answer miss = {.hit.status = RG_MISS, .marches_parts = given->marches_parts};
     rg_shape shape = {RG_MESH, .as.mesh = solid->shape->as.composition->sheets};
     rg_ray ray = *solid->given;
@@ -247,18 +246,18 @@ static forcing judge_as_on(trial *solid, const answer *given, bool on_sheets) {
     ray.tmax = stopped && !on_sheets ? fminf(given->hit.t, ray.tmax) : ray.tmax;
     body b;
     make_body(&b, &shape);
-    trial sheets;
-    open_trial(&sheets, solid->rules, &shape, &b, &ray, exact(0));
+    ray_check sheets;
+    begin_ray_check(&sheets, solid->rules, &shape, &b, &ray, exact(0));
     forcing of_sheets = judge_mesh(&sheets, on_sheets ? given : &miss);
     solid->tmax = stopped && on_sheets ? clamped(exact(given->hit.t), solid->tmin, solid->tmax) : solid->tmax;
     forcing of_solid = judge_composition(solid, on_sheets ? &miss : given);
-    charge(solid, sheets.fault, sheets.error);
+    record_error(solid, sheets.fault, sheets.error);
     return (forcing){most(of_sheets.hit, of_solid.hit),
                      stopped ? exact(0) : least(of_sheets.miss, of_solid.miss)};
 }
 
-forcing judge_with_sheets(trial *c, const answer *given) {
-    trial on_sheets = *c;
+forcing judge_with_sheets(ray_check *c, const answer *given) {
+    ray_check on_sheets = *c;
     if (given->hit.status != RG_HIT) {
         return judge_as_on(c, given, false);
     }
@@ -275,9 +274,9 @@ forcing judge_with_sheets(trial *c, const answer *given) {
 }
 
 #ifdef ORACLE_MPFR
-static const sighting *first_after(const survey *s, num from, num to) {
-    const sighting *first = NULL;
-    for (const sighting *seen = s->sightings; seen < s->sightings + s->count; seen++) {
+static const candidate *first_after(const candidates *s, num from, num to) {
+    const candidate *first = NULL;
+    for (const candidate *seen = s->list; seen < s->list + s->count; seen++) {
         num t = seen->passage.t;
         if (seen->passage.facing && is_positive(sub(t, from)) && is_positive(sub(to, t)) &&
             (!first || is_positive(sub(first->passage.t, t)))) {
@@ -288,7 +287,7 @@ static const sighting *first_after(const survey *s, num from, num to) {
 }
 
 // -1 if the ray enters where it meets the facet, 1 if it leaves, and 0 if there is no surface.
-static int true_facing(const survey *s, const sighting *seen) {
+static int true_facing(const candidates *s, const candidate *seen) {
     if (!s->solid) {
         return seen->passage.facing;
     }
@@ -317,10 +316,10 @@ rg_hit true_hit_on_mesh(const rg_mesh *mesh, const rg_ray *ray) {
     rg_shape shape = {RG_MESH, .as.mesh = mesh};
     body b;
     make_body(&b, &shape);
-    trial c;
-    open_trial(&c, &(rules){0}, &shape, &b, ray, exact(0));
-    survey s = take_survey(b.mesh, &c.ray, high(c.tmin), high(c.tmax), 0);
-    const sighting *first = first_after(&s, c.tmin, c.tmax);
+    ray_check c;
+    begin_ray_check(&c, &(rules){0}, &shape, &b, ray, exact(0));
+    candidates s = find_candidates(b.mesh, &c.ray, high(c.tmin), high(c.tmax), 0);
+    const candidate *first = first_after(&s, c.tmin, c.tmax);
     int facing = 0;
     while (first && (facing = true_facing(&s, first)) == 0) {
         first = first_after(&s, first->passage.t, c.tmax);

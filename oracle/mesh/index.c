@@ -1,8 +1,7 @@
-#include "shells.h"
+#include "index.h"
 
 #include <float.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -146,7 +145,7 @@ static int by_edge(const void *a, const void *b, void *facets) {
     return order ? order : (first > second) - (first < second);
 }
 
-static void link_edges(facet *facets, size_t count) {
+void link_edges(facet *facets, size_t count) {
     uint32_t *edges = zeroed(3 * count, sizeof *edges);
     for (uint32_t i = 0; i < 3 * count; i++) {
         edges[i] = facets[i / 3].around[i % 3] = i;
@@ -197,30 +196,4 @@ mesh_index *make_index(const rg_mesh_arrays *given) {
     arrange(index->facets, index->count);
     make_levels(index);
     return index;
-}
-
-// A mesh is given its inside after it is made.
-static bool is_index_of(const mesh_index *index, const rg_mesh *mesh) {
-    return index->serial == mesh->serial && (index->solid != NULL) == mesh->has_inside;
-}
-
-const mesh_index *index_of(const rg_mesh *mesh) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static mesh_index *newest;
-    static _Thread_local mesh_index *last;
-    if (!last || !is_index_of(last, mesh)) {
-        pthread_mutex_lock(&lock);
-        for (last = newest; last && !is_index_of(last, mesh); last = last->older) {
-        }
-        if (!last) {
-            last = make_index(&mesh->arrays);
-            last->serial = mesh->serial;
-            link_edges(last->facets, last->count);
-            last->solid = mesh->has_inside ? find_solid(last) : NULL;
-            last->older = newest;
-            newest = last;
-        }
-        pthread_mutex_unlock(&lock);
-    }
-    return last;
 }

@@ -38,11 +38,14 @@ typedef struct mesh_index {
     struct mesh_index *older;
 } mesh_index;
 
-// Made on first use, shared by all threads, and kept until the program ends.
+// Made on first use, shared by all threads, and kept until release_mesh_indexes.
 const mesh_index *index_of(const rg_mesh *mesh);
 
 // With no serial, no rings and no solid.
 mesh_index *make_index(const rg_mesh_arrays *given);
+
+// Makes the rings.
+void link_edges(facet *facets, size_t count);
 
 int compare_points(rg_vec3 a, rg_vec3 b);
 

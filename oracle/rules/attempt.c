@@ -1,10 +1,10 @@
-#include "attempt.h"
+#include "oracle/internal.h"
 
-#include "oracle/composite/parts.h"
-#include "trial.h"
+#include "oracle/composite/assembly.h"
+#include "ray_check.h"
 
-void open_trial(trial *c, const rules *how, const rg_shape *shape, const body *b, const rg_ray *ray,
-                num tolerance) {
+void begin_ray_check(ray_check *c, const rules *how, const rg_shape *shape, const body *b, const rg_ray *ray,
+                     num tolerance) {
     const geometry *g = b->geometry;
     c->rules = how;
     c->shape = shape;
@@ -44,13 +44,13 @@ void open_trial(trial *c, const rules *how, const rg_shape *shape, const body *b
 }
 
 // A march cannot begin at a point that is out of range.
-static bool starts_too_far(const trial *c) {
+static bool starts_too_far(const ray_check *c) {
     return c->rules->marched && c->body->geometry->unbounded &&
            high(mul(absolute(c->tmin), c->ray.speed)) > 0.999 * RG_MAX_LENGTH;
 }
 
 // The faults that need no geometry.
-static fault plain_fault(const trial *c, const answer *given) {
+static fault plain_fault(const ray_check *c, const answer *given) {
     const rg_hit *hit = &given->hit;
     if (hit->status == RG_INVALID || (hit->status != RG_MISS && isnan(hit->t))) {
         return FAULT_NAN;
@@ -75,10 +75,10 @@ static fault plain_fault(const trial *c, const answer *given) {
                                                                                     : FAULT_NONE;
 }
 
-static forcing judge_by_kind(trial *c, const answer *given) {
+static forcing judge_by_kind(ray_check *c, const answer *given) {
     if (c->given->tmin > c->given->tmax) {
         if (given->hit.status != RG_MISS) {
-            convict(c, FAULT_INTERVAL);
+            record_fault(c, FAULT_INTERVAL);
         }
         return (forcing){exact(0), exact(UNBOUNDED_ERROR)};
     }
@@ -97,7 +97,7 @@ static forcing judge_by_kind(trial *c, const answer *given) {
     }
 }
 
-static forcing apply_rules(trial *c, const answer *given) {
+static forcing apply_rules(ray_check *c, const answer *given) {
     fault plain = plain_fault(c, given);
     // With such a fault, a miss stands in, to count what is forced. A hit at once has only its t.
     answer judged = plain == FAULT_NONE ? *given : (answer){.hit.status = RG_MISS};
@@ -110,7 +110,7 @@ static forcing apply_rules(trial *c, const answer *given) {
     return forced;
 }
 
-static start_side start_of(const trial *c) {
+static start_side start_of(const ray_check *c) {
     if (c->body->geometry->sheet) {
         return is_negative(c->ray.direction.z) ? START_OUTSIDE : START_INSIDE;
     }
@@ -121,7 +121,7 @@ static start_side start_of(const trial *c) {
 }
 
 // Returns whether everything in the verdict is certain.
-static bool try_ray(const docket *cases, size_t i, const body *b, num tolerance) {
+static bool try_ray(const judge_batch *cases, size_t i, const body *b, num tolerance) {
     const answer *given = &cases->answers[i];
     verdict *v = &cases->verdicts[i];
     validity ray = ray_validity(&cases->rays[i]);
@@ -133,8 +133,8 @@ static bool try_ray(const docket *cases, size_t i, const body *b, num tolerance)
         }
         return true;
     }
-    trial c;
-    open_trial(&c, cases->rules, cases->shape, b, &cases->rays[i], tolerance);
+    ray_check c;
+    begin_ray_check(&c, cases->rules, cases->shape, b, &cases->rays[i], tolerance);
     if (given->hit.status == RG_INVALID && (ray == OUT_OF_RANGE || starts_too_far(&c))) {
         v->invalid_ray = true;
         return true;
@@ -156,7 +156,7 @@ static bool try_ray(const docket *cases, size_t i, const body *b, num tolerance)
            !straddles(forced.miss, ERROR_LIMIT);
 }
 
-void TYPED(attempt)(const docket *cases, int bits, bool last) {
+void TYPED(attempt)(const judge_batch *cases, int bits, bool last) {
     restart_numbers(bits);
     body b;
     has_given_up();

@@ -1,5 +1,5 @@
 // Rule 3: the normal, and entering or leaving, belong to some surface point near the hit.
-#include "trial.h"
+#include "ray_check.h"
 
 static const double SLACK = ERROR_LIMIT * UNIT_ROUNDOFF;
 
@@ -8,7 +8,7 @@ num normal_length_figure(vec normal) {
 }
 
 // Each figure is what the claim needs over what it is allowed, times the limit.
-static num face_figure(const trial *c, const face *f, const claim *claimed, num reach) {
+static num face_figure(const ray_check *c, const face *f, const claim *claimed, num reach) {
     num turn = exact(0); // How far the face's normal turns within reach of the hit.
     num allowed = exact(SLACK);
     if (f->bend != FLAT) {
@@ -34,7 +34,7 @@ static num face_figure(const trial *c, const face *f, const claim *claimed, num 
     return scaled(share, ERROR_LIMIT);
 }
 
-static num claim_figure(const trial *c, const claim *claimed, const vec *point, num reach) {
+static num claim_figure(const ray_check *c, const claim *claimed, const vec *point, num reach) {
     const geometry *shape = c->body->geometry;
     if (shape->claim_movement_at) {
         return scaled(divide(shape->claim_movement_at(c->body, &c->ray, claimed, point, reach), reach),
@@ -53,7 +53,7 @@ static num claim_figure(const trial *c, const claim *claimed, const vec *point, 
     return figure;
 }
 
-void judge_claim(trial *c, const answer *given, const vec *point, num reach) {
+void judge_claim(ray_check *c, const answer *given, const vec *point, num reach) {
     claim claimed = {.has_normal = given->has & HAS_NORMAL};
     if (given->has & HAS_ENTERING) {
         claimed.facing = given->hit.entering ? -1 : 1;
@@ -64,18 +64,18 @@ void judge_claim(trial *c, const answer *given, const vec *point, num reach) {
     judge_local_claim(c, claimed, point, reach);
 }
 
-void judge_local_claim(trial *c, claim claimed, const vec *point, num reach) {
+void judge_local_claim(ray_check *c, claim claimed, const vec *point, num reach) {
     if (claimed.has_normal) {
-        charge_if_broken(c, FAULT_NORMAL, normal_length_figure(claimed.normal));
+        record_if_broken(c, FAULT_NORMAL, normal_length_figure(claimed.normal));
     } else if (claimed.facing == 0) {
         return;
     }
     num figure = claim_figure(c, &claimed, point, reach);
     if (!within(figure, ERROR_LIMIT)) {
         claimed.facing = 0;
-        charge(c,
-               within(claim_figure(c, &claimed, point, reach), ERROR_LIMIT) ? FAULT_ENTERING : FAULT_NORMAL,
-               figure);
+        record_error(
+            c, within(claim_figure(c, &claimed, point, reach), ERROR_LIMIT) ? FAULT_ENTERING : FAULT_NORMAL,
+            figure);
     }
 }
 

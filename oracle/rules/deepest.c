@@ -1,9 +1,9 @@
 // How far a stretch of the ray gets to one side of a surface. Points that are tried bound it from below, and
 // tangent planes or a shape's own segment bound from above, so no step of the search has to be trusted.
-#include "trial.h"
+#include "ray_check.h"
 
 typedef struct search {
-    const trial *trial;
+    const ray_check *check;
     int side;
     num level;
     goal goal;
@@ -33,7 +33,7 @@ typedef struct cut {
 } cut;
 
 static cut cut_at(const search *s, const gauge *g, const vec *point, num from, num to) {
-    tangent plane = tangent_along(s->trial->body, &s->trial->ray, point);
+    tangent plane = tangent_along(s->check->body, &s->check->ray, point);
     return (cut){plane, depth_of(s, g, add(plane.offset, mul(plane.slope, from)), from),
                  depth_of(s, g, add(plane.offset, mul(plane.slope, to)), to), true};
 }
@@ -50,7 +50,7 @@ static num ceiling_of_both(const cut *rising, const cut *falling) {
 
 // Kelley's cutting planes: try next where the two latest tangents meet.
 static dip convex_dip(const search *s, const gauge *g, const sample *from, const sample *to) {
-    const trial *c = s->trial;
+    const ray_check *c = s->check;
     num start = clamped(c->nearest, from->t, to->t);
     sample tried = low(c->nearest) >= high(to->t)     ? *to
                    : high(c->nearest) <= low(from->t) ? *from
@@ -89,7 +89,7 @@ static dip convex_dip(const search *s, const gauge *g, const sample *from, const
 
 // On a piece where the gauge is linear.
 static dip linear_dip(const search *s, const gauge *g, const sample *from, const sample *to) {
-    const body *b = s->trial->body;
+    const body *b = s->check->body;
     if (!b->geometry->segment_floor && s->side > 0) {
         return convex_dip(s, g, from, to);
     }
@@ -109,7 +109,7 @@ static dip piece_dip(const search *s, const gauge *g, const sample *from, const 
     if (!g->adds_position) {
         return linear_dip(s, g, from, to);
     }
-    const trial *c = s->trial;
+    const ray_check *c = s->check;
     line in_world = {exact3(c->given->origin), exact3(c->given->direction), c->ray.speed};
     num closest = clamped(nearest_to_point(&in_world, exact3((rg_vec3){0})), from->t, to->t);
     gauge strict = *g;
@@ -135,13 +135,13 @@ static dip refined_dip(const search *s, const gauge *g, const sample *from, cons
     bool bends = g->grows && is_negative(from->t) && is_positive(to->t);
     if (!bends) {
         dip found = piece_dip(s, g, from, to);
-        bool splitting_helps = g->adds_position || s->trial->body->geometry->segment_floor;
+        bool splitting_helps = g->adds_position || s->check->body->geometry->segment_floor;
         if (!splitting_helps || !straddles(found.depth, s->goal.threshold) || depth_left == 0 ||
             (*pieces_left)-- <= 0) {
             return found;
         }
     }
-    sample between = sample_at(s->trial, bends ? exact(0) : split_point(from->t, to->t));
+    sample between = sample_at(s->check, bends ? exact(0) : split_point(from->t, to->t));
     dip first = refined_dip(s, g, from, &between, depth_left - 1, pieces_left);
     if (!bends && exceeds(first.depth, s->goal.threshold)) {
         return (dip){hull(first.depth, exact(UNBOUNDED_ERROR)), first.t};
@@ -150,14 +150,14 @@ static dip refined_dip(const search *s, const gauge *g, const sample *from, cons
     return (dip){most(first.depth, second.depth), low(first.depth) > low(second.depth) ? first.t : second.t};
 }
 
-dip deepest(const trial *c, const gauge *g, const sample *end, int side, num level, goal wanted) {
+dip deepest(const ray_check *c, const gauge *g, const sample *end, int side, num level, goal wanted) {
     search s = {c, side, level, wanted};
     int pieces_left = 1 << 15;
     return refined_dip(&s, g, &c->start, end, 2 * working_bits(), &pieces_left);
 }
 
 // The second witness of rule 2: the ray is clear at both ends, and passes through the outline in between.
-static num passage_error(const trial *c, const gauge *g, const sample *end, dip inside) {
+static num passage_error(const ray_check *c, const gauge *g, const sample *end, dip inside) {
     num clear =
         least(divide(c->start.value, unit_at(c, g, c->start.t)), divide(end->value, unit_at(c, g, end->t)));
     if (high(clear) <= fmax(low(inside.depth), 0)) {
@@ -171,7 +171,7 @@ static num passage_error(const trial *c, const gauge *g, const sample *end, dip 
     return between ? error : hull(exact(0), error);
 }
 
-num skip_error(const trial *c, const gauge *g, const sample *end, double ample) {
+num skip_error(const ray_check *c, const gauge *g, const sample *end, double ample) {
     dip across = deepest(c, g, end, c->side, exact(0), (goal){0, ample, ERROR_LIMIT});
     if (is_negative(across.depth)) {
         return exact(0);

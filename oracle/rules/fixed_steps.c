@@ -1,5 +1,5 @@
 // The rules for a march on a value that is not a distance, where only changes of sign count.
-#include "trial.h"
+#include "ray_check.h"
 
 // A stretch is measured by samples this many to a step, and then certified.
 enum { SAMPLES_PER_STEP = 16, MOST_STEPS_SEARCHED = 4096 };
@@ -7,19 +7,19 @@ enum { SAMPLES_PER_STEP = 16, MOST_STEPS_SEARCHED = 4096 };
 static const goal SURELY_BEYOND = {ERROR_LIMIT, ERROR_LIMIT, ERROR_LIMIT};
 static const goal SURELY_CLEAR = {-ERROR_LIMIT, -ERROR_LIMIT, -ERROR_LIMIT};
 
-static dip deepest_between(const trial *c, num from, num to, int side, goal wanted) {
-    trial part = *c;
+static dip deepest_between(const ray_check *c, num from, num to, int side, goal wanted) {
+    ray_check part = *c;
     part.start = sample_at(c, from);
     sample end = sample_at(c, to);
     return deepest(&part, &c->gauge, &end, side, exact(0), wanted);
 }
 
-num fixed_step(const trial *c) {
+num fixed_step(const ray_check *c) {
     return divide(scaled(c->tolerance, (double)c->rules->march.step / c->rules->march.tolerance),
                   c->ray.speed);
 }
 
-static bool is_beyond(const trial *c, double t) {
+static bool is_beyond(const ray_check *c, double t) {
     number_mark mark = mark_numbers();
     bool beyond =
         exceeds(in_units(c, signed_by(-c->side, sample_at(c, exact(t)).value), exact(t)), ERROR_LIMIT);
@@ -27,7 +27,7 @@ static bool is_beyond(const trial *c, double t) {
     return beyond;
 }
 
-num missed_stretch_error(const trial *c, const sample *end) {
+num missed_stretch_error(const ray_check *c, const sample *end) {
     double step = high(fixed_step(c));
 
     double to = low(end->t);
@@ -71,7 +71,7 @@ num missed_stretch_error(const trial *c, const sample *end) {
     return exact(0);
 }
 
-num sign_change_error(const trial *c, num t) {
+num sign_change_error(const ray_check *c, num t) {
     num reach = divide(add(c->tolerance, scaled(unit_at(c, &c->gauge, t), ERROR_LIMIT)), c->ray.speed);
     num from = low_end(sub(t, reach));
     num to = high_end(add(t, reach));

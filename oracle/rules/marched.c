@@ -1,6 +1,6 @@
 // The rules for a marched answer on a shape whose value is a distance or a bound. See also fixed_steps.c.
-#include "oracle/composite/parts.h"
-#include "trial.h"
+#include "oracle/composite/assembly.h"
+#include "ray_check.h"
 
 // The bounding box along one world axis, measured from the anchor.
 typedef struct extent {
@@ -26,21 +26,21 @@ num march_tolerance(const body *b, const rg_march_options *options) {
     return scaled(scale, options->tolerance);
 }
 
-static bool goes_by_sign(const trial *c) {
+static bool goes_by_sign(const ray_check *c) {
     return c->shape->kind == RG_COMPOSITION && assembly_of(c->shape)->root.no_distance;
 }
 
-static num epsilon_at(const trial *c, const gauge *g, num t) {
+static num epsilon_at(const ray_check *c, const gauge *g, num t) {
     return scaled(unit_at(c, g, t), ERROR_LIMIT);
 }
 
 // u L at a point one tolerance away from the ray.
-static num unit_beside(const trial *c, num t) {
+static num unit_beside(const ray_check *c, num t) {
     return add(unit_at(c, &c->gauge, t), scaled(c->tolerance, UNIT_ROUNDOFF));
 }
 
 // The error of still going at `t`, more than half the tolerance past a point within half the tolerance.
-static num approach_error(const trial *c, const gauge *g, num t) {
+static num approach_error(const ray_check *c, const gauge *g, num t) {
     num half = halved(c->tolerance);
     num stop = sub(t, divide(add(half, epsilon_at(c, g, t)), c->ray.speed));
     if (!is_positive(sub(stop, c->start.t))) {
@@ -60,16 +60,16 @@ static num approach_error(const trial *c, const gauge *g, num t) {
     return most(on_the_way, divide(sub(half, absolute(c->start.value)), unit_at(c, g, c->start.t)));
 }
 
-void judge_difference_normal(trial *c, const answer *given, vec rise, num unit) {
+void judge_difference_normal(ray_check *c, const answer *given, vec rise, num unit) {
     // Both sides of |normal - g / |g|| <= 4 epsilon / |g| are multiplied by |g|, which may be zero.
     vec normal = exact3(given->hit.normal);
-    charge_if_broken(c, FAULT_NORMAL, divide(norm(minus(times(normal, norm(rise)), rise)), scaled(unit, 4)));
-    charge_if_broken(c, FAULT_NORMAL, normal_length_figure(normal));
+    record_if_broken(c, FAULT_NORMAL, divide(norm(minus(times(normal, norm(rise)), rise)), scaled(unit, 4)));
+    record_if_broken(c, FAULT_NORMAL, normal_length_figure(normal));
 }
 
 // The sign of the value at the start says which it is. A hit at the start goes by the value a tolerance
 // further on, which may be read by its sign or by its change.
-static void judge_entering(trial *c, const answer *given) {
+static void judge_entering(ray_check *c, const answer *given) {
     int wrong_way = given->hit.entering ? -1 : 1;
     num error = signed_by(wrong_way, c->start.value);
     if (given->hit.t == c->given->tmin) {
@@ -79,15 +79,15 @@ static void judge_entering(trial *c, const answer *given) {
         // A step shorter than an ulp of tmin also hits there, from a start that was not on the surface.
         error = least(by_ahead, most(error, sub(c->tolerance, absolute(c->start.value))));
     }
-    charge_if_broken(c, FAULT_ENTERING, divide(error, unit_beside(c, c->start.t)));
+    record_if_broken(c, FAULT_ENTERING, divide(error, unit_beside(c, c->start.t)));
 }
 
 // The tolerance moved by epsilon, up or down.
-static num band_at(const trial *c, int sign, num t) {
+static num band_at(const ray_check *c, int sign, num t) {
     return add(c->tolerance, signed_by(sign, epsilon_at(c, &c->gauge, t)));
 }
 
-static extent cut_to_box(const trial *c, num margin) {
+static extent cut_to_box(const ray_check *c, num margin) {
     extent cut = {c->tmin, c->tmax};
     vec origin = minus(exact3(c->given->origin), c->body->anchor);
     for (int axis = 0; axis < 3 && !c->body->geometry->unbounded; axis++) {
@@ -105,13 +105,13 @@ static extent cut_to_box(const trial *c, num margin) {
     return cut;
 }
 
-static bool is_endless(const trial *c) {
+static bool is_endless(const ray_check *c) {
     return c->body->geometry->unbounded && isinf(c->given->tmax);
 }
 
 // Positive if the plain march in exact arithmetic ends within half the budget, at every tolerance within
 // epsilon of the one given. The slowest of those has the widest box and the thinnest band.
-static num plain_march_ends(const trial *c, num reached) {
+static num plain_march_ends(const ray_check *c, num reached) {
     extent cut = cut_to_box(c, band_at(c, 1, reached));
     bool endless = is_endless(c);
     num t = cut.from;
@@ -137,9 +137,9 @@ static num plain_march_ends(const trial *c, num reached) {
     return ends;
 }
 
-static void judge_unresolved(trial *c, const answer *given, num reached, bool never_near) {
+static void judge_unresolved(ray_check *c, const answer *given, num reached, bool never_near) {
     if ((given->has & HAS_STEPS) && given->hit.steps < c->rules->march.max_steps) {
-        convict(c, FAULT_GAVE_UP);
+        record_fault(c, FAULT_GAVE_UP);
         return;
     }
     if (never_near && is_endless(c)) {
@@ -147,13 +147,13 @@ static void judge_unresolved(trial *c, const answer *given, num reached, bool ne
     }
     num ends = plain_march_ends(c, reached);
     if (!within(ends, 0)) {
-        charge(c, FAULT_GAVE_UP,
-               hull(exact(is_positive(ends) ? UNBOUNDED_ERROR : 0), exact(UNBOUNDED_ERROR)));
+        record_error(c, FAULT_GAVE_UP,
+                     hull(exact(is_positive(ends) ? UNBOUNDED_ERROR : 0), exact(UNBOUNDED_ERROR)));
     }
 }
 
 // Counted with |o + t d| at its greatest, |o| + |t d|, so a few forced answers go uncounted.
-static forcing count_forcing(const trial *c, const sample *end) {
+static forcing count_forcing(const ray_check *c, const sample *end) {
     num growth = scaled(c->ray.speed, UNIT_ROUNDOFF);
     gauge wide = {.base = add(c->gauge.base, position_unit(c, exact(0))),
                   .growth = c->gauge.grows ? add(c->gauge.growth, growth) : growth,
@@ -174,29 +174,29 @@ static forcing count_forcing(const trial *c, const sample *end) {
     return c->shape->kind > RG_LAST_SIMPLE ? (forcing){low_end(forced.hit), low_end(forced.miss)} : forced;
 }
 
-forcing judge_march(trial *c, const answer *given) {
+forcing judge_march(ray_check *c, const answer *given) {
     sample end = sample_at(c, c->tmax);
     forcing forced = count_forcing(c, &end);
     rg_status status = given->hit.status;
     if (status != RG_MISS) {
         if (!(c->given->tmin <= given->hit.t && given->hit.t <= c->given->tmax) || isinf(given->hit.t)) {
-            convict(c, FAULT_INTERVAL);
+            record_fault(c, FAULT_INTERVAL);
             return forced;
         }
         end = sample_at(c, exact(given->hit.t));
     }
     if (status == RG_HIT && goes_by_sign(c)) {
-        charge_if_broken(c, FAULT_OFF_SURFACE, sign_change_error(c, end.t));
+        record_if_broken(c, FAULT_OFF_SURFACE, sign_change_error(c, end.t));
     } else if (status == RG_HIT) {
-        charge(c, FAULT_OFF_SURFACE, in_units(c, sub(absolute(end.value), c->tolerance), end.t));
+        record_error(c, FAULT_OFF_SURFACE, in_units(c, sub(absolute(end.value), c->tolerance), end.t));
     }
     if (exceeds(c->error, ERROR_LIMIT) || is_negative(sub(end.t, c->start.t))) {
         return forced;
     }
-    charge(c, status == RG_MISS ? FAULT_MISSED : FAULT_SKIPPED,
-           goes_by_sign(c) ? missed_stretch_error(c, &end) : skip_error(c, &c->gauge, &end, INFINITY));
+    record_error(c, status == RG_MISS ? FAULT_MISSED : FAULT_SKIPPED,
+                 goes_by_sign(c) ? missed_stretch_error(c, &end) : skip_error(c, &c->gauge, &end, INFINITY));
     if (!exceeds(c->error, ERROR_LIMIT) && !goes_by_sign(c)) {
-        charge_if_broken(c, FAULT_PASSED_CLOSE, approach_error(c, &c->gauge, end.t));
+        record_if_broken(c, FAULT_PASSED_CLOSE, approach_error(c, &c->gauge, end.t));
     }
     if (status == RG_UNRESOLVED) {
         judge_unresolved(c, given, end.t, exceeds(forced.miss, ERROR_LIMIT));

@@ -79,9 +79,9 @@ static cell verify_briefly(const bench_case *c) {
     const bench_plan *timed = c->session->plan;
     rg_kind kind = c->rays.shape.kind;
     verify_plan plan = default_verify_plan(c->subject);
-    plan.exam.query.method = c->method;
-    plan.exam.query.march = timed->march;
-    plan.exam.lists_faults = true;
+    plan.config.query.method = c->method;
+    plan.config.query.march = timed->march;
+    plan.config.lists_faults = true;
     plan.scene = timed->scene || kind == RG_COMPOSITION ? &c->rays.shape : NULL;
     plan.shapes = 1U << kind;
     plan.rays = rays_to_verify(c);

@@ -22,14 +22,14 @@ static rg_ray ray_answered(const bench_case *c, const call *arguments, size_t i)
 typedef struct pending {
     const bench_case *of;
     rules how;
-    specimen specimen;
+    shape_info info;
     size_t count, indices[BLOCK_RAYS];
     rg_ray rays[BLOCK_RAYS];
     answer answers[BLOCK_RAYS];
 } pending;
 
 static void judge_pending(pending *p, cell *into) {
-    const rg_shape *shape = &p->specimen.shape;
+    const rg_shape *shape = &p->info.shape;
     bool is_any = p->of->form >= BATCH_ANY;
     verdict verdicts[BLOCK_RAYS];
     judge(&p->how, shape, is_any ? 0 : p->count, p->rays, p->answers, verdicts);
@@ -41,7 +41,7 @@ static void judge_pending(pending *p, cell *into) {
             finding f = {*shape, p->rays[i], p->answers[i], v, p->of->form, (int)p->of->rays.family};
             into->counts[FAULTY]++;
             into->faults[v.fault]++;
-            add_faulty_ray(&into->faulty, (faulty_ray){p->indices[i], severity_of(&p->specimen, &f)});
+            add_faulty_ray(&into->faulty, (faulty_ray){p->indices[i], severity_of(&p->info, &f)});
         }
     }
     p->count = 0;
@@ -50,7 +50,7 @@ static void judge_pending(pending *p, cell *into) {
 void judge_timed_answers(const bench_case *c, const call *arguments, cell *into) {
     rg_kind kind = arguments->shape->kind;
     size_t count = arguments->columns.count;
-    exam e = {.query = {c->subject, c->method, c->march, .richest_only = true}};
+    verify_config e = {.query = {c->subject, c->method, c->march, .richest_only = true}};
     pending p = {c, rules_for(&e, kind), describe_shape(arguments->shape)};
 
     // As in verify, an answer is NaN until the kernel writes it.

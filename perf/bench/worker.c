@@ -97,7 +97,7 @@ static json_t *hear(worker *w) {
 }
 
 bool start_worker(worker *w, const char *const *arguments, const char *folder, problem *why) {
-    json_t *reply = begin_conversation(&w->talk, arguments, folder, false, why) ? hear(w) : NULL;
+    json_t *reply = start_child(&w->talk, arguments, folder, false, why) ? hear(w) : NULL;
     read_value_into(&GREETING_TYPE, reply, &w->greeting, &(json_reader){0});
     json_decref(reply);
     return w->greeting.cases.count > 0 ||
@@ -105,7 +105,7 @@ bool start_worker(worker *w, const char *const *arguments, const char *folder, p
 }
 
 void stop_worker(worker *w) {
-    end_conversation(&w->talk);
+    stop_child(&w->talk);
     release_value(&GREETING_TYPE, &w->greeting);
     w->greeting = (worker_greeting){0};
 }

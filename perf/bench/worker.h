@@ -21,7 +21,7 @@ typedef struct worker_greeting {
 } worker_greeting;
 
 typedef struct worker {
-    conversation talk;
+    child_process talk;
     worker_greeting greeting;
 } worker;
 

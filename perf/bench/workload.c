@@ -38,7 +38,7 @@ void load_workload(workload *w, const workload_key *key, uint64_t seed) {
     w->shape = shape_for(key);
     w->rays = zeroed(key->count, sizeof *w->rays);
     ray_source source = {seed, key->family, w->shape.kind, &w->shape, FULL_RANGE};
-    specimen s = describe_shape(&w->shape);
+    shape_info s = describe_shape(&w->shape);
     if (key->gap > 0) {
         draw_passing_rays(&s, key->gap, key->count, w->rays);
     } else if (is_view(key->family)) {

@@ -69,11 +69,11 @@ static bool copy_submodule(const repository *parent, const char *copy, const cha
 
 static bool copy_submodules(const repository *from, const char *to, const char *index, problem *why) {
     static const char SUBMODULE[] = "160000 commit ";
-    conversation listing;
-    bool copied = begin_conversation(&listing,
-                                     (const char *[]){"git", "--git-dir", from->git_folder, "--work-tree", to,
-                                                      "ls-tree", "--full-tree", "-rz", from->commit, NULL},
-                                     NULL, false, why);
+    child_process listing;
+    bool copied = start_child(&listing,
+                              (const char *[]){"git", "--git-dir", from->git_folder, "--work-tree", to,
+                                               "ls-tree", "--full-tree", "-rz", from->commit, NULL},
+                              NULL, false, why);
     char *entry = NULL;
     size_t room = 0;
     while (copied && getdelim(&entry, &room, '\0', listing.from) > 0) {
@@ -84,7 +84,7 @@ static bool copy_submodules(const repository *from, const char *to, const char *
         }
     }
     free(entry);
-    bool listed = end_conversation(&listing);
+    bool listed = stop_child(&listing);
     return copied && (listed || FAIL(why, "git cannot list the commit %s", from->commit));
 }
 

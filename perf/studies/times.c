@@ -43,7 +43,7 @@ static double seconds_for(const timed_view *r, timed_work kind) {
 
 // The time of rasterising a camera's view over that of tracing it through the tree.
 static double ratio_at(const rg_shape *mesh, uint32_t side, timed_work kind, double extra_for_tree) {
-    specimen s = describe_shape(mesh);
+    shape_info s = describe_shape(mesh);
     timed_view r = {mesh, view_of(FAMILY_CAMERA, &s, 1, 0), .t = zeroed((size_t)side * side, sizeof(float))};
     r.view.width = r.view.height = side;
     rg_ray *rays = zeroed((size_t)side * side, sizeof *rays);

@@ -20,13 +20,13 @@ static shooter *widest_shooter(void) {
 }
 
 // Draws again each ray that starts out of reach. In the end, one from the centre will do.
-static void keep_within_reach(volley *v, rg_ray *rays, double *gaps) {
+static void keep_within_reach(ray_request *v, rg_ray *rays, double *gaps) {
     for (int tries = 0, outside = 1; outside > 0; tries++) {
         rg_ray others[WIDTH];
         double other_gaps[WIDTH];
         outside = 0;
         for (int i = 0; i < WIDTH; i++) {
-            v3 offset = v3_sub(v3_from(rays[i].origin), v->specimen->centre);
+            v3 offset = v3_sub(v3_from(rays[i].origin), v->info->centre);
             if (tries > 64 || v3_dot(offset, offset) <= v->reach * v->reach) {
                 continue;
             }
@@ -35,17 +35,17 @@ static void keep_within_reach(volley *v, rg_ray *rays, double *gaps) {
             }
             rays[i] = others[i];
             gaps[i] = other_gaps[i];
-            rays[i].origin = tries < 64 ? rays[i].origin : v3_rounded(v->specimen->centre);
+            rays[i].origin = tries < 64 ? rays[i].origin : v3_rounded(v->info->centre);
         }
     }
 }
 
-static void draw_volleys(const ray_source *source, volley v, uint64_t first, size_t count, rg_ray *rays,
-                         double *gaps) {
+static void draw_requested(const ray_source *source, ray_request v, uint64_t first, size_t count,
+                           rg_ray *rays, double *gaps) {
     for (size_t done = 0; done < count;) {
         rg_ray drawn[WIDTH];
         double drawn_gaps[WIDTH];
-        v.dice = make_dice(source->seed, stream_of(source, false), (first + done) / WIDTH);
+        v.rng = make_rng(source->seed, stream_of(source, false), (first + done) / WIDTH);
         widest_shooter()(&v, drawn, drawn_gaps);
         if (source->range.max_distance < FULL_RANGE.max_distance) {
             keep_within_reach(&v, drawn, drawn_gaps);
@@ -61,18 +61,18 @@ static void draw_volleys(const ray_source *source, volley v, uint64_t first, siz
 
 // Tiles of 4 by 4 rays from one origin, each about a ray of any family. A tile spans from a third of the
 // shape down to a few ulps of it.
-static void draw_tiles(const ray_source *source, volley v, uint64_t first, size_t count, rg_ray *rays) {
+static void draw_tiles(const ray_source *source, ray_request v, uint64_t first, size_t count, rg_ray *rays) {
     for (size_t done = 0; done < count;) {
         uint64_t tile = (first + done) / 16;
         rg_ray middle;
-        draw_volleys(source, v, tile * WIDTH, 1, &middle, NULL);
-        dice d = make_dice(source->seed, stream_of(source, true), UINT64_MAX - tile);
+        draw_requested(source, v, tile * WIDTH, 1, &middle, NULL);
+        rng d = make_rng(source->seed, stream_of(source, true), UINT64_MAX - tile);
         v3 forward = v3_from(middle.direction);
         v3 right = v3_across(forward);
         v3 up = v3_cross(forward, right);
-        double distance = v3_length(v3_sub(v3_from(middle.origin), v.specimen->centre));
-        double pitch = any_magnitude(&d, one_in(&d, 2) ? 0x1p-8 : 0x1p-22, 0.1) * v.specimen->size /
-                       fmax(distance, v.specimen->size);
+        double distance = v3_length(v3_sub(v3_from(middle.origin), v.info->centre));
+        double pitch = any_magnitude(&d, one_in(&d, 2) ? 0x1p-8 : 0x1p-22, 0.1) * v.info->size /
+                       fmax(distance, v.info->size);
         for (int i = (int)((first + done) % 16); i < 16 && done < count; i++, done++) {
             int column = i % 4 - 1;
             int row = i / 4 - 1;
@@ -83,7 +83,7 @@ static void draw_tiles(const ray_source *source, volley v, uint64_t first, size_
     }
 }
 
-static void draw_pixels(const ray_source *source, const specimen *s, uint64_t first, size_t count,
+static void draw_pixels(const ray_source *source, const shape_info *s, uint64_t first, size_t count,
                         rg_ray *rays) {
     for (size_t i = 0; i < count; i++) {
         size_t pixel = 0;
@@ -92,12 +92,12 @@ static void draw_pixels(const ray_source *source, const specimen *s, uint64_t fi
     }
 }
 
-void draw_rays(const ray_source *source, const specimen *s, uint64_t first, size_t count, rg_ray *rays,
+void draw_rays(const ray_source *source, const shape_info *s, uint64_t first, size_t count, rg_ray *rays,
                double *gaps) {
     // From too far for its triangles, any answer about a mesh is excused.
     double reach = fmin(source->range.max_distance * s->thinnest, FULL_RANGE.max_distance * s->grain);
     bool limited = source->range.max_distance < FULL_RANGE.max_distance;
-    volley v = {source->family, .specimen = s, .reach = limited ? reach : fmax(reach, 6 * s->size)};
+    ray_request v = {source->family, .info = s, .reach = limited ? reach : fmax(reach, 6 * s->size)};
     if (gaps) {
         memset(gaps, 0, count * sizeof *gaps);
     }
@@ -106,32 +106,32 @@ void draw_rays(const ray_source *source, const specimen *s, uint64_t first, size
     } else if (source->family == FAMILY_COHERENT) {
         draw_tiles(source, v, first, count, rays);
     } else {
-        draw_volleys(source, v, first, count, rays, gaps);
+        draw_requested(source, v, first, count, rays, gaps);
     }
 }
 
-rg_ray draw_ray(const ray_source *source, const specimen *s, uint64_t index) {
+rg_ray draw_ray(const ray_source *source, const shape_info *s, uint64_t index) {
     rg_ray ray;
     draw_rays(source, s, index, 1, &ray, NULL);
     return ray;
 }
 
-void draw_passing_rays(const specimen *s, double gap, size_t count, rg_ray *rays) {
+void draw_passing_rays(const shape_info *s, double gap, size_t count, rg_ray *rays) {
     enum { MOST_TRIES = 32 };
     const ray_source source = {.range = FULL_RANGE};
-    volley v = {.passing_gap = gap, .specimen = s};
-    draw_volleys(&source, v, 0, count, rays, NULL);
+    ray_request v = {.passing_gap = gap, .info = s};
+    draw_requested(&source, v, 0, count, rays, NULL);
     // A ray that runs into another part does not pass at the gap, and is drawn again.
     for (size_t i = 0, next = count; i < count && s->shape.kind > RG_LAST_SIMPLE; i++) {
         for (int tries = 0; tries < MOST_TRIES && rg_any_hit(&s->shape, &rays[i]) == RG_HIT; tries++) {
-            draw_volleys(&source, v, next++, 1, &rays[i], NULL);
+            draw_requested(&source, v, next++, 1, &rays[i], NULL);
         }
     }
 }
 
-static blueprint draw_blueprint(const ray_source *source, dice *d) {
+static shape_params draw_shape_params(const ray_source *source, rng *d) {
     const working_range *range = &source->range;
-    blueprint plan = {
+    shape_params plan = {
         .tidy = one_in(d, 4), .most_slender = INFINITY, .degenerate = source->family == FAMILY_DEGENERATE};
     if (range->max_distance < FULL_RANGE.max_distance) {
         plan.most_slender = fmax(range->max_distance / 2, 1);
@@ -162,9 +162,9 @@ static rg_shape draw_mesh(const ray_source *source, uint64_t ray_index) {
     bool is_large = source->family == FAMILY_TREES && ray_index / RUN == 1;
     bool are_many = is_odd || source->family == FAMILY_SCALED_SEAMS;
     uint64_t which = are_many ? ray_index / SHORT_RUN % MANY_MESHES : ray_index / RUN % MESHES;
-    dice d = make_dice(source->seed, FAMILIES[source->family].changes_scene ? stream_of(source, true) : 1,
-                       is_large ? MANY_MESHES : which);
-    blueprint plan = draw_blueprint(source, &d);
+    rng d = make_rng(source->seed, FAMILIES[source->family].changes_scene ? stream_of(source, true) : 1,
+                     is_large ? MANY_MESHES : which);
+    shape_params plan = draw_shape_params(source, &d);
     mesh_recipe recipe = {(mesh_style)(which % (source->needs_inside ? OPEN_BOWL : OPEN_BOWL + 1)), 0,
                           plan.size, plan.centre};
     if (is_large) {
@@ -178,7 +178,7 @@ static rg_shape draw_mesh(const ray_source *source, uint64_t ray_index) {
     return kept_mesh(&recipe);
 }
 
-static bool suits(const ray_source *source, const blueprint *plan, const specimen *s) {
+static bool suits(const ray_source *source, const shape_params *plan, const shape_info *s) {
     // Rounding may leave a shape that was to collapse too slender to be seen from within the range.
     if (plan->degenerate) {
         return s->size <= 1.01 * plan->most_slender * s->thinnest;
@@ -186,25 +186,25 @@ static bool suits(const ray_source *source, const blueprint *plan, const specime
     return (s->has_inside || source->family != FAMILY_INSIDE) && !(s->is_degenerate && source->no_degenerate);
 }
 
-specimen draw_specimen(const ray_source *source, uint64_t ray_index) {
+shape_info draw_shape_info(const ray_source *source, uint64_t ray_index) {
     if (source->scene || is_view(source->family)) {
         rg_shape shape = source->scene ? *source->scene : standard_shape(source->kind);
         return describe_shape(&shape);
     }
     if (source->kind == RG_MESH) {
         rg_shape mesh = draw_mesh(source, ray_index);
-        specimen s = describe_shape(&mesh);
+        shape_info s = describe_shape(&mesh);
         s.is_degenerate = source->family == FAMILY_DEGENERATE;
         return s;
     }
-    dice d = make_dice(source->seed, stream_of(source, true), ray_index / RAYS_PER_SHAPE);
+    rng d = make_rng(source->seed, stream_of(source, true), ray_index / RAYS_PER_SHAPE);
     for (;;) {
-        blueprint plan = draw_blueprint(source, &d);
+        shape_params plan = draw_shape_params(source, &d);
         rg_shape shape = invent_shape(source->kind, &plan, &d);
         if (shape.problem) {
             continue;
         }
-        specimen s = describe_sized_shape(&shape, plan.size);
+        shape_info s = describe_sized_shape(&shape, plan.size);
         if (suits(source, &plan, &s)) {
             return s;
         }

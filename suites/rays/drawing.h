@@ -4,14 +4,14 @@
 
 #include "families.h"
 
-specimen draw_specimen(const ray_source *source, uint64_t ray_index);
+shape_info draw_shape_info(const ray_source *source, uint64_t ray_index);
 
 // Unless `gaps` is NULL, it receives the gap by which each grazing ray was meant to pass, in sizes; else 0.
-void draw_rays(const ray_source *source, const specimen *s, uint64_t first, size_t count, rg_ray *rays,
+void draw_rays(const ray_source *source, const shape_info *s, uint64_t first, size_t count, rg_ray *rays,
                double *gaps);
-rg_ray draw_ray(const ray_source *source, const specimen *s, uint64_t index);
+rg_ray draw_ray(const ray_source *source, const shape_info *s, uint64_t index);
 
 // Rays that pass the shape on the outside at exactly this gap, for a length of 2 centred on that point.
-void draw_passing_rays(const specimen *s, double gap, size_t count, rg_ray *rays);
+void draw_passing_rays(const shape_info *s, double gap, size_t count, rg_ray *rays);
 
 #endif

@@ -3,7 +3,7 @@
 #define SUITES_RAYS_FAMILIES_H
 
 #include "base/problem.h"
-#include "suites/scenes/shape_info.h"
+#include "suites/scenes/shape_kinds.h"
 
 typedef enum family {
     FAMILY_AIMED,

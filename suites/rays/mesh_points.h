@@ -1,16 +1,16 @@
-// Random places on a mesh. Part of sites.h.
+// Random places on a mesh. Part of surface_points.h.
 #ifndef SUITES_RAYS_MESH_POINTS_H
 #define SUITES_RAYS_MESH_POINTS_H
 
 #include <raygauge/raygauge.h>
 
-// One triangle for each ray, from a random corner on, measured from the specimen's centre.
+// One triangle for each ray, from a random corner on, measured from the shape's centre.
 typedef struct triangles {
     w3 a, b, c, normal;
 } triangles;
 
 // With more than one try, the most slender of so many.
-static triangles random_triangles(const specimen *s, dice *d, int tries) {
+static triangles random_triangles(const shape_info *s, rng *d, int tries) {
     const rg_mesh_arrays *mesh = &s->shape.as.mesh->arrays;
     triangles found = {0};
     wide least = spread(INFINITY);
@@ -40,7 +40,7 @@ static triangles random_triangles(const specimen *s, dice *d, int tries) {
 }
 
 // Half way from beneath each point to the far wall, or a little way if there is none.
-static w3 deep_beneath(const specimen *s, w3 point, w3 normal) {
+static w3 deep_beneath(const shape_info *s, w3 point, w3 normal) {
     wide depth;
     for (int lane = 0; lane < WIDTH; lane++) {
         rg_ray inward = {v3_rounded(v3_add(s->centre, w3_lane(point, lane))),
@@ -52,15 +52,15 @@ static w3 deep_beneath(const specimen *s, w3 point, w3 normal) {
 }
 
 // Its `inner` is only just beneath it: see with_inner.
-static site mesh_site(const specimen *s, dice *d, bool on_edge) {
+static surface_point point_on_mesh(const shape_info *s, rng *d, bool on_edge) {
     triangles t = random_triangles(s, d, 1);
     w3 point = on_edge && one_in(d, 2) ? t.a : w3_between(t.a, t.b, uniforms(d, 0, 1));
     point = on_edge ? point : w3_between(t.c, point, wide_sqrt(uniforms(d, 0, 1)));
-    return (site){point, t.normal, point};
+    return (surface_point){point, t.normal, point};
 }
 
 // A mesh's inner points cost a ray each, so they are found only where they are used.
-static inline site with_inner(const specimen *s, site at) {
+static inline surface_point with_inner(const shape_info *s, surface_point at) {
     if (s->shape.kind == RG_MESH) {
         at.inner =
             w3_add(w3_from(s->centre), deep_beneath(s, w3_sub(at.point, w3_from(s->centre)), at.normal));

@@ -5,15 +5,15 @@
 
 #include "families.h"
 
-typedef struct volley {
+typedef struct ray_request {
     family family;
     double passing_gap; // Above 0: see draw_passing_rays.
-    const specimen *specimen;
-    dice dice;
+    const shape_info *info;
+    rng rng;
     double reach; // How far from the centre a ray may start.
-} volley;
+} ray_request;
 
-typedef void shooter(volley *, rg_ray rays[WIDTH], double gaps[WIDTH]);
+typedef void shooter(ray_request *, rg_ray rays[WIDTH], double gaps[WIDTH]);
 shooter shoot_baseline, shoot_avx2, shoot_avx512dq;
 
 #endif

@@ -19,7 +19,7 @@ static const float *lidar_elevations(void) {
 
 // Of some points in the box, the one that is best walled in: most rays from it leave a solid, and none does
 // so soon.
-static v3 somewhere_inside(const specimen *s, dice *d) {
+static v3 somewhere_inside(const shape_info *s, rng *d) {
     v3 best = s->centre;
     double best_score = -1;
     for (int try = 0; try < TRIES; try++) {
@@ -52,8 +52,8 @@ static rg_view unaimed_view(family f) {
     }
 }
 
-rg_view view_of(family f, const specimen *s, uint64_t seed, uint64_t number) {
-    dice d = make_dice(seed, UINT64_MAX - 4, number * (FAMILY_LIDAR + 1) + f);
+rg_view view_of(family f, const shape_info *s, uint64_t seed, uint64_t number) {
+    rng d = make_rng(seed, UINT64_MAX - 4, number * (FAMILY_LIDAR + 1) + f);
     rg_view view = unaimed_view(f);
     v3 side = number == 0 ? v3_unit((v3){0.55, 0.4, 1}) : on_sphere(&d);
     v3 up = number == 0 ? v3_axis(1) : on_sphere(&d);
@@ -64,7 +64,7 @@ rg_view view_of(family f, const specimen *s, uint64_t seed, uint64_t number) {
     return view;
 }
 
-rg_view view_holding(const ray_source *source, const specimen *s, uint64_t index, size_t *pixel) {
+rg_view view_holding(const ray_source *source, const shape_info *s, uint64_t index, size_t *pixel) {
     static _Thread_local struct {
         rg_view view;
         uint64_t key;

@@ -18,10 +18,10 @@ static inline bool is_coherent(family f) {
 enum { VIEW_RAYS = 1 << 20 };
 
 // Of a seed's views, the first looks from a fixed side, with y upward; the others are drawn at random.
-rg_view view_of(family f, const specimen *s, uint64_t seed, uint64_t number);
+rg_view view_of(family f, const shape_info *s, uint64_t seed, uint64_t number);
 
 // The view that holds a ray, and its pixel there. Runs of 64 are taken from all over it, so that a few cover
 // it evenly.
-rg_view view_holding(const ray_source *source, const specimen *s, uint64_t index, size_t *pixel);
+rg_view view_holding(const ray_source *source, const shape_info *s, uint64_t index, size_t *pixel);
 
 #endif

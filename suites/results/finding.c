@@ -19,7 +19,7 @@ static unsigned interval_traits(const rg_ray *ray) {
 }
 
 // The direction's length times the sine of its angle to the shape's axis or plane, if it has one.
-static double scaled_sine(const specimen *s, v3 d) {
+static double scaled_sine(const shape_info *s, v3 d) {
     switch (s->shape.kind) {
     case RG_INFINITE_CYLINDER:
     case RG_CYLINDER:
@@ -33,7 +33,7 @@ static double scaled_sine(const specimen *s, v3 d) {
     }
 }
 
-ray_features features_of(const specimen *s, const rg_ray *ray, start_side from) {
+ray_features features_of(const shape_info *s, const rg_ray *ray, start_side from) {
     ray_features at = {s->size, v3_length(v3_sub(v3_from(ray->origin), s->centre)) / s->thinnest,
                        v3_length(s->centre) / s->size, 0};
     v3 d = v3_from(ray->direction);

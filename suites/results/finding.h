@@ -41,7 +41,7 @@ typedef struct ray_features {
     unsigned traits;               // One bit for each.
 } ray_features;
 
-ray_features features_of(const specimen *s, const rg_ray *ray, start_side from);
+ray_features features_of(const shape_info *s, const rg_ray *ray, start_side from);
 
 // The sizes of rounded shapes are allowed a little slack.
 bool is_within(const ray_features *at, const working_range *range);

@@ -17,12 +17,12 @@ static const double MARGIN = 64;
 // sqrt(u) L. With the margin, this allows eight.
 static const double MOST_BY_DISCRIMINANT = 0x1p9;
 
-static double reach_of(const specimen *s, const rg_ray *ray) {
+static double reach_of(const shape_info *s, const rg_ray *ray) {
     return v3_length(v3_sub(v3_from(ray->origin), s->centre)) + s->size;
 }
 
 // About how many times the usual formula for the shape magnifies a rounding error, for this ray.
-static double magnification(const specimen *s, const rg_ray *ray) {
+static double magnification(const shape_info *s, const rg_ray *ray) {
     double reach = reach_of(s, ray);
     double speed = v3_length(v3_from(ray->direction));
     // Products of six lengths overflow or underflow from 2^20 and 2^-20 on, and a fused operation may avoid
@@ -75,7 +75,7 @@ static bool is_near_a_boundary(const rg_shape *shape, const rg_ray *ray, double 
     return changes;
 }
 
-static bool is_gross(const specimen *s, const finding *f) {
+static bool is_gross(const shape_info *s, const finding *f) {
     fault kind = f->verdict.fault;
     if (is_incident(kind) || kind == FAULT_UNANSWERED || kind == FAULT_OVERRUN) {
         return true;
@@ -99,7 +99,7 @@ static bool is_gross(const specimen *s, const finding *f) {
            !is_near_a_boundary(&f->shape, &f->ray, explained * UNIT_ROUNDOFF * reach_of(s, &f->ray));
 }
 
-severity severity_of(const specimen *s, const finding *f) {
+severity severity_of(const shape_info *s, const finding *f) {
     if (f->verdict.error <= SLIGHT_ERROR) {
         return SLIGHT_FAULT;
     }

@@ -12,7 +12,7 @@ typedef enum severity {
     SEVERITY_COUNT
 } severity;
 
-severity severity_of(const specimen *s, const finding *f);
+severity severity_of(const shape_info *s, const finding *f);
 
 typedef struct faulty_ray {
     uint64_t index;

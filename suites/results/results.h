@@ -32,7 +32,7 @@ typedef struct cell {
     uint64_t faults[FAULT_COUNT];
     uint64_t answer_hash, verdict_hash;
     finding worst, first_undecided, first_newly_gross;
-    fault_list faulty;                      // If the exam lists them.
+    fault_list faulty;                      // If the configuration lists them.
     double by_gap[BINS], by_distance[BINS]; // Negative where there was no ray.
 } cell;
 

@@ -24,7 +24,7 @@ static const char NOISY[] =
     "{\"shape\": \"sphere\", \"centre\": [0, 0, 0], \"radius\": 0.9}}";
 
 // Of about this radius, within the cube from -1 to 1.
-static json_t *scattered_balls(dice *d, uint64_t count, double radius) {
+static json_t *scattered_balls(rng *d, uint64_t count, double radius) {
     json_t *balls = json_array();
     for (uint64_t i = 0; i < count; i++) {
         v3 c = v3_scaled(in_cube(d), 1 - radius);
@@ -39,7 +39,7 @@ static json_t *combined(const char *operation, json_t *parts) {
 }
 
 // On a coarse grid, so that faces often coincide.
-static double grid_number(dice *d, int least, int most) {
+static double grid_number(rng *d, int least, int most) {
     return (least + one_of(d, most - least + 1)) / 4.0;
 }
 
@@ -50,7 +50,7 @@ static bool is_named(const shape_field *field, const char *names) {
     return named;
 }
 
-static double random_number(dice *d, const rg_node *node, const shape_field *field, int index,
+static double random_number(rng *d, const rg_node *node, const shape_field *field, int index,
                             const float *earlier) {
     static const double ANGLES[] = {90, 180, -90, 45, 30, 17};
     if (is_named(field, " degrees ")) {
@@ -76,7 +76,7 @@ static double random_number(dice *d, const rg_node *node, const shape_field *fie
                  : grid_number(d, is_named(field, " factor wavelength ") ? 2 : 1, 5);
 }
 
-static rg_node random_choice(dice *d, int depth, bool exact_only) {
+static rg_node random_choice(rng *d, int depth, bool exact_only) {
     if (depth == 0) {
         static const rg_kind EXACT[] = {
             RG_BOX,      RG_BOX,      RG_BOX,     RG_SPHERE, RG_SPHERE,
@@ -95,7 +95,7 @@ static rg_node random_choice(dice *d, int depth, bool exact_only) {
     return (rg_node){.operation = one_in(d, exact_only ? 4 : 2) ? any : EXACT[one_of(d, COUNT_OF(EXACT))]};
 }
 
-static json_t *random_node(dice *d, int depth, bool exact_only) {
+static json_t *random_node(rng *d, int depth, bool exact_only) {
     rg_node node = random_choice(d, depth, exact_only);
     node.parts = node.operation == RG_LEAF ? NULL : &node;
     node.part_count = node.parts != NULL;
@@ -134,7 +134,7 @@ static bool is_numbered(const char *name, const char *stem, uint64_t *number) {
 }
 
 static json_t *example_json(const char *name) {
-    dice d = make_dice(0, UINT64_MAX - 2, 0);
+    rng d = make_rng(0, UINT64_MAX - 2, 0);
     uint64_t number = 4096;
     if (strcmp(name, "csg") == 0 || strcmp(name, "noisy") == 0) {
         return json_loads(*name == 'c' ? CSG : NOISY, 0, NULL);
@@ -159,7 +159,7 @@ static json_t *example_json(const char *name) {
         return combined("union", scattered_balls(&d, number, 0.5 / side));
     }
     if (is_numbered(name, "random-", &number)) {
-        d = make_dice(number, UINT64_MAX - 2, 1);
+        d = make_rng(number, UINT64_MAX - 2, 1);
         int depth = 2 + one_of(&d, 3);
         return random_node(&d, depth, number % 2 == 0);
     }

@@ -76,7 +76,7 @@ static void add_face(soup *s, v3 a, v3 b, v3 c) {
     }
 }
 
-static void add_scatter(soup *s, size_t count, double reach, dice *d) {
+static void add_scatter(soup *s, size_t count, double reach, rng *d) {
     // The first spans the cube, so that the mesh has the size that was asked for.
     add_face(s, (v3){-1, -1, uniform(d, -1, 1)}, (v3){1, uniform(d, -1, 0), -1},
              (v3){uniform(d, -1, 1), 1, 1});
@@ -90,7 +90,7 @@ static void add_scatter(soup *s, size_t count, double reach, dice *d) {
 
 // They share their centroid, or the centre of their boxes. On a grid of sixteenths, they mostly do so
 // exactly.
-static void add_faces_about_one_centre(soup *s, size_t count, bool by_centroid, dice *d) {
+static void add_faces_about_one_centre(soup *s, size_t count, bool by_centroid, rng *d) {
     for (size_t i = 0; i < count; i++) {
         v3 a = in_cube(d);
         v3 b = in_cube(d);
@@ -154,7 +154,7 @@ static void add_spoilt_ball(soup *s, bool by_repeating, unsigned variant) {
 static void add_faces(soup *s) {
     static const size_t FEW[] = {1, 2, 3, 5, 1, 7, 4, 9, 6, 11, 13, 15, 17};
     unsigned variant = s->recipe->variant;
-    dice d = make_dice(s->recipe->style, UINT64_MAX - 5, variant);
+    rng d = make_rng(s->recipe->style, UINT64_MAX - 5, variant);
     switch (s->recipe->style) {
     case FEW_FACES:
         add_scatter(s, FEW[variant % COUNT_OF(FEW)], 0.8, &d);

@@ -2,7 +2,9 @@
 #ifndef SUITES_SCENES_GENERATED_MESHES_H
 #define SUITES_SCENES_GENERATED_MESHES_H
 
-#include "shape_info.h"
+#include "base/random.h"
+
+#include <raygauge/shape.h>
 
 typedef enum mesh_style {
     // A cube with its faces cut into grids:

@@ -5,8 +5,8 @@
 
 #include "shape_info.h"
 
-// The first half lie on faces, and the second on edges, creases and outlines. They are in the specimen's
+// The first half lie on faces, and the second on edges, creases and outlines. They are in the shape's
 // axes, and stay valid on this thread until it asks about another composition.
-const landmark *landmarks_of(const specimen *s);
+const surface_sample *surface_samples_of(const shape_info *s);
 
 #endif

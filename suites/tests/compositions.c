@@ -55,7 +55,7 @@ Test(composition, faces_still_coincide_when_the_whole_is_turned_and_moved) {
         "{'shape': 'translate', 'by': [0.3, 0.7, -0.1], 'part': {'shape': 'rotate', 'axis': [1, 0, 0], 'degrees': 17, 'part': " FLUSH_CUT
         "}}");
     v3 up = {0, -sin(17 * M_PI / 180), cos(17 * M_PI / 180)};
-    dice d = make_dice(3, 0, 0);
+    rng d = make_rng(3, 0, 0);
     for (int i = 0; i < 1000; i++) {
         v3 origin = v3_along(v3_along((v3){0.3, 0.7, -0.1}, up, 5), in_cube(&d), 0.2);
         rg_ray ray = rg_make_ray(v3_rounded(origin), v3_rounded(v3_scaled(up, -1)));
@@ -220,12 +220,12 @@ static void expect_to_pass(const char *name, uint64_t rays) {
     plan = plan.rays ? plan : quick_plan("builtin", rays);
     rg_shape shape = example(name);
     plan.scene = &shape;
-    for (plan.exam.query.method = METHOD_EXACT; plan.exam.query.method < METHOD_RASTER;
-         plan.exam.query.method++) {
+    for (plan.config.query.method = METHOD_EXACT; plan.config.query.method < METHOD_RASTER;
+         plan.config.query.method++) {
         bool passed = false;
         cell total = verify_total(&plan, &passed);
         cr_expect(passed && total.counts[FORMS_DIFFER] == 0, "%s, %s: %s", name,
-                  METHOD_NAMES[plan.exam.query.method], fault_words(total.worst.verdict.fault));
+                  METHOD_NAMES[plan.config.query.method], fault_words(total.worst.verdict.fault));
         cr_expect(total.counts[FORCED_HITS] + total.counts[FORCED_MISSES] > 0, "%s", name);
     }
     rg_free_shape(&shape);
@@ -248,7 +248,7 @@ Test(composition, random_ones_pass_by_every_method) {
 Test(composition, the_marches_written_by_hand_trace_the_same_scenes) {
     for (const char *const *name = EXAMPLE_NAMES; *name; name++) {
         rg_shape shape = example(*name);
-        specimen s = describe_shape(&shape);
+        shape_info s = describe_shape(&shape);
         rg_ray rays[BLOCK_RAYS];
         float t[BLOCK_RAYS];
         draw_rays(&(ray_source){1, FAMILY_AIMED, shape.kind, &shape, FULL_RANGE}, &s, 0, BLOCK_RAYS, rays,
@@ -335,7 +335,7 @@ Test(clouds, marches_through_many_parts_keep_the_bound_in_few_steps) {
                                                .as.smooth = {blends ? 0.9F : 0}});
         verify_plan plan = quick_plan("builtin", 128);
         plan.scene = &cloud;
-        plan.exam.query.method = METHOD_MARCH;
+        plan.config.query.method = METHOD_MARCH;
         bool passed = false;
         verify_total(&plan, &passed);
         cr_expect(passed);

@@ -54,7 +54,7 @@ Test(curved, each_kernel_file_gives_the_input_of_its_worst_error) {
 Test(curved, rays_along_the_dimple_of_a_torus) {
     enum { EACH = 64 };
     for (uint64_t which = 0; which < 400; which++) {
-        dice d = make_dice(13, 0, which);
+        rng d = make_rng(13, 0, which);
         float major = (float)(one_in(&d, 4) ? any_magnitude(&d, 1e-8, 1) : uniform(&d, 0.1, 1));
         rg_shape torus = rg_make_torus(at(0, 0, 0), major, 1);
         v3 tip = {0, 0, sqrt(1 - (double)major * major)};
@@ -151,7 +151,7 @@ Test(curved, faces_that_coincide_leave_no_skin) {
     for (size_t i = 0; i < COUNT_OF(PAIRS); i++) {
         rg_shape solid = scene("%s", PAIRS[i][0]);
         rg_shape nothing = scene(LESS("%s", "%s"), PAIRS[i][0], PAIRS[i][1]);
-        specimen s = describe_shape(&solid);
+        shape_info s = describe_shape(&solid);
         for (uint64_t n = 0; n < 20000; n++) {
             rg_ray ray = draw_ray(
                 &(ray_source){13, n % 2 ? FAMILY_AIMED : FAMILY_NONUNIT, solid.kind, &solid, FULL_RANGE}, &s,

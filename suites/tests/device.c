@@ -146,7 +146,7 @@ Test(device, a_batch_larger_than_the_devices_memory_is_split) {
     rg_shape ball = rg_make_sphere(at(0, 0, 0), 1);
     float *t[] = {zeroed(COUNT, sizeof(float)), zeroed(COUNT, sizeof(float))};
     rg_first_t_batch(&ball, &rays, t[0]);
-    const subject *s = quick_plan("opencl", 1).exam.query.subject;
+    const subject *s = quick_plan("opencl", 1).config.query.subject;
     rg_march_options exactly = with_method(rg_default_march_options(), METHOD_EXACT);
     s->exact[RG_SPHERE].forms[BATCH_T](&(call){s, &ball, &exactly, .columns = rays, .out.t = t[1]});
     cr_expect(memcmp((void *)t[0], (void *)t[1], COUNT * sizeof(float)) == 0);

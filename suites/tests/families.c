@@ -12,7 +12,7 @@ static extremes survey(rg_kind kind, family f, working_range range) {
     extremes seen = {.least_size = INFINITY, .least_gap = INFINITY, .least_speed = INFINITY};
     ray_source source = {1, f, kind, NULL, range};
     for (uint64_t i = 0; i < 200000; i += 17) {
-        specimen s = draw_specimen(&source, i);
+        shape_info s = draw_shape_info(&source, i);
         rg_ray ray;
         double gap = 0;
         draw_rays(&source, &s, i, 1, &ray, &gap);

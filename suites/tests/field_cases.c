@@ -73,7 +73,7 @@ Test(field_cases, shared_edge) {
 Test(field_cases, shared_vertex) {
     enum { FACES = 7 };
     for (uint64_t fan = 0; fan < 300; fan++) {
-        dice d = make_dice(11, 0, fan);
+        rng d = make_rng(11, 0, fan);
         v3 apex = v3_from(v3_rounded(in_cube(&d)));
         rg_vec3 rim[FACES];
         for (int i = 0; i < FACES; i++) {
@@ -81,7 +81,7 @@ Test(field_cases, shared_vertex) {
             rim[i] =
                 v3_rounded(v3_along(apex, (v3){cos(angle), sin(angle), -0.3}, any_magnitude(&d, 0.01, 2)));
         }
-        for (int shot = 0; shot < 100; shot++) {
+        for (int ray_packet = 0; ray_packet < 100; ray_packet++) {
             rg_vec3 origin = v3_rounded(v3_along(v3_along(apex, v3_axis(2), -3), in_cube(&d), 1));
             rg_ray ray = rg_make_ray(origin, v3_rounded(v3_sub(apex, v3_from(origin))));
             int hits = 0;

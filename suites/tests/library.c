@@ -17,8 +17,8 @@ typedef struct batch {
 
 // Every seventh ray is garbage, which must not disturb its neighbours.
 static rg_rays fill(batch *b, const rg_shape *shape) {
-    specimen s = describe_shape(shape);
-    dice d = make_dice(9, shape->kind, 0);
+    shape_info s = describe_shape(shape);
+    rng d = make_rng(9, shape->kind, 0);
     memset(b, 0x55, sizeof *b);
     for (size_t i = 0; i < COUNT; i++) {
         b->rays[i] = draw_ray(&(ray_source){9, FAMILY_NONUNIT, shape->kind, shape, FULL_RANGE}, &s, i);
@@ -88,7 +88,7 @@ static void expect_the_same_bits(const rg_shape *shape, rg_method how) {
 Test(library, every_call_on_every_instruction_set_gives_the_same_bits) {
     for (int i = 0; i < 3 * 4 * RG_LAST_SIMPLE; i++) {
         ray_source source = {9, FAMILY_SCALED, (rg_kind)(i / 3 % RG_LAST_SIMPLE + 1), NULL, FULL_RANGE};
-        rg_shape shape = draw_specimen(&source, (uint64_t)i * RAYS_PER_SHAPE).shape;
+        rg_shape shape = draw_shape_info(&source, (uint64_t)i * RAYS_PER_SHAPE).shape;
         expect_the_same_bits(&shape, (rg_method)(i % 3));
     }
 }
@@ -108,7 +108,7 @@ Test(library, compositions_give_the_same_bits_too) {
 Test(library, threads_and_default_intervals_change_nothing) {
     enum { MANY = 100003 };
     rg_shape shape = standard_shape(RG_CAPSULE);
-    specimen s = describe_shape(&shape);
+    shape_info s = describe_shape(&shape);
     float(*columns)[MANY] = zeroed(7, sizeof *columns);
     rg_ray *each = zeroed(MANY, sizeof *each);
     for (size_t i = 0; i < MANY; i++) {

@@ -10,7 +10,7 @@ static rules marched(void) {
 Test(march, every_family_keeps_the_marched_rules) {
     for (method how = METHOD_MARCH; how <= METHOD_MARCH_PLAIN; how++) {
         verify_plan plan = quick_plan("builtin", 1024);
-        plan.exam.query.method = how;
+        plan.config.query.method = how;
         bool passed = false;
         cell total = verify_total(&plan, &passed);
         cr_expect(passed && total.counts[UNRESOLVED] > 0 && total.counts[FORMS_DIFFER] == 0);
@@ -21,7 +21,7 @@ Test(march, every_family_keeps_the_marched_rules) {
 Test(march, long_strides_spare_most_of_the_steps_of_grazing_rays) {
     for (rg_kind kind = RG_SPHERE; kind <= RG_LAST_SIMPLE; kind++) {
         rg_shape shape = standard_shape(kind);
-        specimen s = describe_shape(&shape);
+        shape_info s = describe_shape(&shape);
         rg_march_options plainly = plain_march();
         double values[2] = {0};
         // A ray that passes a box at more than the tolerance does not enter its bounding box.
@@ -50,8 +50,8 @@ Test(march, other_options_keep_them_too) {
                                                {1e-4F, 3, 12, 0.005F, RG_MARCH}};
     for (size_t i = 0; i < 2 * COUNT_OF(OPTIONS); i++) {
         verify_plan plan = quick_plan("builtin", 192);
-        plan.exam.query.method = i % 2 ? METHOD_MARCH_PLAIN : METHOD_MARCH;
-        plan.exam.query.march = OPTIONS[i / 2];
+        plan.config.query.method = i % 2 ? METHOD_MARCH_PLAIN : METHOD_MARCH;
+        plan.config.query.march = OPTIONS[i / 2];
         bool passed = false;
         cell total = verify_total(&plan, &passed);
         cr_expect(passed, "options %zu: %s", i, fault_words(total.worst.verdict.fault));

@@ -15,7 +15,7 @@ typedef struct grid_scene {
 typedef enum winding_style { OUTWARD, INWARD, BY_BOX, BY_TRIANGLE, WINDING_STYLES } winding_style;
 
 // Once, or two or three times, and then perhaps only in part.
-static void add_box(grid_scene *g, mesh_box box, winding_style style, bool may_repeat, dice *d) {
+static void add_box(grid_scene *g, mesh_box box, winding_style style, bool may_repeat, rng *d) {
     for (int copy = 0; copy == 0 || (copy < 3 && may_repeat && one_in(d, 3)); copy++) {
         box.inward = style == INWARD || (style == BY_BOX && one_in(d, 2)) ? ALL_TRIANGLES : 0;
         box.inward = style == BY_TRIANGLE ? random_bits(d) : box.inward;
@@ -44,7 +44,7 @@ static bool holds(const mesh_box *outer, mesh_box inner) {
 }
 
 // Each box reaches the side of the grid, so that none lies wholly within others.
-static mesh_box random_box(dice *d) {
+static mesh_box random_box(rng *d) {
     mesh_box box = {0};
     int grounded = one_of(d, 3);
     for (int axis = 0; axis < 3; axis++) {
@@ -56,7 +56,7 @@ static mesh_box random_box(dice *d) {
 }
 
 // Cubes that fill most of the grid seal some cells off, and only their winding says that those are empty.
-static void draw_scene(grid_scene *g, dice *d) {
+static void draw_scene(grid_scene *g, rng *d) {
     bool of_cubes = one_in(d, 8);
     winding_style style = (winding_style)one_of(d, of_cubes ? BY_BOX : WINDING_STYLES);
     for (int boxes = of_cubes ? 0 : 1 + one_of(d, 6); boxes > 0; boxes--) {
@@ -109,7 +109,7 @@ static double true_path_length(const grid_scene *g, const int origin[3], const i
 }
 
 // Many go through edges and corners, and some start on faces. None lies in a face.
-static void draw_whole_ray(int origin[3], int direction[3], dice *d) {
+static void draw_whole_ray(int origin[3], int direction[3], rng *d) {
     int back = one_of(d, 16);
     int moving = one_of(d, 3);
     for (int axis = 0; axis < 3; axis++) {
@@ -122,7 +122,7 @@ static void draw_whole_ray(int origin[3], int direction[3], dice *d) {
 Test(mesh_grid, walks_give_the_exact_path_length_and_the_oracle_agrees) {
     double total = 0;
     for (uint64_t seed = 0; seed < GRID_SCENES; seed++) {
-        dice d = make_dice(13, 0, seed);
+        rng d = make_rng(13, 0, seed);
         grid_scene g = {0};
         draw_scene(&g, &d);
         rg_shape mesh = mesh_of_boxes(g.boxes, g.count);

@@ -353,9 +353,9 @@ static rg_hit doubling_next_hit(const rg_shape *shape, const rg_ray *ray, const 
 Test(mesh_solid, a_walk_that_alternates_in_the_wrong_places_fails) {
     rg_shape mesh = solid_named("mixed");
     verify_plan plan = quick_plan("builtin", 64);
-    subject doubling = *plan.exam.query.subject;
+    subject doubling = *plan.config.query.subject;
     doubling.next_hit = doubling_next_hit;
-    plan.exam.query.subject = &doubling;
+    plan.config.query.subject = &doubling;
     plan.scene = &mesh;
     plan.walks = true;
     cr_expect_gt(verify_total(&plan, &(bool){false}).faults[FAULT_ENTERING], 32);

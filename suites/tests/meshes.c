@@ -109,7 +109,7 @@ Test(mesh, marches_pass_far_from_the_worlds_origin_too) {
     verify_plan plan = quick_plan("builtin", 64);
     rg_shape mesh = make_mesh(SLIVERED_CUBE, 300, 2, (v3){2e4, -3e4, 1e4});
     plan.scene = &mesh;
-    plan.exam.query.method = METHOD_MARCH;
+    plan.config.query.method = METHOD_MARCH;
     bool passed = false;
     cr_expect(verify_total(&plan, &passed).counts[FORCED_HITS] > 300 && passed);
     rg_free_shape(&mesh);

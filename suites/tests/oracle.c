@@ -138,7 +138,7 @@ Test(verdict, a_graze_nudged_across_the_ray) {
 Test(verdict, the_outline_of_a_slanting_disc) {
     rg_shape disc = rg_make_cylinder(at(0, 0, 0), at(0, 0, 1e-12), 1);
     for (uint64_t i = 0; i < 40; i++) {
-        dice d = make_dice(13, 0, i);
+        rng d = make_rng(13, 0, i);
         v3 direction = v3_from(v3_rounded(on_sphere(&d)));
         v3 target = v3_scaled(on_circle(&d), uniform(&d, 0.2, 0.99));
         v3 origin = v3_from(v3_rounded(v3_along(target, direction, -9)));
@@ -278,8 +278,8 @@ Test(verdict, the_formula_bound_and_its_band) {
 Test(verdict, planted_faults_on_random_shapes) {
     for (uint64_t i = 0; i < 1400; i++) {
         ray_source source = {17, FAMILY_INSIDE, (rg_kind)(i % 6 + 1), NULL, FULL_RANGE};
-        specimen s = draw_specimen(&source, i * RAYS_PER_SHAPE);
-        dice d = make_dice(17, 0, i);
+        shape_info s = draw_shape_info(&source, i * RAYS_PER_SHAPE);
+        rng d = make_rng(17, 0, i);
         v3 inner = v3_along(s.centre, s.axes[2], s.shape.kind == RG_PLANE ? -s.size / 4 : 0);
         v3 outward = v3_unit(v3_add(v3_add(s.axes[0], s.axes[2]), v3_scaled(on_sphere(&d), 0.5)));
         v3 origin = v3_from(v3_rounded(v3_along(inner, outward, 3 * s.size)));
@@ -295,10 +295,10 @@ Test(verdict, the_filter_and_mpfr_agree_on_right_and_wrong_kernels) {
     for (int i = 0; i < 4; i++) {
         verify_plan plan = quick_plan(i % 2 ? "textbook" : "builtin", i < 2 ? 256 : 64);
         plan.families = (1U << FAMILY_NONUNIT) - 1;
-        plan.exam.query.method = i < 2 ? METHOD_EXACT : METHOD_MARCH_PLAIN;
+        plan.config.query.method = i < 2 ? METHOD_EXACT : METHOD_MARCH_PLAIN;
         bool passed = false;
         cell filtered = verify_total(&plan, &passed);
-        plan.exam.mpfr_only = true;
+        plan.config.mpfr_only = true;
         cell precise = verify_total(&plan, &passed);
         cr_expect_eq(filtered.verdict_hash, precise.verdict_hash);
         cr_expect(precise.counts[BY_MPFR] == precise.counts[RAYS] &&

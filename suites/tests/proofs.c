@@ -32,7 +32,7 @@ ParameterizedTestParameters(reference, clear_hits_match_the_true_ones) {
 
 ParameterizedTest(const int *kind, reference, clear_hits_match_the_true_ones) {
     rg_shape shape = standard_shape((rg_kind)*kind);
-    specimen s = describe_shape(&shape);
+    shape_info s = describe_shape(&shape);
     ray_source source = {7, FAMILY_AIMED, shape.kind, &shape, FULL_RANGE};
     double reach = 16 * U * 12;
     int compared = 0;
@@ -58,7 +58,7 @@ ParameterizedTestParameters(invariant, scaling_by_a_power_of_two_scales_t_exactl
 
 ParameterizedTest(const int *kind, invariant, scaling_by_a_power_of_two_scales_t_exactly) {
     rg_shape shape = standard_shape((rg_kind)*kind);
-    specimen s = describe_shape(&shape);
+    shape_info s = describe_shape(&shape);
     ray_source source = {3, FAMILY_AIMED, shape.kind, &shape, FULL_RANGE};
     for (int power = -36; power <= 36; power += 24) {
         rg_shape scaled = moved_shape(&shape, ldexp(1, power), (v3){0});
@@ -78,7 +78,7 @@ ParameterizedTestParameters(invariant, a_hit_is_on_the_surface_from_either_side)
 // A ray sent back along the normal from just outside the hit must meet the surface after just that far.
 ParameterizedTest(const int *kind, invariant, a_hit_is_on_the_surface_from_either_side) {
     rg_shape shape = standard_shape((rg_kind)*kind);
-    specimen s = describe_shape(&shape);
+    shape_info s = describe_shape(&shape);
     ray_source source = {4, FAMILY_AIMED, shape.kind, &shape, FULL_RANGE};
     double reach = 16 * U * 12;
     int hits = 0;
@@ -159,8 +159,8 @@ ParameterizedTest(const int *kind, limit, the_corners_of_the_supported_range) {
     rg_shape standard = standard_shape((rg_kind)*kind);
     for (size_t corner = 0; corner < 9; corner++) {
         rg_shape shape = moved_shape(&standard, SIZES[corner / 3], (v3){0});
-        specimen s = describe_shape(&shape);
-        dice d = make_dice(5, (uint64_t)*kind, corner);
+        shape_info s = describe_shape(&shape);
+        rng d = make_rng(5, (uint64_t)*kind, corner);
         for (uint64_t i = 0; i < 1600; i++) {
             ray_source source = {5, (family)(i % FAMILY_FAR), shape.kind, &shape, FULL_RANGE};
             rg_ray ray = draw_ray(&source, &s, i);
@@ -185,7 +185,7 @@ Test(reference, the_textbook_sphere_repeats_its_sources_experiment) {
     int hits = 0;
     int misses = 0;
     for (uint64_t i = 0; i < 500; i++) {
-        dice d = make_dice(2026, 0, i);
+        rng d = make_rng(2026, 0, i);
         v3 origin = v3_from(v3_rounded(v3_along(in_cube(&d), v3_axis(1), 0.5)));
         // The sum of three uniform numbers from -1 to 1 is close to a standard normal one.
         v3 aim = centre;
@@ -193,7 +193,7 @@ Test(reference, the_textbook_sphere_repeats_its_sources_experiment) {
             aim = v3_along(aim, in_cube(&d), radius);
         }
         b.rays[0] = (rg_ray){v3_rounded(origin), v3_rounded(v3_unit(v3_sub(aim, origin))), 1e-4F, 1e30F};
-        run_block(&plan.exam.query, &b);
+        run_block(&plan.config.query, &b);
         double got = b.answers[SINGLE_T].t[0];
         v3 oc = v3_sub(origin, centre);
         double half_b = v3_dot(oc, v3_from(b.rays[0].direction));
@@ -219,7 +219,7 @@ Test(reference, the_textbook_sphere_keeps_the_formula_bound_only) {
     bool passed = false;
     cr_expect(verify_total(&plan, &passed).worst.verdict.error > 1000);
     cr_expect(!passed);
-    plan.exam.bound = BOUND_FORMULA;
+    plan.config.bound = BOUND_FORMULA;
     cr_expect(verify_total(&plan, &passed).worst.verdict.error > 1);
     cr_expect(passed);
 }
@@ -229,12 +229,12 @@ Test(reference, every_textbook_kernel_agrees_with_the_library_on_ordinary_rays) 
     verify_plan textbook = quick_plan("textbook", 0);
     for (int i = 0; i < 2 * RG_LAST_SIMPLE; i++) {
         block b = {standard_shape((rg_kind)(i / 2 + 1)), .count = BLOCK_RAYS};
-        query q = {textbook.exam.query.subject, i % 2 ? METHOD_MARCH_PLAIN : METHOD_EXACT,
+        query q = {textbook.config.query.subject, i % 2 ? METHOD_MARCH_PLAIN : METHOD_EXACT,
                    rg_default_march_options(), true};
         if (!find_routine(q.subject, q.method, b.shape.kind)) {
             continue;
         }
-        specimen s = describe_shape(&b.shape);
+        shape_info s = describe_shape(&b.shape);
         for (size_t r = 0; r < BLOCK_RAYS; r++) {
             b.rays[r] = draw_ray(
                 &(ray_source){1, r % 4 ? FAMILY_AIMED : FAMILY_INSIDE, b.shape.kind, &b.shape, FULL_RANGE},

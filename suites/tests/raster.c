@@ -44,7 +44,7 @@ Test(raster, random_views_of_large_triangles_and_balls) {
     static const float RISING[] = {-1.5707963F, -1.2F, -0.1F, -0.09F, 0, 0.7F, 1.5F};
     size_t found = 0;
     for (uint64_t i = 0; i < 240; i++) {
-        dice d = make_dice(21, 0, i);
+        rng d = make_rng(21, 0, i);
         rg_set_isa((rg_isa)(i / 3 % RG_ISA_COUNT));
         double size = one_in(&d, 4) ? any_magnitude(&d, 1e-10, 1e10) : 1;
         rg_vec3 corners[3];

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 // Nearly normal, with a deviation of 1.
-static double noise(dice *d) {
+static double noise(rng *d) {
     v3 a = in_cube(d);
     v3 b = in_cube(d);
     return (a.x + a.y + a.z + b.x + b.y + b.z) / sqrt(2);
@@ -17,7 +17,7 @@ static double noise(dice *d) {
 Test(intervals, miss_no_more_often_than_their_risk_even_with_outliers) {
     int misses[2] = {0};
     for (uint64_t trial = 0; trial < 2000; trial++) {
-        dice d = make_dice(31, 0, trial);
+        rng d = make_rng(31, 0, trial);
         double numbers[24];
         for (size_t i = 0; i < COUNT_OF(numbers); i++) {
             numbers[i] = 0.02 * noise(&d) * (i < 12 && one_in(&d, 10) ? 20 : 1);
@@ -45,7 +45,7 @@ Test(trends, a_step_of_twice_the_noise_is_placed_and_a_flat_history_has_none) {
     int placed = 0;
     size_t false_steps = 0;
     for (uint64_t trial = 0; trial < TRIALS; trial++) {
-        dice d = make_dice(32, 0, trial);
+        rng d = make_rng(32, 0, trial);
         int at_run = 20 + one_of(&d, 160);
         reading readings[RUNS];
         series s = {.quantity = NANOSECONDS, .readings = readings, .count = RUNS};

@@ -92,7 +92,7 @@ static void expect_true_answers_to_pass(ray_source source, size_t runs) {
     for (source.family = 0; source.family < FAMILY_COUNT; source.family++) {
         for (uint64_t run = 0; run < runs && !family_unfit(&source) && !is_view(source.family); run++) {
             enum { DRAWN = 8 };
-            specimen s = draw_specimen(&source, run * RAYS_PER_SHAPE);
+            shape_info s = draw_shape_info(&source, run * RAYS_PER_SHAPE);
             rg_ray rays[DRAWN];
             draw_rays(&source, &s, run * DRAWN, DRAWN, rays, NULL);
             for (size_t i = 0; i < DRAWN; i++) {

@@ -13,7 +13,7 @@ static const double GRID = 0.5;
 static const double THIN = 0x1p-13;
 
 typedef struct drawn_scene {
-    dice dice;
+    rng rng;
     rg_node nodes[MOST_NODES];
     size_t node_count;
     rg_shape meshes[MOST_MESHES];
@@ -41,12 +41,12 @@ static rg_node under(drawn_scene *s, rg_operation operation, rg_vec3 numbers, rg
 // Most faces are those of the box before, or a thin wall from them.
 static mesh_box draw_box(drawn_scene *s) {
     mesh_box box = s->last_box;
-    double wall = one_in(&s->dice, 3) ? THIN * either_sign(&s->dice) : 0;
+    double wall = one_in(&s->rng, 3) ? THIN * either_sign(&s->rng) : 0;
     for (int axis = 0; axis < 3; axis++) {
-        if (one_in(&s->dice, 3) || box.lower[axis] == box.upper[axis]) {
-            int lower = one_of(&s->dice, 4);
+        if (one_in(&s->rng, 3) || box.lower[axis] == box.upper[axis]) {
+            int lower = one_of(&s->rng, 4);
             box.lower[axis] = GRID * (lower - 2);
-            box.upper[axis] = GRID * (lower - 1 + one_of(&s->dice, 4 - lower));
+            box.upper[axis] = GRID * (lower - 1 + one_of(&s->rng, 4 - lower));
         }
     }
     s->last_box = box;
@@ -63,16 +63,16 @@ static rg_vec3 rounded_point(const double p[3]) {
 
 static rg_node draw_mesh(drawn_scene *s, mesh_box box) {
     mesh_box copies[] = {box, box};
-    copies[0].inward = one_in(&s->dice, 2) ? random_bits(&s->dice) & ALL_TRIANGLES : 0;
+    copies[0].inward = one_in(&s->rng, 2) ? random_bits(&s->rng) & ALL_TRIANGLES : 0;
     copies[1].inward = copies[0].inward ^ ALL_TRIANGLES;
-    copies[0].other_diagonal = copies[1].other_diagonal = random_bits(&s->dice) & ALL_FACES;
-    s->meshes[s->mesh_count] = mesh_of_boxes(copies, one_in(&s->dice, 3) ? 2 : 1);
+    copies[0].other_diagonal = copies[1].other_diagonal = random_bits(&s->rng) & ALL_FACES;
+    s->meshes[s->mesh_count] = mesh_of_boxes(copies, one_in(&s->rng, 3) ? 2 : 1);
     return rg_leaf(s->meshes[s->mesh_count++]);
 }
 
 // Its ends are two of the box's faces. It may stand in a mirror that keeps only them in place.
 static rg_node draw_cylinder(drawn_scene *s, const mesh_box *box) {
-    int axis = one_of(&s->dice, 3);
+    int axis = one_of(&s->rng, 3);
     double ends[2][3];
     float mirror[3];
     for (int i = 0; i < 3; i++) {
@@ -83,8 +83,8 @@ static rg_node draw_cylinder(drawn_scene *s, const mesh_box *box) {
     double radius = (box->upper[(axis + 1) % 3] - box->lower[(axis + 1) % 3]) * 0.375;
     rg_node cylinder =
         rg_leaf(rg_make_cylinder(rounded_point(ends[0]), rounded_point(ends[1]), (float)radius));
-    return one_in(&s->dice, 3) ? under(s, RG_REFLECT, at(mirror[0], mirror[1], mirror[2]), cylinder)
-                               : cylinder;
+    return one_in(&s->rng, 3) ? under(s, RG_REFLECT, at(mirror[0], mirror[1], mirror[2]), cylinder)
+                              : cylinder;
 }
 
 static rg_node draw_part(drawn_scene *s) {
@@ -92,7 +92,7 @@ static rg_node draw_part(drawn_scene *s) {
     rg_vec3 lower = rounded_point(box.lower);
     rg_vec3 upper = rounded_point(box.upper);
     rg_node part;
-    switch (one_of(&s->dice, 8)) {
+    switch (one_of(&s->rng, 8)) {
     case 0:
     case 1:
         return draw_mesh(s, box);
@@ -111,7 +111,7 @@ static rg_node draw_part(drawn_scene *s) {
         part = rg_leaf(rg_make_box(lower, upper));
     }
     // A blend of one part is that part, marched.
-    return one_in(&s->dice, 5) ? under(s, RG_SMOOTH_UNION, at(0.25, 0, 0), part) : part;
+    return one_in(&s->rng, 5) ? under(s, RG_SMOOTH_UNION, at(0.25, 0, 0), part) : part;
 }
 
 static rg_node draw_boolean(drawn_scene *s, int part_count) {
@@ -120,46 +120,45 @@ static rg_node draw_boolean(drawn_scene *s, int part_count) {
     }
     static const rg_operation OPERATIONS[] = {RG_UNION, RG_UNION, RG_DIFFERENCE, RG_DIFFERENCE,
                                               RG_INTERSECTION};
-    int first_count = 1 + one_of(&s->dice, part_count - 1);
+    int first_count = 1 + one_of(&s->rng, part_count - 1);
     rg_node parts[2];
     parts[0] = draw_boolean(s, first_count);
     parts[1] = draw_boolean(s, part_count - first_count);
-    rg_operation operation = OPERATIONS[one_of(&s->dice, COUNT_OF(OPERATIONS))];
-    if (operation != RG_UNION && part_count == 2 && one_in(&s->dice, 6)) {
-        v3 normal = v3_scaled(v3_axis(one_of(&s->dice, 3)), either_sign(&s->dice));
+    rg_operation operation = OPERATIONS[one_of(&s->rng, COUNT_OF(OPERATIONS))];
+    if (operation != RG_UNION && part_count == 2 && one_in(&s->rng, 6)) {
+        v3 normal = v3_scaled(v3_axis(one_of(&s->rng, 3)), either_sign(&s->rng));
         parts[1] = rg_leaf(rg_make_plane(rounded_point(s->last_box.upper), v3_rounded(normal)));
     }
     return joined_by(s, operation, parts, 2);
 }
 
 static void draw_scene(drawn_scene *s, uint64_t index) {
-    *s = (drawn_scene){make_dice(13, 1, index), .scale = 1};
-    s->root = draw_boolean(s, 2 + one_of(&s->dice, 3));
-    for (int mirrors = one_of(&s->dice, 3); mirrors > 0; mirrors--) {
-        s->root =
-            under(s, RG_REFLECT, at(1 + one_of(&s->dice, 4), one_of(&s->dice, 5) - 2, mirrors), s->root);
+    *s = (drawn_scene){make_rng(13, 1, index), .scale = 1};
+    s->root = draw_boolean(s, 2 + one_of(&s->rng, 3));
+    for (int mirrors = one_of(&s->rng, 3); mirrors > 0; mirrors--) {
+        s->root = under(s, RG_REFLECT, at(1 + one_of(&s->rng, 4), one_of(&s->rng, 5) - 2, mirrors), s->root);
         s->is_turned = true;
     }
-    if (one_in(&s->dice, 2)) {
-        s->scale = (float)any_magnitude(&s->dice, 1e-3, 1e3);
+    if (one_in(&s->rng, 2)) {
+        s->scale = (float)any_magnitude(&s->rng, 1e-3, 1e3);
         s->root = under(s, RG_SCALE, at(s->scale, 0, 0), s->root);
     }
-    if (one_in(&s->dice, 2)) {
-        s->centre = v3_from(v3_rounded(v3_scaled(in_cube(&s->dice), s->scale)));
+    if (one_in(&s->rng, 2)) {
+        s->centre = v3_from(v3_rounded(v3_scaled(in_cube(&s->rng), s->scale)));
         s->root = under(s, RG_TRANSLATE, v3_rounded(s->centre), s->root);
     }
 }
 
 // From within the scene, from near it or from afar; some run along the grid's planes.
 static rg_ray draw_ray(drawn_scene *s) {
-    v3 target = in_cube(&s->dice);
-    v3 direction = on_sphere(&s->dice);
-    if (!s->is_turned && one_in(&s->dice, 3)) {
-        target.x = GRID * (one_of(&s->dice, 3) - 1);
+    v3 target = in_cube(&s->rng);
+    v3 direction = on_sphere(&s->rng);
+    if (!s->is_turned && one_in(&s->rng, 3)) {
+        target.x = GRID * (one_of(&s->rng, 3) - 1);
         direction.x = 0;
     }
     static const double DISTANCES[] = {0, 3, 3, 30, 3000};
-    v3 origin = v3_along(target, direction, -DISTANCES[one_of(&s->dice, COUNT_OF(DISTANCES))]);
+    v3 origin = v3_along(target, direction, -DISTANCES[one_of(&s->rng, COUNT_OF(DISTANCES))]);
     return rg_make_ray(v3_rounded(v3_along(s->centre, origin, s->scale)), v3_rounded(direction));
 }
 

@@ -6,7 +6,7 @@
 
 #include <float.h>
 
-static bool is_accepted(const exam *e, const finding *f, float t) {
+static bool is_accepted(const verify_config *e, const finding *f, float t) {
     rules how = rules_for(e, f->shape.kind);
     verdict v;
     judge(&how, &f->shape, 1, &f->ray, &(answer){.hit = {.status = RG_HIT, .t = t}}, &v);
@@ -14,7 +14,7 @@ static bool is_accepted(const exam *e, const finding *f, float t) {
 }
 
 // The last t, from an accepted one toward `end`, before the oracle stops accepting.
-static float accepted_until(const exam *e, const finding *f, float from, float end) {
+static float accepted_until(const verify_config *e, const finding *f, float from, float end) {
     float good = from;
     float bad = end;
     for (int power = -24; power < 64; power++) {
@@ -85,7 +85,7 @@ static float finite_or_2(float x) {
 }
 
 // Where several answers are right, the test can only rule out the one that was wrong.
-static void write_condition_on_t(FILE *c, const exam *e, const finding *f) {
+static void write_condition_on_t(FILE *c, const verify_config *e, const finding *f) {
     const verdict *v = &f->verdict;
     if (v->forced_miss) {
         fputs("t == t_max;", c);
@@ -104,7 +104,7 @@ static void write_condition_on_t(FILE *c, const exam *e, const finding *f) {
             wrong);
 }
 
-static void write_condition(FILE *c, const exam *e, const finding *f) {
+static void write_condition(FILE *c, const verify_config *e, const finding *f) {
     static const char *const FIXED[FAULT_COUNT] = {
         [FAULT_CRASHED] = "1; // It only has to return.",
         [FAULT_HUNG] = "1; // It only has to return.",
@@ -174,19 +174,19 @@ static void write_variables(FILE *c, const finding *f, form called) {
 }
 
 // A plug-in has no batch of full hits, and on a device any batch is calls of the single function.
-static form form_to_call(const exam *e, form judged) {
+static form form_to_call(const verify_config *e, form judged) {
     if (judged == BATCH_HIT) {
         return SINGLE_HIT;
     }
     return judged == BATCH_T && *e->query.subject->device ? SINGLE_T : judged;
 }
 
-bool has_c_test(const exam *e, const finding *f) {
+bool has_c_test(const verify_config *e, const finding *f) {
     return f->shape.kind <= RG_LAST_SIMPLE && !is_walk_fault(f->verdict.fault) &&
            !rules_for(e, f->shape.kind).marched && !f->batch.ends_at_guard_page;
 }
 
-void write_c_test(FILE *c, const exam *e, const finding *f) {
+void write_c_test(FILE *c, const verify_config *e, const finding *f) {
     form called = form_to_call(e, f->form);
     fprintf(c,
             "// A kernel that %s fails this test. Link it with yours, or paste it into your suite.\n"

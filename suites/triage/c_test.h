@@ -4,9 +4,9 @@
 
 #include "suites/verify/judging.h"
 
-bool has_c_test(const exam *e, const finding *f);
+bool has_c_test(const verify_config *e, const finding *f);
 
 // The program prints "wrong" and returns 1 if the kernel still has the fault.
-void write_c_test(FILE *c, const exam *e, const finding *f);
+void write_c_test(FILE *c, const verify_config *e, const finding *f);
 
 #endif

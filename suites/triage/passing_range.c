@@ -61,8 +61,8 @@ bool find_passing_range(const verify_plan *plan, rg_kind kind, working_range *fo
         make_ladder(usual, declared->min_size, false), make_ladder(usual, declared->max_size, false),
         make_ladder(0, declared->max_offset, false), make_ladder(2, declared->max_distance, true)};
     verify_plan full = *plan;
-    full.exam.rival = NULL;
-    full.exam.lists_faults = false;
+    full.config.rival = NULL;
+    full.config.lists_faults = false;
     full.shapes = 1U << kind;
     full.stops_at_fault = true;
     full.search_seconds = 0;

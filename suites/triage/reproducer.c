@@ -10,22 +10,22 @@
 
 #include <stdlib.h>
 
-static void write_scene(FILE *file, const exam *e, const finding *f) {
+static void write_scene(FILE *file, const verify_config *e, const finding *f) {
     (void)e;
     char *text = scene_text(&f->shape);
     fprintf(file, "%s\n", text);
     free(text);
 }
 
-static void write_rays(FILE *file, const exam *e, const finding *f) {
+static void write_rays(FILE *file, const verify_config *e, const finding *f) {
     (void)e;
     write_ray_header(file);
     write_ray(file, &f->ray, false);
 }
 
 static bool write_part(const char *stem, const char *extension,
-                       void (*write)(FILE *, const exam *, const finding *), const exam *e, const finding *f,
-                       problem *why) {
+                       void (*write)(FILE *, const verify_config *, const finding *), const verify_config *e,
+                       const finding *f, problem *why) {
     char *path = formatted("%s.%s", stem, extension);
     output out;
     bool opened = open_output(&out, path, why);
@@ -61,13 +61,13 @@ static unsigned hash_of_case(const finding *f) {
 }
 
 // The scene goes last: a corpus is read from its scenes.
-static bool write_replay(const char *folder, const char *stem, const exam *e, const finding *f,
+static bool write_replay(const char *folder, const char *stem, const verify_config *e, const finding *f,
                          problem *why) {
     return write_meshes_of(&f->shape, folder, why) && write_part(stem, "csv", write_rays, e, f, why) &&
            write_part(stem, "json", write_scene, e, f, why);
 }
 
-char *write_reproducer(const exam *e, const finding *f, const char *folder, problem *why) {
+char *write_reproducer(const verify_config *e, const finding *f, const char *folder, problem *why) {
     char *stem = formatted("%s/%s-%s-%08x", folder, shape_name(f->shape.kind), fault_name(f->verdict.fault),
                            hash_of_case(f));
     bool is_leak = f->mesh.face_count > 0;

@@ -6,6 +6,6 @@
 
 // Returns the files' common path, without an extension, for the caller to free. A leak has only the C file,
 // and a march or a walk only the others.
-char *write_reproducer(const exam *e, const finding *f, const char *folder, problem *why);
+char *write_reproducer(const verify_config *e, const finding *f, const char *folder, problem *why);
 
 #endif

@@ -7,7 +7,7 @@
 
 typedef struct shrinking {
     const verify_plan *plan;
-    examiner *examiner;
+    verify_worker *verify_worker;
     finding *best;
 } shrinking;
 
@@ -17,12 +17,12 @@ static bool try_case(const shrinking *s, rg_shape shape, rg_ray ray, double size
     if (shape.problem || !is_meaningful(&ray)) {
         return false;
     }
-    adapt_ray(conventions_for(&s->plan->exam, shape.kind), &ray);
+    adapt_ray(conventions_for(&s->plan->config, shape.kind), &ray);
     finding tried = *best;
     tried.shape = shape;
     tried.ray = ray;
     tried.features.size = size;
-    examine_again(s->examiner, &tried);
+    examine_again(s->verify_worker, &tried);
     const verdict *v = &tried.verdict;
     // Round numbers bring these traits with them. Any other that is new would make it another failure.
     const unsigned harmless =
@@ -84,9 +84,10 @@ static void try_straightening(const shrinking *s) {
              f->features.size);
 }
 
-bool isolate(examiner *x, finding *f) {
-    if (!x->exam->query.subject->plugin || !is_batch(f->form) || is_sampled(&x->exam->query, f->shape.kind) ||
-        f->mesh.face_count > 0 || f->verdict.fault == FAULT_HUNG) {
+bool isolate(verify_worker *x, finding *f) {
+    if (!x->config->query.subject->plugin || !is_batch(f->form) ||
+        is_sampled(&x->config->query, f->shape.kind) || f->mesh.face_count > 0 ||
+        f->verdict.fault == FAULT_HUNG) {
         return true;
     }
     for (int further = f->batch.is_further; further < 2; further++) {
@@ -101,7 +102,7 @@ bool isolate(examiner *x, finding *f) {
     return false;
 }
 
-void shrink(const verify_plan *plan, examiner *x, finding *f) {
+void shrink(const verify_plan *plan, verify_worker *x, finding *f) {
     if (f->mesh.face_count > 0 || f->verdict.fault == FAULT_HUNG || f->batch.length > LONGEST_SHORT_BATCH) {
         return;
     }
@@ -121,7 +122,7 @@ void shrink(const verify_plan *plan, examiner *x, finding *f) {
             try_rounding(&s, which);
         }
     }
-    confirm(&plan->exam, f);
+    confirm(&plan->config, f);
 }
 
 static bool passes_under(rules how, const finding *f) {
@@ -136,7 +137,7 @@ static bool is_rare_in(const results *r, rg_kind kind, family f) {
     return 10 * c->counts[FAULTY] < c->counts[RAYS];
 }
 
-const char *fitting_convention(const exam *e, const results *r, const group *g) {
+const char *fitting_convention(const verify_config *e, const results *r, const group *g) {
     const finding *f = &g->plainest;
     rules how = rules_for(e, f->shape.kind);
     if (how.marched || f->verdict.fault >= FAULT_LEAK) {

@@ -6,12 +6,12 @@
 
 // Makes a failure of a plug-in's batch one that its ray shows alone, or filling a batch. Returns false if it
 // needs the other rays of its batch.
-bool isolate(examiner *x, finding *f);
+bool isolate(verify_worker *x, finding *f);
 
 // Leaves leaks, hangs and faults of long batches as they are.
-void shrink(const verify_plan *plan, examiner *x, finding *f);
+void shrink(const verify_plan *plan, verify_worker *x, finding *f);
 
 // NULL, or the convention word under which the finding would be no fault.
-const char *fitting_convention(const exam *e, const results *r, const group *g);
+const char *fitting_convention(const verify_config *e, const results *r, const group *g);
 
 #endif

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-static bool rerun(const verify_plan *plan, examiner *x, finding *example, bool saves, diagnosis *found,
+static bool rerun(const verify_plan *plan, verify_worker *x, finding *example, bool saves, diagnosis *found,
                   problem *why) {
     found->needs_its_batch = !isolate(x, example);
     if (found->needs_its_batch) {
@@ -16,24 +16,24 @@ static bool rerun(const verify_plan *plan, examiner *x, finding *example, bool s
     if (example->source != SOURCE_INPUT && example->source != SOURCE_CORPUS) {
         shrink(plan, x, example);
     }
-    if (!saves || is_sampled(&plan->exam.query, example->shape.kind)) {
+    if (!saves || is_sampled(&plan->config.query, example->shape.kind)) {
         return true;
     }
-    found->reproducer = write_reproducer(&plan->exam, example, plan->corpus, why);
+    found->reproducer = write_reproducer(&plan->config, example, plan->corpus, why);
     return found->reproducer != NULL;
 }
 
 bool diagnose(const verify_plan *plan, const results *r, group *failures, size_t count, bool saves,
               diagnosis *found, problem *why) {
-    examiner *x = open_examiner(&plan->exam);
+    verify_worker *x = open_worker(&plan->config);
     bool saved = true;
     for (size_t i = 0; i < count; i++) {
-        found[i] = (diagnosis){fitting_convention(&plan->exam, r, &failures[i])};
+        found[i] = (diagnosis){fitting_convention(&plan->config, r, &failures[i])};
         if (!plan->answers) {
             saved &= rerun(plan, x, &failures[i].plainest, saves && saved, &found[i], why);
         }
     }
-    close_examiner(x, NULL);
+    close_worker(x, NULL);
     return saved;
 }
 

@@ -35,7 +35,7 @@ static bool check_nothing_gone(const run_settings *now, const run_settings *then
 
 static bool check_shapes(const verify_plan *plan, const results *recorded, const run_settings *then,
                          const char *path, problem *why) {
-    const query *q = &plan->exam.query;
+    const query *q = &plan->config.query;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         const char *declared = conventions_in_run(then, shape_name(kind));
         const char *declares = conventions_in_run(&recorded->run, shape_name(kind));
@@ -80,6 +80,6 @@ results *apply_baseline(verify_plan *plan, const char *path, problem *why) {
         free_results(recorded);
         return NULL;
     }
-    plan->exam.baseline = recorded;
+    plan->config.baseline = recorded;
     return recorded;
 }

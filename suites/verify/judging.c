@@ -2,12 +2,12 @@
 
 #include "base/hash.h"
 
-const conventions *conventions_for(const exam *e, rg_kind kind) {
+const conventions *conventions_for(const verify_config *e, rg_kind kind) {
     const subject *s = e->query.subject;
     return is_march(e->query.method) ? &s->marched[kind].conventions : &s->exact[kind].conventions;
 }
 
-conventions rays_taken(const exam *e, rg_kind kind) {
+conventions rays_taken(const verify_config *e, rg_kind kind) {
     conventions taken = *conventions_for(e, kind);
     const routine *other = e->rival ? find_routine(e->rival, e->query.method, kind) : NULL;
     if (other) {
@@ -20,7 +20,7 @@ conventions rays_taken(const exam *e, rg_kind kind) {
     return taken;
 }
 
-rules rules_for(const exam *e, rg_kind kind) {
+rules rules_for(const verify_config *e, rg_kind kind) {
     const conventions *declared = conventions_for(e, kind);
     const routine *own = e->judges_file ? NULL : find_routine(e->query.subject, e->query.method, kind);
     return (rules){.bound = e->bound,
@@ -33,7 +33,7 @@ rules rules_for(const exam *e, rg_kind kind) {
                    .meshes_as_wound = declared->meshes_as_wound || (own && e->query.subject->plugin)};
 }
 
-void judge_answers(const exam *e, const block *b, judged_block *judged) {
+void judge_answers(const verify_config *e, const block *b, judged_block *judged) {
     rules how = rules_for(e, b->shape.kind);
     if (is_sampled(&e->query, b->shape.kind)) {
         for (size_t i = 0; i < b->count; i++) {
@@ -100,7 +100,7 @@ verdict judge_any_hit(const rules *how, const rg_shape *shape, const rg_ray *ray
 }
 
 // Only those that differ from the first form's are judged.
-static void judge_other_answers(const exam *e, const block *b, const answer *firsts,
+static void judge_other_answers(const verify_config *e, const block *b, const answer *firsts,
                                 const other_answers *other, judged_block *judged) {
     answer answers[BLOCK_RAYS];
     rg_hits arrays = arrays_of(other->given);
@@ -122,7 +122,7 @@ static void judge_other_answers(const exam *e, const block *b, const answer *fir
     }
 }
 
-static void judge_further_batches(const exam *e, const block *b, const answer *firsts, form f,
+static void judge_further_batches(const verify_config *e, const block *b, const answer *firsts, form f,
                                   judged_block *judged) {
     const further_answers *further = &b->further[f];
     judge_other_answers(e, b, firsts, &(other_answers){f, &further->answers, further->places}, judged);
@@ -140,7 +140,7 @@ static bool is_unwritten(const block *b, size_t i, const judged_block *judged) {
     return f == BATCH_ANY ? given->status[i] == UINT8_MAX : is_batch(f) && bits_of(given->t[i]) == UINT32_MAX;
 }
 
-void judge_block(const exam *e, const block *b, judged_block *judged) {
+void judge_block(const verify_config *e, const block *b, judged_block *judged) {
     unsigned forms = forms_to_run(&e->query, b->shape.kind);
     form first = richest_form(&e->query, b->shape.kind);
     answer firsts[BLOCK_RAYS];
@@ -168,7 +168,7 @@ void judge_block(const exam *e, const block *b, judged_block *judged) {
     }
 }
 
-void confirm(const exam *e, finding *f) {
+void confirm(const verify_config *e, finding *f) {
     if (f->shape.kind == RG_NO_SHAPE || f->verdict.bits != FILTER_BITS) {
         return;
     }

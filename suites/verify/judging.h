@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 // A kernel with the rules that it is held to.
-typedef struct exam {
+typedef struct verify_config {
     query query;
     bound bound;
     bool mpfr_only;
@@ -17,14 +17,14 @@ typedef struct exam {
     const struct results *baseline; // Its exceptions are what the faults are compared with. Or NULL.
     const subject *rival;           // A second kernel for the same rays, or NULL.
     FILE *listing;                  // Where their disagreements go, or NULL.
-} exam;
+} verify_config;
 
-const conventions *conventions_for(const exam *e, rg_kind kind);
+const conventions *conventions_for(const verify_config *e, rg_kind kind);
 
 // What both the kernel and its rival need of a ray.
-conventions rays_taken(const exam *e, rg_kind kind);
+conventions rays_taken(const verify_config *e, rg_kind kind);
 
-rules rules_for(const exam *e, rg_kind kind);
+rules rules_for(const verify_config *e, rg_kind kind);
 
 // For each ray, the worst of the answers that the kernel's forms gave.
 typedef struct judged_block {
@@ -37,18 +37,18 @@ typedef struct judged_block {
 
 // For a block that the kernel has been run on. If it was walked, a ray whose first hit is right gets the
 // verdict on its walk.
-void judge_block(const exam *e, const block *b, judged_block *judged);
+void judge_block(const verify_config *e, const block *b, judged_block *judged);
 
 // For answers that are already in `judged`.
-void judge_answers(const exam *e, const block *b, judged_block *judged);
+void judge_answers(const verify_config *e, const block *b, judged_block *judged);
 
 // For a block that was walked, whose first hits have been judged.
-void judge_walks(const exam *e, const block *b, judged_block *judged);
+void judge_walks(const verify_config *e, const block *b, judged_block *judged);
 
 // The verdict on an any-hit answer.
 verdict judge_any_hit(const rules *how, const rg_shape *shape, const rg_ray *ray, rg_status status);
 
 // Has MPFR judge the finding again. If it disagrees with the filter, the finding becomes undecided.
-void confirm(const exam *e, finding *f);
+void confirm(const verify_config *e, finding *f);
 
 #endif

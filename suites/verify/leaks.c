@@ -29,7 +29,7 @@ static v3 ring_direction(const spindle *s, int index, bool diagonal) {
     return v3_unit(v3_between(v3_unit(EIGHTHS[eighth]), v3_unit(EIGHTHS[(eighth + 1) % 8]), turn - eighth));
 }
 
-static spindle draw_spindle(const specimen *ball, dice *d) {
+static spindle draw_spindle(const shape_info *ball, rng *d) {
     spindle s = {.radius = ball->size / 2};
     s.tidy = one_in(d, 3);
     s.open = one_in(d, 3);
@@ -49,7 +49,7 @@ static spindle draw_spindle(const specimen *ball, dice *d) {
 }
 
 // The faces are wound to face the rays, for kernels that cull the others.
-static small_mesh faces_of(const spindle *s, bool from_inside, dice *d) {
+static small_mesh faces_of(const spindle *s, bool from_inside, rng *d) {
     small_mesh mesh = {.face_count = s->open ? s->sides : 2 * s->sides};
     for (int i = 0; i < mesh.face_count; i++) {
         bool reversed = (i >= s->sides) != from_inside;
@@ -64,7 +64,7 @@ static small_mesh faces_of(const spindle *s, bool from_inside, dice *d) {
 }
 
 // A segment between a point well inside and one well outside, through a shared edge or vertex.
-static rg_ray draw_crossing(const spindle *s, bool from_inside, double reach, dice *d) {
+static rg_ray draw_crossing(const spindle *s, bool from_inside, double reach, rng *d) {
     int side = one_of(d, s->sides);
     v3 tip = s->tips[s->open ? 0 : one_of(d, 2)];
     v3 other = !s->open && one_in(d, 3) ? s->ring[(side + 1) % s->sides] : tip;
@@ -80,8 +80,8 @@ static rg_ray draw_crossing(const spindle *s, bool from_inside, double reach, di
 }
 
 // A ray leaks if, in any one of the kernel's forms, it hits no face.
-static void judge_leaks(examiner *x, const small_mesh *mesh) {
-    const query *q = &x->exam->query;
+static void judge_leaks(verify_worker *x, const small_mesh *mesh) {
+    const query *q = &x->config->query;
     judged_block *judged = &x->judged[0];
     *judged = (judged_block){0};
     for (form f = 0; f < FORM_COUNT; f++) {
@@ -104,10 +104,11 @@ static void judge_leaks(examiner *x, const small_mesh *mesh) {
     }
 }
 
-fault examine_mesh(examiner *x, uint64_t seed, const working_range *range, uint64_t first, size_t count) {
-    dice d = make_dice(seed, UINT64_MAX, first);
+fault examine_mesh(verify_worker *x, uint64_t seed, const working_range *range, uint64_t first,
+                   size_t count) {
+    rng d = make_rng(seed, UINT64_MAX, first);
     ray_source balls = {seed, one_in(&d, 2) ? FAMILY_SCALED : FAMILY_AIMED, RG_SPHERE, NULL, *range};
-    specimen ball = draw_specimen(&balls, first);
+    shape_info ball = draw_shape_info(&balls, first);
     spindle s = draw_spindle(&ball, &d);
     bool from_inside = one_in(&d, 2);
     small_mesh mesh = faces_of(&s, from_inside, &d);

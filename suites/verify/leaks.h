@@ -6,6 +6,6 @@
 #include "worker.h"
 
 // Examines up to BLOCK_RAYS rays, from index `first`, on one mesh. Returns the incident, if there was one.
-fault examine_mesh(examiner *x, uint64_t seed, const working_range *range, uint64_t first, size_t count);
+fault examine_mesh(verify_worker *x, uint64_t seed, const working_range *range, uint64_t first, size_t count);
 
 #endif

@@ -10,7 +10,7 @@
 #include <omp.h>
 
 verify_plan default_verify_plan(const subject *s) {
-    return (verify_plan){.exam.query = {.subject = s, .march = rg_default_march_options()},
+    return (verify_plan){.config.query = {.subject = s, .march = rg_default_march_options()},
                          .rays = 100000,
                          .seed = 1,
                          .range = FULL_RANGE,
@@ -22,25 +22,26 @@ static bool is_selected(unsigned selection, unsigned bit) {
 }
 
 bool plan_has_shape(const verify_plan *plan, rg_kind kind) {
-    const query *q = &plan->exam.query;
+    const query *q = &plan->config.query;
     // Judging a march on a mesh takes fifty times as long as on other shapes, so that waits to be asked for.
     if (kind == RG_MESH && is_march(q->method) && !plan->scene && plan->shapes == 0) {
         return false;
     }
     return (plan->scene ? plan->scene->kind == kind : kind != RG_COMPOSITION || is_sampled(q, kind)) &&
            is_selected(plan->shapes, kind) && find_routine(q->subject, q->method, kind) &&
-           (!plan->exam.rival || (find_routine(plan->exam.rival, q->method, kind) && !is_sampled(q, kind)));
+           (!plan->config.rival ||
+            (find_routine(plan->config.rival, q->method, kind) && !is_sampled(q, kind)));
 }
 
 ray_source source_for(const verify_plan *plan, rg_kind kind, family f) {
-    const query *q = &plan->exam.query;
+    const query *q = &plan->config.query;
     return (ray_source){plan->seed,
                         f,
                         kind,
                         is_sampled(q, kind) ? &q->subject->own_shape : plan->scene,
                         plan->range,
                         is_march(q->method),
-                        rays_taken(&plan->exam, kind).no_degenerate};
+                        rays_taken(&plan->config, kind).no_degenerate};
 }
 
 static bool takes_batches(const query *q, rg_kind kind) {
@@ -53,13 +54,13 @@ const char *source_unfit(const verify_plan *plan, rg_kind kind, int source) {
         return kind == RG_TRIANGLE && !plan->scene ? NULL
                                                    : "it makes meshes of its own, for a triangle kernel";
     }
-    if (source == FAMILY_NONUNIT && !rays_taken(&plan->exam, kind).any_direction) {
+    if (source == FAMILY_NONUNIT && !rays_taken(&plan->config, kind).any_direction) {
         return "the kernel takes only unit directions";
     }
-    if (source == FAMILY_INTERVALS && rays_taken(&plan->exam, kind).forward_intervals) {
+    if (source == FAMILY_INTERVALS && rays_taken(&plan->config, kind).forward_intervals) {
         return "the kernel declares forward-intervals";
     }
-    if (source == FAMILY_COHERENT && !takes_batches(&plan->exam.query, kind)) {
+    if (source == FAMILY_COHERENT && !takes_batches(&plan->config.query, kind)) {
         return "the kernel has no batch form";
     }
     ray_source rays = source_for(plan, kind, (family)source);
@@ -68,7 +69,7 @@ const char *source_unfit(const verify_plan *plan, rg_kind kind, int source) {
 
 bool plan_has_source(const verify_plan *plan, rg_kind kind, int source) {
     // Views are run when they are asked for, and are all that the raster method is run on otherwise.
-    if (plan->families == 0 && is_view((family)source) != (plan->exam.query.method == METHOD_RASTER)) {
+    if (plan->families == 0 && is_view((family)source) != (plan->config.query.method == METHOD_RASTER)) {
         return false;
     }
     return !plan->input && !(plan->left_out >> source & 1) && is_selected(plan->families, (unsigned)source) &&
@@ -77,7 +78,7 @@ bool plan_has_source(const verify_plan *plan, rg_kind kind, int source) {
 
 uint64_t rays_for(const verify_plan *plan, rg_kind kind) {
     enum { SAMPLED_RAYS = 10000 };
-    bool fewer = is_sampled(&plan->exam.query, kind) && !plan->rays_are_given && plan->rays > SAMPLED_RAYS;
+    bool fewer = is_sampled(&plan->config.query, kind) && !plan->rays_are_given && plan->rays > SAMPLED_RAYS;
     return fewer ? SAMPLED_RAYS : plan->rays;
 }
 
@@ -86,16 +87,16 @@ static bool has_restart(const subject *s) {
 }
 
 static bool wants_walks(const verify_plan *plan) {
-    return plan->walks || has_restart(plan->exam.query.subject);
+    return plan->walks || has_restart(plan->config.query.subject);
 }
 
 // Only through a closed solid, and only if the kernel reports where a ray leaves it.
-bool plan_walks(const verify_plan *plan, const specimen *s) {
-    const query *q = &plan->exam.query;
+bool plan_walks(const verify_plan *plan, const shape_info *s) {
+    const query *q = &plan->config.query;
     rg_kind kind = s->shape.kind;
     bool is_closed =
         s->has_inside && check_inside(&s->shape, &(problem){""}) && s->shape.prepared.diagonal > 0;
-    bool can_go_on = q->method == METHOD_EXACT && conventions_for(&plan->exam, kind)->inside == INSIDE_EXIT;
+    bool can_go_on = q->method == METHOD_EXACT && conventions_for(&plan->config, kind)->inside == INSIDE_EXIT;
     return wants_walks(plan) && !is_sampled(q, kind) && !plan->answers && is_closed && can_go_on;
 }
 
@@ -104,7 +105,7 @@ bool plan_walks_kind(const verify_plan *plan, rg_kind kind) {
         return false;
     }
     rg_shape shape = plan->scene ? *plan->scene : standard_shape(kind);
-    specimen sample = describe_shape(&shape);
+    shape_info sample = describe_shape(&shape);
     return plan_walks(plan, &sample);
 }
 
@@ -117,7 +118,7 @@ static void list_shapes(const verify_plan *plan, run_settings *run) {
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         char words[256] = "";
         if (plan_has_shape(plan, kind)) {
-            describe_conventions(conventions_for(&plan->exam, kind), words, sizeof words);
+            describe_conventions(conventions_for(&plan->config, kind), words, sizeof words);
             APPEND(run->shapes, (shape_conventions){utf8_copy(shape_name(kind)), utf8_copy(words)});
         }
     }
@@ -139,7 +140,7 @@ static text_list source_names(unsigned sources) {
 
 // Every function that a plug-in defines, as judged in this run or not.
 static void list_functions(const verify_plan *plan, run_settings *run) {
-    const subject *s = plan->exam.query.subject;
+    const subject *s = plan->config.query.subject;
     bool walks = false;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT && s->plugin; kind++) {
         for (form f = 0; f < FORM_COUNT; f++) {
@@ -161,13 +162,13 @@ static void list_functions(const verify_plan *plan, run_settings *run) {
 }
 
 run_settings describe_run(const verify_plan *plan) {
-    const query *q = &plan->exam.query;
+    const query *q = &plan->config.query;
     const plugin *p = q->subject->plugin;
     run_settings run = {
         .kernel = utf8_copy(plan->answers ? plan->answers : q->subject->name),
         .method = utf8_copy(METHOD_NAMES[q->method]),
-        .bound = utf8_copy(plan->exam.bound == BOUND_FORMULA ? "formula" : "surface"),
-        .oracle = utf8_copy(plan->exam.mpfr_only ? "mpfr" : "filtered"),
+        .bound = utf8_copy(plan->config.bound == BOUND_FORMULA ? "formula" : "surface"),
+        .oracle = utf8_copy(plan->config.mpfr_only ? "mpfr" : "filtered"),
         .isa = utf8_copy(rg_isa_name(rg_get_isa())),
         .flags = utf8_copy(q->subject->flags),
         .fingerprint = fingerprint_of(q->subject),
@@ -184,9 +185,9 @@ run_settings describe_run(const verify_plan *plan) {
         .range = plan->range,
         .march = {q->march.tolerance, q->march.scale, q->march.max_steps, q->march.step},
     };
-    if (plan->exam.rival) {
-        run.rival = utf8_copy(plan->exam.rival->name);
-        run.rival_fingerprint = fingerprint_of(plan->exam.rival);
+    if (plan->config.rival) {
+        run.rival = utf8_copy(plan->config.rival->name);
+        run.rival_fingerprint = fingerprint_of(plan->config.rival);
     }
     if (*q->subject->device) {
         run.device = utf8_copy(q->subject->device);

@@ -5,7 +5,7 @@
 #include "worker.h"
 
 typedef struct verify_plan {
-    exam exam;
+    verify_config config;
     const rg_shape *scene; // NULL: the catalogue.
     const char *scene_name;
     unsigned shapes;     // Bit k selects kind k. None: all that the kernel has.
@@ -35,7 +35,7 @@ bool plan_has_source(const verify_plan *plan, rg_kind kind, int source);
 const char *source_unfit(const verify_plan *plan, rg_kind kind, int source);
 
 uint64_t rays_for(const verify_plan *plan, rg_kind kind);
-bool plan_walks(const verify_plan *plan, const specimen *s);
+bool plan_walks(const verify_plan *plan, const shape_info *s);
 bool plan_walks_kind(const verify_plan *plan, rg_kind kind);
 bool is_in_shard(const verify_plan *plan, uint64_t chunk);
 ray_source source_for(const verify_plan *plan, rg_kind kind, family f);

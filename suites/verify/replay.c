@@ -16,7 +16,7 @@ typedef struct reading {
     const verify_plan *plan;
     const char *path;
     int source;
-    specimen specimen;
+    shape_info info;
     table *rays, *answers;
     uint64_t count, chunks;
     unsigned given; // What any of the answers had.
@@ -25,8 +25,8 @@ typedef struct reading {
 } reading;
 
 static unsigned judged_columns(const reading *in) {
-    rg_kind kind = in->specimen.shape.kind;
-    bool has_faces = !is_march(in->plan->exam.query.method) && (kind == RG_TRIANGLE || kind == RG_MESH);
+    rg_kind kind = in->info.shape.kind;
+    bool has_faces = !is_march(in->plan->config.query.method) && (kind == RG_TRIANGLE || kind == RG_MESH);
     return HAS_RG_HIT | (has_faces ? HAS_BARYCENTRICS : 0U);
 }
 
@@ -34,13 +34,13 @@ static read_status read_pair(reading *in, rg_ray *ray, answer *given) {
     const verify_plan *plan = in->plan;
     read_status status = read_ray(in->rays, ray, in->why);
     if (status == READ_ROW && !in->answers) {
-        conventions taken = rays_taken(&plan->exam, in->specimen.shape.kind);
+        conventions taken = rays_taken(&plan->config, in->info.shape.kind);
         adapt_ray(&taken, ray);
     }
     read_status answered =
         in->answers && status != READ_FAILED ? read_answer(in->answers, given, in->why) : status;
     if (in->answers && answered == READ_ROW) {
-        recognise_miss(conventions_for(&plan->exam, in->specimen.shape.kind), &given->hit);
+        recognise_miss(conventions_for(&plan->config, in->info.shape.kind), &given->hit);
         in->given |= given->has;
         given->has &= judged_columns(in);
     }
@@ -54,28 +54,28 @@ static read_status read_pair(reading *in, rg_ray *ray, answer *given) {
 }
 
 static bool is_wanted(const reading *in, const rg_ray *ray) {
-    ray_features at = features_of(&in->specimen, ray, START_OUTSIDE);
+    ray_features at = features_of(&in->info, ray, START_OUTSIDE);
     // A plane's file does not say at what size it was drawn.
-    if (in->specimen.shape.kind == RG_PLANE) {
+    if (in->info.shape.kind == RG_PLANE) {
         at = (ray_features){in->plan->range.max_size, at.distance * at.size / in->plan->range.max_size, 0, 0};
     }
-    conventions taken = rays_taken(&in->plan->exam, in->specimen.shape.kind);
+    conventions taken = rays_taken(&in->plan->config, in->info.shape.kind);
     if (taken.forward_intervals && !(ray->tmin < ray->tmax)) {
         return false;
     }
     return in->plan->scene ||
-           (is_within(&at, &in->plan->range) && !(taken.no_degenerate && in->specimen.is_degenerate));
+           (is_within(&at, &in->plan->range) && !(taken.no_degenerate && in->info.is_degenerate));
 }
 
-static size_t read_chunk(reading *in, examiner *x) {
+static size_t read_chunk(reading *in, verify_worker *x) {
     size_t count = 0;
     while (in->status == READ_ROW && count < RUNNER_BLOCKS) {
         block *b = &x->blocks[count];
-        x->from[count] = (provenance){in->source, in->count, in->specimen, .mesh = NULL};
-        begin_block(b, &in->specimen.shape, 0);
+        x->from[count] = (provenance){in->source, in->count, in->info, .mesh = NULL};
+        begin_block(b, &in->info.shape, 0);
         // Each case of a corpus is run as a first block is, since it may have failed in a batch of any
         // length.
-        choose_batches(x->exam, b, in->source == SOURCE_CORPUS ? 0 : in->count);
+        choose_batches(x->config, b, in->source == SOURCE_CORPUS ? 0 : in->count);
         while (b->count < BLOCK_RAYS &&
                (in->status = read_pair(in, &b->rays[b->count], &x->judged[count].answers[b->count])) ==
                    READ_ROW) {
@@ -88,13 +88,13 @@ static size_t read_chunk(reading *in, examiner *x) {
     return count;
 }
 
-static fault examine_chunk(const reading *in, examiner *x, size_t count) {
+static fault examine_chunk(const reading *in, verify_worker *x, size_t count) {
     fault trouble = FAULT_NONE;
     for (size_t i = 0; i < count && in->answers; i++) {
-        judge_answers(x->exam, &x->blocks[i], &x->judged[i]);
+        judge_answers(x->config, &x->blocks[i], &x->judged[i]);
         count_block(x, i);
     }
-    if (!in->answers && examine_blocks(x, count, &trouble) == count && plan_walks(in->plan, &in->specimen)) {
+    if (!in->answers && examine_blocks(x, count, &trouble) == count && plan_walks(in->plan, &in->info)) {
         for (size_t i = 0; i < count; i++) {
             x->from[i].first_index += lasting_number(in->source) << 56; // Apart from the families' walks.
             begin_walks(x, i);
@@ -104,7 +104,7 @@ static fault examine_chunk(const reading *in, examiner *x, size_t count) {
     return trouble;
 }
 
-static void examine_all(reading *in, examiner *x) {
+static void examine_all(reading *in, verify_worker *x) {
     for (size_t count = 1; count > 0;) {
         bool mine = false;
 #pragma omp critical(reading)
@@ -161,9 +161,9 @@ bool examine_input(const verify_plan *plan, results *r, problem *why) {
     if (opened) {
 #pragma omp parallel num_threads(plan->jobs)
         {
-            examiner *x = open_examiner(&plan->exam);
+            verify_worker *x = open_worker(&plan->config);
             examine_all(&in, x);
-            close_examiner(x, r);
+            close_worker(x, r);
         }
         list_columns(&in, &r->run);
     }
@@ -189,7 +189,7 @@ static bool is_same_shape(const rg_shape *a, const rg_shape *b) {
     return same;
 }
 
-static bool examine_case(reading *in, examiner *x, const char *scene_path) {
+static bool examine_case(reading *in, verify_worker *x, const char *scene_path) {
     rg_shape shape;
     if (!read_scene(scene_path, &shape, in->why)) {
         return false;
@@ -198,7 +198,7 @@ static bool examine_case(reading *in, examiner *x, const char *scene_path) {
     bool wanted =
         plan_has_shape(in->plan, shape.kind) &&
         (scene ? is_same_shape(scene, &shape)
-               : shape.kind != RG_COMPOSITION && check_scene(&x->exam->query, &shape, &(problem){""}));
+               : shape.kind != RG_COMPOSITION && check_scene(&x->config->query, &shape, &(problem){""}));
     if (wanted && !scene && shape.kind == RG_MESH) {
         keep_shape(shape);
     } else {
@@ -208,7 +208,7 @@ static bool examine_case(reading *in, examiner *x, const char *scene_path) {
         return true;
     }
     char *path = formatted("%.*scsv", (int)(strlen(scene_path) - strlen("json")), scene_path);
-    in->specimen = describe_shape(scene ? scene : &shape);
+    in->info = describe_shape(scene ? scene : &shape);
     in->rays = open_rays(path, in->why);
     in->status = in->rays ? READ_ROW : READ_FAILED;
     examine_all(in, x);
@@ -220,12 +220,12 @@ static bool examine_case(reading *in, examiner *x, const char *scene_path) {
 bool examine_corpus(const verify_plan *plan, results *r, problem *why) {
     char **scenes = list_files(plan->corpus, ".json");
     reading in = {plan, .source = SOURCE_CORPUS, .why = why};
-    examiner *x = open_examiner(&plan->exam);
+    verify_worker *x = open_worker(&plan->config);
     bool read = true;
     for (char **scene = scenes; scene && *scene && read; scene++) {
         read = examine_case(&in, x, *scene);
     }
-    close_examiner(x, r);
+    close_worker(x, r);
     free_list(scenes);
     return read;
 }

@@ -51,20 +51,20 @@ static void list_dispute(FILE *file, dispute kind, const disagreement *q, double
     free(scene);
 }
 
-static void note_dispute(examiner *x, dispute kind, const disagreement *q, double gap) {
+static void note_dispute(verify_worker *x, dispute kind, const disagreement *q, double gap) {
     disagreement *example = &x->results->rival_by_shape[q->first.shape.kind].examples[kind];
     if (is_earlier(&q->first, &example->first)) {
         *example = *q;
     }
-    if (x->exam->listing) {
-        list_dispute(x->exam->listing, kind, q, gap);
+    if (x->config->listing) {
+        list_dispute(x->config->listing, kind, q, gap);
     }
 }
 
-static void contest_block(examiner *x, size_t which) {
+static void compare_with_rival(verify_worker *x, size_t which) {
     const provenance *from = &x->from[which];
     rival_stats *c = &x->results->rival_by_shape[x->blocks[which].shape.kind];
-    judge_block(x->rival->exam, &x->rival->blocks[which], &x->rival->judged[which]);
+    judge_block(x->rival->config, &x->rival->blocks[which], &x->rival->judged[which]);
     for (size_t i = 0; i < x->blocks[which].count; i++) {
         dispute kind = dispute_at(&x->judged[which], &x->rival->judged[which], i);
         c->counts[kind]++;
@@ -78,8 +78,8 @@ static void contest_block(examiner *x, size_t which) {
     }
 }
 
-void contest_blocks(examiner *x, size_t count, fault *trouble) {
-    examiner *rival = x->rival;
+void run_rival(verify_worker *x, size_t count, fault *trouble) {
+    verify_worker *rival = x->rival;
     for (size_t i = 0; i < count; i++) {
         memcpy(&rival->blocks[i], &x->blocks[i], offsetof(block, answers));
         rival->from[i] = x->from[i];
@@ -87,7 +87,7 @@ void contest_blocks(examiner *x, size_t count, fault *trouble) {
     incident what;
     size_t answered = run_blocks(rival->runner, count, &what);
     for (size_t i = 0; i < answered; i++) {
-        contest_block(x, i);
+        compare_with_rival(x, i);
     }
     if (answered < count) {
         *trouble = what.fault;

@@ -6,8 +6,8 @@
 
 #include <stdio.h>
 
-// Runs the rival on the examiner's first blocks, whose verdicts are in, and counts the disagreements.
-void contest_blocks(examiner *x, size_t count, fault *trouble);
+// Runs the rival on the worker's first blocks, whose verdicts are in, and counts the disagreements.
+void run_rival(verify_worker *x, size_t count, fault *trouble);
 
 // For the file that lists every disagreement.
 void write_listing_header(FILE *file);

@@ -8,39 +8,39 @@
 #include <omp.h>
 #include <stdlib.h>
 
-// Several climbers for each shape keep one high peak from hiding another. One that has found nothing better
-// for PATIENCE blocks starts again from fresh random rays.
-enum { CLIMBERS = 8, PATIENCE = 60 };
+// Several search points for each shape keep one high peak from hiding another. One that has found nothing
+// better for PATIENCE blocks starts again from fresh random rays.
+enum { SEARCH_POINTS = 8, PATIENCE = 60 };
 
-typedef struct climber {
+typedef struct search_point {
     finding best;
-    specimen specimen;
+    shape_info info;
     double step; // The relative size of the last change that helped.
     int idle;
-} climber;
+} search_point;
 
-typedef struct expedition {
+typedef struct search_state {
     const verify_plan *plan;
-    examiner *examiner;
-    dice dice;
+    verify_worker *verify_worker;
+    rng rng;
     uint64_t next_index;
-    climber climbers[RG_KIND_COUNT][CLIMBERS];
+    search_point points[RG_KIND_COUNT][SEARCH_POINTS];
     double steps[RUNNER_BLOCKS][BLOCK_RAYS];
-} expedition;
+} search_state;
 
 // Half the changes are about as large as the last good one, and the rest of any size.
-static double draw_step(const climber *c, dice *d) {
+static double draw_step(const search_point *c, rng *d) {
     return one_in(d, 2) ? fmin(c->step * any_magnitude(d, 0.125, 4), 2) : any_magnitude(d, 0x1p-25, 2);
 }
 
-static float nudged(float x, dice *d) {
+static float nudged(float x, rng *d) {
     int how = one_of(d, 8);
     uint32_t bits = bits_of(x) ^ (how == 0 ? 1U << one_of(d, 23) : (uint32_t)one_of(d, 8));
     memcpy(&x, &bits, sizeof x);
     return how == 1 ? 0 : x;
 }
 
-static rg_ray changed_ray(const climber *c, rg_ray ray, double step, dice *d) {
+static rg_ray changed_ray(const search_point *c, rg_ray ray, double step, rng *d) {
     v3 o = v3_from(ray.origin);
     v3 direction = v3_from(ray.direction);
     double speed = v3_length(direction);
@@ -48,13 +48,13 @@ static rg_ray changed_ray(const climber *c, rg_ray ray, double step, dice *d) {
     const rg_hit *hit = &c->best.given.hit;
     double t = hit->status == RG_HIT && isfinite(hit->t)
                    ? hit->t
-                   : v3_dot(v3_sub(c->specimen.centre, o), direction) / (speed * speed);
-    t = fmax(t, c->specimen.thinnest / speed / 16);
+                   : v3_dot(v3_sub(c->info.centre, o), direction) / (speed * speed);
+    t = fmax(t, c->info.thinnest / speed / 16);
     v3 focus = v3_along(o, direction, t);
     v3 random = one_in(d, 4) ? v3_scaled(v3_axis(one_of(d, 3)), uniform(d, -1, 1)) : on_sphere(d);
     switch (one_of(d, 7)) {
     case 0: // Sideways.
-        o = v3_along(o, random, step * c->specimen.size);
+        o = v3_along(o, random, step * c->info.size);
         break;
     case 1: // Turned about the origin.
         direction = v3_scaled(v3_unit(v3_along(direction, random, step * speed)), speed);
@@ -84,8 +84,8 @@ static rg_ray changed_ray(const climber *c, rg_ray ray, double step, dice *d) {
 }
 
 // Changes one number of the shape, or scales or moves it together with the ray.
-static specimen changed_shape(const climber *c, rg_ray *ray, dice *d) {
-    const specimen *old = &c->specimen;
+static shape_info changed_shape(const search_point *c, rg_ray *ray, rng *d) {
+    const shape_info *old = &c->info;
     double step = draw_step(c, d);
     int how = one_of(d, 3);
     double factor = how == 1 ? 1 + step * uniform(d, -0.45, 1) : 1;
@@ -97,14 +97,14 @@ static specimen changed_shape(const climber *c, rg_ray *ray, dice *d) {
         *number = one_in(d, 4) ? nudged(*number, d) : (float)(*number + step * old->size * uniform(d, -1, 1));
         shape = rg_make_shape(shape.kind, &shape.as);
     }
-    return shape.problem ? (specimen){.shape = shape} : describe_sized_shape(&shape, old->size * factor);
+    return shape.problem ? (shape_info){.shape = shape} : describe_sized_shape(&shape, old->size * factor);
 }
 
-static bool is_allowed(const expedition *e, const specimen *s, rg_ray *ray) {
+static bool is_allowed(const search_state *e, const shape_info *s, rg_ray *ray) {
     if (s->shape.problem || !is_meaningful(ray)) {
         return false;
     }
-    const conventions *declared = conventions_for(&e->plan->exam, s->shape.kind);
+    const conventions *declared = conventions_for(&e->plan->config, s->shape.kind);
     if ((declared->no_degenerate && s->is_degenerate && !e->plan->scene) ||
         (declared->forward_intervals && !(ray->tmin < ray->tmax))) {
         return false;
@@ -121,78 +121,78 @@ static bool is_allowed(const expedition *e, const specimen *s, rg_ray *ray) {
            speed <= 0x1p40;
 }
 
-static void propose(expedition *e, const climber *c, size_t which) {
-    block *b = &e->examiner->blocks[which];
-    provenance *from = &e->examiner->from[which];
-    *from = (provenance){SOURCE_SEARCH, e->next_index, c->specimen, .mesh = NULL};
+static void propose(search_state *e, const search_point *c, size_t which) {
+    block *b = &e->verify_worker->blocks[which];
+    provenance *from = &e->verify_worker->from[which];
+    *from = (provenance){SOURCE_SEARCH, e->next_index, c->info, .mesh = NULL};
     rg_ray base = c->best.ray;
-    if (!e->plan->scene && c->specimen.shape.kind <= RG_LAST_SIMPLE && one_in(&e->dice, 3)) {
+    if (!e->plan->scene && c->info.shape.kind <= RG_LAST_SIMPLE && one_in(&e->rng, 3)) {
         rg_ray moved = base;
-        specimen changed = changed_shape(c, &moved, &e->dice);
+        shape_info changed = changed_shape(c, &moved, &e->rng);
         if (is_allowed(e, &changed, &moved)) {
-            from->specimen = changed;
+            from->info = changed;
             base = moved;
         }
     }
-    begin_block(b, &from->specimen.shape, 0);
+    begin_block(b, &from->info.shape, 0);
     for (size_t i = 0; i < BLOCK_RAYS; i++) {
-        e->steps[which][b->count] = draw_step(c, &e->dice);
-        b->rays[b->count] = i == 0 ? base : changed_ray(c, base, e->steps[which][b->count], &e->dice);
-        b->count += i == 0 || is_allowed(e, &from->specimen, &b->rays[b->count]);
+        e->steps[which][b->count] = draw_step(c, &e->rng);
+        b->rays[b->count] = i == 0 ? base : changed_ray(c, base, e->steps[which][b->count], &e->rng);
+        b->count += i == 0 || is_allowed(e, &from->info, &b->rays[b->count]);
     }
 }
 
-static void propose_at_random(expedition *e, rg_kind kind, size_t which) {
+static void propose_at_random(search_state *e, rg_kind kind, size_t which) {
     family f = FAMILY_AIMED;
     do {
-        f = (family)one_of(&e->dice, FAMILY_COUNT);
+        f = (family)one_of(&e->rng, FAMILY_COUNT);
     } while (!plan_has_source(e->plan, kind, (int)f));
     ray_source source = source_for(e->plan, kind, f);
     // These indices lie beyond those of any ordinary run.
-    draw_block(e->examiner, which, &source, e->next_index + ((uint64_t)1 << 50), BLOCK_RAYS);
-    e->examiner->from[which].source = SOURCE_SEARCH;
-    memset(e->examiner->from[which].gaps, 0, sizeof e->examiner->from[which].gaps);
+    draw_block(e->verify_worker, which, &source, e->next_index + ((uint64_t)1 << 50), BLOCK_RAYS);
+    e->verify_worker->from[which].source = SOURCE_SEARCH;
+    memset(e->verify_worker->from[which].gaps, 0, sizeof e->verify_worker->from[which].gaps);
 }
 
-static void learn(expedition *e, climber *c, size_t which, bool stepped) {
-    const examiner *x = e->examiner;
+static void learn(search_state *e, search_point *c, size_t which, bool stepped) {
+    const verify_worker *x = e->verify_worker;
     c->idle++;
     for (size_t i = 0; i < x->blocks[which].count; i++) {
         double error = x->judged[which].verdicts[i].error;
         if (!is_finding(&c->best) || error > c->best.verdict.error) {
             c->idle = !is_finding(&c->best) || error > 1.01 * c->best.verdict.error ? 0 : c->idle;
             c->best = finding_at(x, which, i);
-            c->specimen = x->from[which].specimen;
+            c->info = x->from[which].info;
             c->step = stepped ? e->steps[which][i] : 0.01;
         }
     }
 }
 
-// The best climber of a shape is never given up, unless nothing can beat it.
-static void retire_idle(climber *team) {
+// The best search point of a shape is never given up, unless nothing can beat it.
+static void retire_idle(search_point *team) {
     int leader = 0;
-    for (int i = 0; i < CLIMBERS; i++) {
+    for (int i = 0; i < SEARCH_POINTS; i++) {
         leader = is_worse(&team[i].best, &team[leader].best) ? i : leader;
     }
-    for (int i = 0; i < CLIMBERS; i++) {
+    for (int i = 0; i < SEARCH_POINTS; i++) {
         if ((i != leader && team[i].idle > PATIENCE) || isinf(team[i].best.verdict.error)) {
-            team[i] = (climber){.step = 0.01};
+            team[i] = (search_point){.step = 0.01};
         }
     }
 }
 
 // A quarter of each round is fresh random rays, for faults that no slope leads to. Returns false after an
 // incident.
-static bool climb(expedition *e, rg_kind kind) {
-    climber *team = e->climbers[kind];
+static bool climb(search_state *e, rg_kind kind) {
+    search_point *team = e->points[kind];
     bool can_draw = false;
     for (family f = 0; f < FAMILY_COUNT; f++) {
         can_draw |= plan_has_source(e->plan, kind, (int)f);
     }
     bool stepped[RUNNER_BLOCKS];
     for (size_t which = 0; which < RUNNER_BLOCKS; which++, e->next_index += BLOCK_RAYS) {
-        const climber *c = &team[which % CLIMBERS];
-        stepped[which] = is_finding(&c->best) && (which >= CLIMBERS || !can_draw);
+        const search_point *c = &team[which % SEARCH_POINTS];
+        stepped[which] = is_finding(&c->best) && (which >= SEARCH_POINTS || !can_draw);
         if (stepped[which]) {
             propose(e, c, which);
         } else if (can_draw) {
@@ -202,9 +202,9 @@ static bool climb(expedition *e, rg_kind kind) {
         }
     }
     fault trouble = FAULT_NONE;
-    size_t answered = examine_blocks(e->examiner, RUNNER_BLOCKS, &trouble);
+    size_t answered = examine_blocks(e->verify_worker, RUNNER_BLOCKS, &trouble);
     for (size_t which = 0; which < answered; which++) {
-        learn(e, &team[which % CLIMBERS], which, stepped[which]);
+        learn(e, &team[which % SEARCH_POINTS], which, stepped[which]);
     }
     if (can_draw) {
         retire_idle(team);
@@ -217,7 +217,7 @@ static int worst_first(const void *a, const void *b) {
 }
 
 // Returns whether the shape can be searched.
-static bool set_out(climber *team, const results *r, rg_kind kind) {
+static bool set_out(search_point *team, const results *r, rg_kind kind) {
     finding starts[SOURCE_COUNT] = {0};
     size_t count = 0;
     for (int source = 0; source < SOURCE_COUNT; source++) {
@@ -231,9 +231,9 @@ static bool set_out(climber *team, const results *r, rg_kind kind) {
         }
     }
     qsort(starts, count, sizeof *starts, worst_first);
-    for (size_t i = 0; i < CLIMBERS && count > 0; i++) {
+    for (size_t i = 0; i < SEARCH_POINTS && count > 0; i++) {
         const finding *f = &starts[i % count];
-        team[i] = (climber){*f, describe_sized_shape(&f->shape, f->features.size), 0.01, 0};
+        team[i] = (search_point){*f, describe_sized_shape(&f->shape, f->features.size), 0.01, 0};
     }
     return count > 0;
 }
@@ -243,14 +243,14 @@ void search(const verify_plan *plan, results *r) {
 #pragma omp parallel num_threads(plan->jobs)
     {
         uint64_t thread = (uint64_t)omp_get_thread_num() + 1024 * (uint64_t)plan->shard;
-        expedition *e = zeroed(1, sizeof *e);
+        search_state *e = zeroed(1, sizeof *e);
         e->plan = plan;
-        e->examiner = open_examiner(&plan->exam);
-        e->dice = make_dice(plan->seed, UINT64_MAX - 1, thread);
+        e->verify_worker = open_worker(&plan->config);
+        e->rng = make_rng(plan->seed, UINT64_MAX - 1, thread);
         e->next_index = thread << 36;
         unsigned open = 0;
         for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
-            open |= (unsigned)set_out(e->climbers[kind], r, kind) << kind;
+            open |= (unsigned)set_out(e->points[kind], r, kind) << kind;
         }
         for (rg_kind kind = RG_SPHERE; open && omp_get_wtime() - started < plan->search_seconds;
              kind = (kind + 1) % RG_KIND_COUNT) {
@@ -262,7 +262,7 @@ void search(const verify_plan *plan, results *r) {
             }
         }
 #pragma omp barrier
-        close_examiner(e->examiner, r);
+        close_worker(e->verify_worker, r);
         free(e);
     }
 }

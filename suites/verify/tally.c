@@ -6,7 +6,7 @@
 // MPFR checks the filter's verdict on one ray in this many.
 enum { AUDIT_PERIOD = 16384 };
 
-static void compare_with_record(const exam *e, cell *c, const specimen *s, const finding *f) {
+static void compare_with_record(const verify_config *e, cell *c, const shape_info *s, const finding *f) {
     faulty_ray listed = {f->index, severity_of(s, f)};
     if (e->lists_faults) {
         add_faulty_ray(&c->faulty, listed);
@@ -22,7 +22,7 @@ static void compare_with_record(const exam *e, cell *c, const specimen *s, const
 }
 
 // For a ray that is a fault, undecided, or may be the cell's worst.
-static void note_finding(examiner *x, const specimen *s, const finding *f) {
+static void note_finding(verify_worker *x, const shape_info *s, const finding *f) {
     cell *c = &x->results->cells[f->shape.kind][f->source];
     if (is_worse(f, &c->worst)) {
         c->worst = *f;
@@ -38,8 +38,8 @@ static void note_finding(examiner *x, const specimen *s, const finding *f) {
     c->faults[f->verdict.fault]++;
     group alone = group_of(f);
     add_group(&x->results->groups, &alone);
-    if (x->exam->lists_faults || x->exam->baseline) {
-        compare_with_record(x->exam, c, s, f);
+    if (x->config->lists_faults || x->config->baseline) {
+        compare_with_record(x->config, c, s, f);
     }
 }
 
@@ -56,19 +56,19 @@ static void note_error(double *bins, double x, int root, int first_power, double
     bins[bin] = error > bins[bin] ? error : bins[bin];
 }
 
-void count_block(examiner *x, size_t which) {
+void count_block(verify_worker *x, size_t which) {
     const block *b = &x->blocks[which];
     const provenance *from = &x->from[which];
     judged_block *judged = &x->judged[which];
     cell *c = &x->results->cells[b->shape.kind][from->source];
     if (from->first_index % AUDIT_PERIOD == 0) {
         finding audited = finding_at(x, which, 0);
-        confirm(x->exam, &audited);
+        confirm(x->config, &audited);
         judged->verdicts[0] = audited.verdict;
     }
     c->counts[RAYS] += b->count;
     c->counts[FORMS_DIFFER] += judged->forms_differ;
-    double per_thinnest2 = 1 / (from->specimen.thinnest * from->specimen.thinnest);
+    double per_thinnest2 = 1 / (from->info.thinnest * from->info.thinnest);
     for (size_t i = 0; i < b->count; i++) {
         const verdict *v = &judged->verdicts[i];
         rg_status status = judged->answers[i].hit.status;
@@ -84,7 +84,7 @@ void count_block(examiner *x, size_t which) {
         c->verdict_hash += mixed_in(seed, (v->fault != FAULT_NONE) * 8U + v->undecided * 4U +
                                               v->forced_hit * 2U + v->forced_miss);
 
-        v3 offset = v3_sub(v3_from(b->rays[i].origin), from->specimen.centre);
+        v3 offset = v3_sub(v3_from(b->rays[i].origin), from->info.centre);
         note_error(c->by_distance, v3_dot(offset, offset) * per_thinnest2, 2, FIRST_DISTANCE_POWER, v->error);
         if (from->gaps[i] > 0) {
             note_error(c->by_gap, from->gaps[i], 1, FIRST_GAP_POWER, v->error);
@@ -92,31 +92,31 @@ void count_block(examiner *x, size_t which) {
         if (v->fault != FAULT_NONE || v->undecided || v->error > c->worst.verdict.error ||
             from->first_index + i < c->worst.index || !is_finding(&c->worst)) {
             finding f = finding_at(x, which, i);
-            note_finding(x, &from->specimen, &f);
+            note_finding(x, &from->info, &f);
         }
     }
 }
 
-size_t run_counting_incidents(examiner *x, size_t count, fault *trouble) {
+size_t run_counting_incidents(verify_worker *x, size_t count, fault *trouble) {
     incident what;
     size_t answered = run_blocks(x->runner, count, &what);
     if (answered < count) {
         *trouble = what.fault;
         finding f = finding_of_incident(x, answered, &what);
         x->results->cells[f.shape.kind][f.source].counts[RAYS]++;
-        note_finding(x, &x->from[answered].specimen, &f);
+        note_finding(x, &x->from[answered].info, &f);
     }
     return answered;
 }
 
-size_t examine_blocks(examiner *x, size_t count, fault *trouble) {
+size_t examine_blocks(verify_worker *x, size_t count, fault *trouble) {
     size_t answered = run_counting_incidents(x, count, trouble);
     for (size_t i = 0; i < answered; i++) {
-        judge_block(x->exam, &x->blocks[i], &x->judged[i]);
+        judge_block(x->config, &x->blocks[i], &x->judged[i]);
         count_block(x, i);
     }
     if (x->rival && answered > 0 && !x->blocks[0].walking) {
-        contest_blocks(x, answered, trouble);
+        run_rival(x, answered, trouble);
     }
     return answered;
 }

@@ -16,7 +16,7 @@ static bool check_shape(const verify_plan *plan, const query *q, rg_kind kind, p
 }
 
 static bool check_shapes(const verify_plan *plan, const subject *kernel, problem *why) {
-    const query *q = &(query){kernel, plan->exam.query.method, plan->exam.query.march};
+    const query *q = &(query){kernel, plan->config.query.method, plan->config.query.march};
     bool any = false;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         if (!check_shape(plan, q, kind, why)) {
@@ -24,7 +24,7 @@ static bool check_shapes(const verify_plan *plan, const subject *kernel, problem
         }
         any |= plan_has_shape(plan, kind);
     }
-    if (!any && plan->exam.rival) {
+    if (!any && plan->config.rival) {
         return FAIL(why, "the two kernels share no shape by the %s method", METHOD_NAMES[q->method]);
     }
     return any || FAIL(why, "the kernel %s has no %s method", kernel->name, METHOD_NAMES[q->method]);
@@ -65,8 +65,8 @@ static bool add_walks(task_list *list, const verify_plan *plan, problem *why) {
 
 bool resolve_plan(const verify_plan *plan, task_list *list, problem *why) {
     list->count = 0;
-    bool fit = check_shapes(plan, plan->exam.query.subject, why) &&
-               (!plan->exam.rival || check_shapes(plan, plan->exam.rival, why));
+    bool fit = check_shapes(plan, plan->config.query.subject, why) &&
+               (!plan->config.rival || check_shapes(plan, plan->config.rival, why));
     for (int source = 0; source <= SOURCE_MESHES && fit; source++) {
         fit = add_source(list, plan, source, why);
     }

@@ -30,7 +30,7 @@ static family family_to_walk(const ray_source *rays, uint64_t first) {
     return WALKED[first / BLOCK_RAYS % (COUNT_OF(WALKED) - (rays->scene ? 2 : 0))];
 }
 
-static fault examine_chunk(const task *t, examiner *x, uint64_t first) {
+static fault examine_chunk(const task *t, verify_worker *x, uint64_t first) {
     fault trouble = FAULT_NONE;
     size_t used = 0;
     ray_source rays = t->rays;
@@ -43,7 +43,7 @@ static fault examine_chunk(const task *t, examiner *x, uint64_t first) {
             rays.family = family_to_walk(&rays, first);
             draw_block(x, used, &rays, first, count);
             begin_walks(x, used);
-            used += x->from[used].specimen.has_inside;
+            used += x->from[used].info.has_inside;
         } else {
             draw_block(x, used++, &rays, first, count);
         }
@@ -56,12 +56,12 @@ static fault examine_chunk(const task *t, examiner *x, uint64_t first) {
 
 static void work(schedule *s, results *total) {
     const verify_plan *plan = s->plan;
-    examiner *x = open_examiner(&plan->exam);
+    verify_worker *x = open_worker(&plan->config);
     uint64_t rounds = (plan->rays + CHUNK_RAYS - 1) / CHUNK_RAYS;
     uint64_t chunks = s->list.count * rounds;
     // Taking the tasks in turn keeps the pace even, and finds a fault in any of them early.
     // The raster method draws a view once for all of its rays, so it keeps to one task at a time.
-    bool in_turn = plan->exam.query.method != METHOD_RASTER;
+    bool in_turn = plan->config.query.method != METHOD_RASTER;
     for (uint64_t number = s->next_chunk++; number < chunks; number = s->next_chunk++) {
         uint64_t which = in_turn ? number % s->list.count : number / rounds;
         uint64_t round = in_turn ? number / s->list.count : number % rounds;
@@ -80,11 +80,11 @@ static void work(schedule *s, results *total) {
             s->incidents[kind] += enough ? MOST_INCIDENTS : 1;
         }
     }
-    close_examiner(x, total);
+    close_worker(x, total);
 }
 
 // If MPFR disagrees with the filter on a ray that will be shown, the ray's cell becomes undecided.
-static void confirm_in(const exam *e, results *r, finding *f) {
+static void confirm_in(const verify_config *e, results *r, finding *f) {
     confirm(e, f);
     cell *c = &r->cells[f->shape.kind][f->source];
     if (is_finding(f) && f->verdict.undecided && c->counts[UNDECIDED] == 0) {
@@ -93,7 +93,7 @@ static void confirm_in(const exam *e, results *r, finding *f) {
     }
 }
 
-static void confirm_findings(const exam *e, results *r) {
+static void confirm_findings(const verify_config *e, results *r) {
     for (int kind = 0; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
             confirm_in(e, r, &r->cells[kind][source].worst);
@@ -110,9 +110,9 @@ results *verify(const verify_plan *plan, problem *why) {
     results *r = new_results(describe_run(plan));
     r->shard = plan->shard;
     r->shards = plan->shards;
-    for (int kind = 0; kind < RG_KIND_COUNT && plan->exam.baseline; kind++) {
+    for (int kind = 0; kind < RG_KIND_COUNT && plan->config.baseline; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
-            const exception *recorded = &plan->exam.baseline->exceptions[kind][source];
+            const exception *recorded = &plan->config.baseline->exceptions[kind][source];
             r->exceptions[kind][source] = (exception){recorded->summary, .lacks_rays = recorded->lacks_rays};
         }
     }
@@ -127,6 +127,6 @@ results *verify(const verify_plan *plan, problem *why) {
     if (plan->search_seconds > 0) {
         search(plan, r);
     }
-    confirm_findings(&plan->exam, r);
+    confirm_findings(&plan->config, r);
     return r;
 }

@@ -139,7 +139,7 @@ static fault judge_walk(const walk *w, const rg_shape *shape, const rg_ray *ray,
     return kind != FAULT_NONE ? kind : fault_between_hits(w, shape, ray);
 }
 
-void judge_walks(const exam *e, const block *b, judged_block *judged) {
+void judge_walks(const verify_config *e, const block *b, judged_block *judged) {
     for (size_t i = 0; i < b->count; i++) {
         verdict *v = &judged->verdicts[i];
         if (v->fault != FAULT_NONE || v->undecided || v->invalid_ray) {

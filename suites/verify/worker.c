@@ -9,27 +9,27 @@
 
 _Static_assert((int)BLOCK_RAYS == (int)RAYS_PER_SHAPE, "a block has one shape");
 
-examiner *open_examiner(const exam *e) {
-    examiner *x = zeroed(1, sizeof *x);
-    x->exam = e;
+verify_worker *open_worker(const verify_config *e) {
+    verify_worker *x = zeroed(1, sizeof *x);
+    x->config = e;
     x->runner = open_runner(&e->query);
     x->blocks = runner_blocks(x->runner);
     x->results = new_results((run_settings){0});
     if (e->rival) {
-        x->rival_exam = (exam){e->query, e->bound, e->mpfr_only};
-        x->rival_exam.query.subject = e->rival;
-        x->rival = open_examiner(&x->rival_exam);
+        x->rival_config = (verify_config){e->query, e->bound, e->mpfr_only};
+        x->rival_config.query.subject = e->rival;
+        x->rival = open_worker(&x->rival_config);
     }
     return x;
 }
 
-void close_examiner(examiner *x, results *total) {
+void close_worker(verify_worker *x, results *total) {
     if (total) {
 #pragma omp critical(adding)
         add_results(total, x->results);
     }
     if (x->rival) {
-        close_examiner(x->rival, NULL);
+        close_worker(x->rival, NULL);
     }
     close_runner(x->runner);
     free_results(x->results);
@@ -37,7 +37,7 @@ void close_examiner(examiner *x, results *total) {
     release_oracle();
 }
 
-void choose_batches(const exam *e, block *b, uint64_t first_index) {
+void choose_batches(const verify_config *e, block *b, uint64_t first_index) {
     // One block in this many is run again at every short length, and the first at the long ones too.
     enum { PERIOD = 256 };
     const subject *s = e->query.subject;
@@ -56,31 +56,31 @@ void choose_batches(const exam *e, block *b, uint64_t first_index) {
     }
 }
 
-void draw_block(examiner *x, size_t which, const ray_source *source, uint64_t first, size_t count) {
+void draw_block(verify_worker *x, size_t which, const ray_source *source, uint64_t first, size_t count) {
     block *b = &x->blocks[which];
     provenance *from = &x->from[which];
     from->source = (int)source->family;
     from->first_index = first;
-    from->specimen = draw_specimen(source, first);
-    begin_block(b, &from->specimen.shape, count);
-    draw_rays(source, &from->specimen, first, count, b->rays, from->gaps);
+    from->info = draw_shape_info(source, first);
+    begin_block(b, &from->info.shape, count);
+    draw_rays(source, &from->info, first, count, b->rays, from->gaps);
     if (is_view(source->family)) {
-        b->view = view_holding(source, &from->specimen, first, &b->first_pixel);
+        b->view = view_holding(source, &from->info, first, &b->first_pixel);
     }
     b->coherent = is_coherent(source->family);
-    choose_batches(x->exam, b, first);
+    choose_batches(x->config, b, first);
     // Long batches cost a kernel as much as a family does, so only these get them.
     if (source->family != FAMILY_AIMED && !b->coherent && b->lengths == SHORT_AND_LONG_BATCHES) {
         b->lengths = SHORT_BATCHES;
     }
-    conventions taken = rays_taken(x->exam, source->kind);
+    conventions taken = rays_taken(x->config, source->kind);
     for (size_t i = 0;
          i < count && (taken.no_tmin || is_view(source->family) || source->family == FAMILY_INTERVALS); i++) {
         adapt_ray(&taken, &b->rays[i]);
     }
 }
 
-void begin_walks(examiner *x, size_t which) {
+void begin_walks(verify_worker *x, size_t which) {
     x->from[which].source = SOURCE_WALK;
     x->blocks[which].walking = true;
     x->blocks[which].lengths = NO_FURTHER_BATCHES;
@@ -90,7 +90,7 @@ void begin_walks(examiner *x, size_t which) {
     }
 }
 
-finding finding_at(const examiner *x, size_t which, size_t ray) {
+finding finding_at(const verify_worker *x, size_t which, size_t ray) {
     const block *b = &x->blocks[which];
     const provenance *from = &x->from[which];
     const judged_block *judged = &x->judged[which];
@@ -101,10 +101,10 @@ finding finding_at(const examiner *x, size_t which, size_t ray) {
                  judged->forms[ray],
                  from->source,
                  from->first_index + ray,
-                 .features = features_of(&from->specimen, &b->rays[ray], judged->verdicts[ray].start)};
+                 .features = features_of(&from->info, &b->rays[ray], judged->verdicts[ray].start)};
     f.batch = judged->batches[ray];
     f.features.traits |= (unsigned)f.batch.is_further << TRAIT_FURTHER_BATCH |
-                         (unsigned)(b->coherent && is_batch(f.form) && x->exam->query.subject->plugin)
+                         (unsigned)(b->coherent && is_batch(f.form) && x->config->query.subject->plugin)
                              << TRAIT_COHERENT;
     if (f.batch.is_further) {
         describe_batch(&f.batch, f.verdict.fault != FAULT_OVERRUN, f.detail, sizeof f.detail);
@@ -118,7 +118,7 @@ finding finding_at(const examiner *x, size_t which, size_t ray) {
     return f;
 }
 
-finding finding_of_incident(examiner *x, size_t which, const incident *what) {
+finding finding_of_incident(verify_worker *x, size_t which, const incident *what) {
     judged_block *judged = &x->judged[which];
     judged->answers[what->ray] = (answer){.hit = {.status = RG_INVALID, .t = NAN}};
     judged->verdicts[what->ray] = (verdict){INFINITY, .fault = what->fault};
@@ -129,7 +129,7 @@ finding finding_of_incident(examiner *x, size_t which, const incident *what) {
     return f;
 }
 
-void examine_again(examiner *x, finding *f) {
+void examine_again(verify_worker *x, finding *f) {
     block *b = &x->blocks[0];
     begin_block(b, &f->shape, 1);
     b->walking = f->source == SOURCE_WALK;
@@ -144,7 +144,7 @@ void examine_again(examiner *x, finding *f) {
     if (run_blocks(x->runner, 1, &what) == 0) {
         *f = finding_of_incident(x, 0, &what);
     } else {
-        judge_block(x->exam, b, &x->judged[0]);
+        judge_block(x->config, b, &x->judged[0]);
         *f = finding_at(x, 0, 0);
     }
 }

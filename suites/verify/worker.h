@@ -10,42 +10,42 @@
 typedef struct provenance {
     int source;
     uint64_t first_index;
-    specimen specimen;
+    shape_info info;
     double gaps[BLOCK_RAYS];
     const small_mesh *mesh; // Or NULL.
 } provenance;
 
 // One thread's kernel and results. Fill in some blocks and their provenances, then examine them.
-typedef struct examiner {
-    const exam *exam;
+typedef struct verify_worker {
+    const verify_config *config;
     runner *runner;
     block *blocks;
     provenance from[RUNNER_BLOCKS];
     judged_block judged[RUNNER_BLOCKS];
     results *results;
-    struct examiner *rival; // Or NULL.
-    exam rival_exam;
-} examiner;
+    struct verify_worker *rival; // Or NULL.
+    verify_config rival_config;
+} verify_worker;
 
-examiner *open_examiner(const exam *e);
+verify_worker *open_worker(const verify_config *e);
 
 // Adds its results to `total`, unless that is NULL. Threads may do so at once.
-void close_examiner(examiner *x, results *total);
+void close_worker(verify_worker *x, results *total);
 
 // Says in which batches the block that begins at this index is to be run.
-void choose_batches(const exam *e, block *b, uint64_t first_index);
+void choose_batches(const verify_config *e, block *b, uint64_t first_index);
 
 // Fills block number `which` with rays that the kernel takes.
-void draw_block(examiner *x, size_t which, const ray_source *source, uint64_t first, size_t count);
+void draw_block(verify_worker *x, size_t which, const ray_source *source, uint64_t first, size_t count);
 
 // Makes the block's rays endless ones that are to be walked.
-void begin_walks(examiner *x, size_t which);
+void begin_walks(verify_worker *x, size_t which);
 
-finding finding_at(const examiner *x, size_t which, size_t ray);
-finding finding_of_incident(examiner *x, size_t which, const incident *what);
+finding finding_at(const verify_worker *x, size_t which, size_t ray);
+finding finding_of_incident(verify_worker *x, size_t which, const incident *what);
 
 // Asks the kernel about the finding's shape and ray alone, in further batches if it was found in one, and
 // fills in the rest of it. Nothing is counted.
-void examine_again(examiner *x, finding *f);
+void examine_again(verify_worker *x, finding *f);
 
 #endif

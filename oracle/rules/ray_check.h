@@ -1,6 +1,6 @@
 // One ray on one body, while its answer is being judged.
-#ifndef ORACLE_TRIAL_H
-#define ORACLE_TRIAL_H
+#ifndef ORACLE_RAY_CHECK_H
+#define ORACLE_RAY_CHECK_H
 
 #include "oracle/geometry.h"
 #include "oracle/oracle.h"
@@ -25,7 +25,7 @@ typedef struct sample {
     num value;
 } sample;
 
-typedef struct trial {
+typedef struct ray_check {
     const rules *rules;
     const rg_shape *shape;
     const body *body;
@@ -41,9 +41,9 @@ typedef struct trial {
 
     num error;   // The greatest so far,
     fault fault; // and the rule that gave it.
-} trial;
+} ray_check;
 
-static inline sample sample_at(const trial *c, num t) {
+static inline sample sample_at(const ray_check *c, num t) {
     sample s = {.t = t, .point = point_at(&c->ray, t)};
     s.value = c->body->geometry->value(c->body, &s.point);
     return s;
@@ -53,38 +53,38 @@ static inline num affine_unit(const gauge *g, num t) {
     return g->grows ? add(g->base, mul(g->growth, absolute(t))) : g->base;
 }
 
-static inline num position_unit(const trial *c, num t) {
+static inline num position_unit(const ray_check *c, num t) {
     return scaled(norm(plus(exact3(c->given->origin), times(exact3(c->given->direction), t))), UNIT_ROUNDOFF);
 }
 
 // u L at t.
-static inline num unit_at(const trial *c, const gauge *g, num t) {
+static inline num unit_at(const ray_check *c, const gauge *g, num t) {
     return g->adds_position ? add(affine_unit(g, t), position_unit(c, t)) : affine_unit(g, t);
 }
 
-static inline num in_units(const trial *c, num length, num t) {
+static inline num in_units(const ray_check *c, num length, num t) {
     return divide(length, unit_at(c, &c->gauge, t));
 }
 
-static inline void charge(trial *c, fault kind, num error) {
+static inline void record_error(ray_check *c, fault kind, num error) {
     if (high(error) > high(c->error)) {
         c->fault = kind;
     }
     c->error = most(c->error, error);
 }
 
-static inline void convict(trial *c, fault kind) {
-    charge(c, kind, exact(UNBOUNDED_ERROR));
+static inline void record_fault(ray_check *c, fault kind) {
+    record_error(c, kind, exact(UNBOUNDED_ERROR));
 }
 
 // For a rule that is checked only at the limit: its figure counts if the rule is broken, and not otherwise.
-static inline void charge_if_broken(trial *c, fault kind, num figure) {
+static inline void record_if_broken(ray_check *c, fault kind, num figure) {
     if (!within(figure, ERROR_LIMIT)) {
-        charge(c, kind, figure);
+        record_error(c, kind, figure);
     }
 }
 
-static inline bool is_in_interval(const trial *c, float t) {
+static inline bool is_in_interval(const ray_check *c, float t) {
     const rg_ray *ray = c->given;
     return c->rules->open_interval ? ray->tmin < t && t < ray->tmax
                                    : ray->tmin <= t && t <= ray->tmax && isfinite(t);
@@ -125,50 +125,50 @@ typedef struct dip {
 #define fixed_step TYPED(fixed_step)
 #define missed_stretch_error TYPED(missed_stretch_error)
 #define sign_change_error TYPED(sign_change_error)
-#define open_trial TYPED(open_trial)
+#define begin_ray_check TYPED(begin_ray_check)
 
 // Whether the other answer would be a fault: each is so if it exceeds the limit.
 typedef struct forcing {
     num hit, miss;
 } forcing;
 
-void open_trial(trial *c, const rules *how, const rg_shape *shape, const body *b, const rg_ray *ray,
-                num tolerance);
+void begin_ray_check(ray_check *c, const rules *how, const rg_shape *shape, const body *b, const rg_ray *ray,
+                     num tolerance);
 
 // Searches the stretch from the start to `end`.
-dip deepest(const trial *c, const gauge *g, const sample *end, int side, num level, goal wanted);
+dip deepest(const ray_check *c, const gauge *g, const sample *end, int side, num level, goal wanted);
 
 // Rule 2: the error of passing from the start to `end` with no hit. Above `ample` it may be left unbounded.
-num skip_error(const trial *c, const gauge *g, const sample *end, double ample);
+num skip_error(const ray_check *c, const gauge *g, const sample *end, double ample);
 
-// Each of these charges the answer's errors to the trial.
-forcing judge_exact(trial *c, const answer *given);
-forcing judge_by_formula(trial *c, const answer *given);
-forcing judge_composition(trial *c, const answer *given);
-forcing judge_with_sheets(trial *c, const answer *given);
-forcing judge_mesh(trial *c, const answer *given);
-forcing judge_march(trial *c, const answer *given);
+// Each of these records the answer's errors in the check.
+forcing judge_exact(ray_check *c, const answer *given);
+forcing judge_by_formula(ray_check *c, const answer *given);
+forcing judge_composition(ray_check *c, const answer *given);
+forcing judge_with_sheets(ray_check *c, const answer *given);
+forcing judge_mesh(ray_check *c, const answer *given);
+forcing judge_march(ray_check *c, const answer *given);
 
 // Applies the kernel's declared convention, if it has one, on top of the rules that `judge_plainly` applies.
-forcing judge_under_convention(trial *c, const answer *given,
-                               forcing (*judge_plainly)(trial *, const answer *));
+forcing judge_under_convention(ray_check *c, const answer *given,
+                               forcing (*judge_plainly)(ray_check *, const answer *));
 
 // From the hit to the point of the triangle that the answer's u and v name.
 num barycentric_distance(const rg_vec3 corners[3], const rg_ray *ray, const answer *given);
 
 // Rule 3, for a hit at `point` that may lie `reach` from the surface point it describes.
-void judge_claim(trial *c, const answer *given, const vec *point, num reach);
+void judge_claim(ray_check *c, const answer *given, const vec *point, num reach);
 
-void judge_local_claim(trial *c, claim claimed, const vec *point, num reach);
+void judge_local_claim(ray_check *c, claim claimed, const vec *point, num reach);
 
 // A marched normal against half the central difference, where `unit` is u L.
-void judge_difference_normal(trial *c, const answer *given, vec rise, num unit);
+void judge_difference_normal(ray_check *c, const answer *given, vec rise, num unit);
 
 // For a value that is not a distance: one step in t; the error of passing from the start to `end` with no
 // hit; and the error of a hit at t.
-num fixed_step(const trial *c);
-num missed_stretch_error(const trial *c, const sample *end);
-num sign_change_error(const trial *c, num t);
+num fixed_step(const ray_check *c);
+num missed_stretch_error(const ray_check *c, const sample *end);
+num sign_change_error(const ray_check *c, num t);
 
 num normal_length_figure(vec normal);
 num march_tolerance(const body *b, const rg_march_options *options);

@@ -1,28 +1,28 @@
-#include "survey.h"
+#include "candidates.h"
 
-#include "oracle/rules/attempt.h"
+#include "oracle/internal.h"
 
 #include <stdlib.h>
 
-static _Thread_local sighting *sightings;
+static _Thread_local candidate *kept_candidates;
 static _Thread_local size_t room;
 
-void TYPED(release_survey)(void) {
-    free(sightings);
-    sightings = NULL;
+void TYPED(release_candidates)(void) {
+    free(kept_candidates);
+    kept_candidates = NULL;
     room = 0;
 }
 
-survey take_survey(const mesh_index *index, const line *ray, double from, double to, double unit) {
-    survey s = {index, ray, .unit = unit, .solid = index->solid};
+candidates find_candidates(const mesh_index *index, const line *ray, double from, double to, double unit) {
+    candidates s = {index, ray, .unit = unit, .solid = index->solid};
     stretch along = stretch_of(&ray->origin, &ray->direction, from, to);
-    const uint32_t *near = facets_near(index, &along, SURVEYED_UNITS * unit + widest_crack(index), &s.count);
-    s.sightings = sightings = grown_to(sightings, &room, s.count, sizeof *sightings);
+    const uint32_t *near = facets_near(index, &along, CANDIDATE_UNITS * unit + widest_crack(index), &s.count);
+    s.list = kept_candidates = grown_to(kept_candidates, &room, s.count, sizeof *kept_candidates);
     double per_speed2 = 1 / estimate(square(ray->speed));
     for (size_t i = 0; i < s.count; i++) {
-        sighting *seen = &s.sightings[i];
+        candidate *seen = &s.list[i];
         const facet *f = &index->facets[near[i]];
-        *seen = (sighting){f, exact(0), cross_facet(f, ray), 0x1p300, -0x1p300, false};
+        *seen = (candidate){f, exact(0), cross_facet(f, ray), 0x1p300, -0x1p300, false};
         for (int k = 0; k < 3; k++) {
             rg_vec3 c = f->corners[k];
             double t =
@@ -39,15 +39,15 @@ survey take_survey(const mesh_index *index, const line *ray, double from, double
 }
 
 // Twice the reach, which is far more than the rounding of first_t and last_t.
-static double t_margin(const survey *s, double units) {
+static double t_margin(const candidates *s, double units) {
     return 2 * units * s->unit / low(s->ray->speed);
 }
 
-bool may_be_near(const survey *s, const sighting *seen, double t, double units) {
+bool may_be_near(const candidates *s, const candidate *seen, double t, double units) {
     return t >= seen->first_t - t_margin(s, units) && t <= seen->last_t + t_margin(s, units);
 }
 
-static bool is_clear_of(const survey *s, const sighting *seen, double t, double units) {
+static bool is_clear_of(const candidates *s, const candidate *seen, double t, double units) {
     if (!may_be_near(s, seen, t, units)) {
         return true;
     }
@@ -63,16 +63,16 @@ static bool is_clear_of(const survey *s, const sighting *seen, double t, double 
     return clear;
 }
 
-bool is_clear_at(const survey *s, double t, double units) {
+bool is_clear_at(const candidates *s, double t, double units) {
     bool clear = true;
     for (size_t i = 0; i < s->count && clear; i++) {
-        clear = is_clear_of(s, &s->sightings[i], t, units);
+        clear = is_clear_of(s, &s->list[i], t, units);
     }
     return clear;
 }
 
 // As seen along the ray.
-static bool is_edge_near(const survey *s, const sighting *seen, int edge, double units) {
+static bool is_edge_near(const candidates *s, const candidate *seen, int edge, double units) {
     number_mark mark = mark_numbers();
     num reach2 = square(scaled(mul(seen->unit, s->ray->speed), units));
     vec along = edge_of(seen->facet, edge);
@@ -87,12 +87,12 @@ static bool is_edge_near(const survey *s, const sighting *seen, int edge, double
 }
 
 static int by_facet(const void *key, const void *member) {
-    const facet *other = ((const sighting *)member)->facet;
+    const facet *other = ((const candidate *)member)->facet;
     return ((const facet *)key > other) - ((const facet *)key < other);
 }
 
 // Which side of the edge a corner lies on, as seen along the ray.
-static int side_of(const survey *s, const facet *f, int edge, rg_vec3 corner) {
+static int side_of(const candidates *s, const facet *f, int edge, rg_vec3 corner) {
     number_mark mark = mark_numbers();
     int side =
         sign_of(dot(cross(s->ray->direction, edge_of(f, edge)), minus(exact3(corner), corner_of(f, edge))));
@@ -101,12 +101,12 @@ static int side_of(const survey *s, const facet *f, int edge, rg_vec3 corner) {
 }
 
 // A ray may pass through the inner part of a solid's facet.
-static bool is_sheet(const survey *s, const facet *f) {
+static bool is_sheet(const candidates *s, const facet *f) {
     return !s->solid || !role_in(s->index, f)->has_inner_part;
 }
 
 // The facet that carries the sheet on beyond an edge, or NULL if the edge is open or part of the silhouette.
-static sighting *continuation(const survey *s, const sighting *seen, int edge) {
+static candidate *continuation(const candidates *s, const candidate *seen, int edge) {
     const facet *f = seen->facet;
     int own_side = side_of(s, f, edge, f->corners[(edge + 2) % 3]);
     for (uint32_t at = f->around[edge]; &s->index->facets[at / 3] != f;
@@ -114,7 +114,7 @@ static sighting *continuation(const survey *s, const sighting *seen, int edge) {
         const facet *other = &s->index->facets[at / 3];
         if (own_side * side_of(s, f, edge, other->corners[(at + 2) % 3]) < 0 && is_sheet(s, other) &&
             !(s->ignores_backs && side_of(s, other, 0, other->corners[2]) > 0)) {
-            return bsearch(other, s->sightings, s->count, sizeof *s->sightings, by_facet);
+            return bsearch(other, s->list, s->count, sizeof *s->list, by_facet);
         }
     }
     return NULL;
@@ -122,7 +122,7 @@ static sighting *continuation(const survey *s, const sighting *seen, int edge) {
 
 // Spreads over every edge that the ray passes near. Returns whether it meets no rim, and both ends are clear
 // of it all.
-static bool spreads_clear(const survey *s, sighting *seen, double from, double to, double units,
+static bool spreads_clear(const candidates *s, candidate *seen, double from, double to, double units,
                           size_t *size) {
     if (seen->in_patch) {
         return true;
@@ -132,37 +132,37 @@ static bool spreads_clear(const survey *s, sighting *seen, double from, double t
     bool whole = is_clear_of(s, seen, to, units) && is_clear_of(s, seen, from, units);
     for (int edge = 0; edge < 3 && whole; edge++) {
         if (is_edge_near(s, seen, edge, units)) {
-            sighting *next = continuation(s, seen, edge);
+            candidate *next = continuation(s, seen, edge);
             whole = next && spreads_clear(s, next, from, to, units, size);
         }
     }
     return whole;
 }
 
-static bool counts(const sighting *seen) {
+static bool counts(const candidate *seen) {
     return seen->passage.crosses && !seen->facet->repeated;
 }
 
-static bool may_cross_between(const sighting *seen, double from, double to) {
+static bool may_cross_between(const candidate *seen, double from, double to) {
     return counts(seen) && high(seen->passage.t) > from && low(seen->passage.t) < to;
 }
 
 // For ends that are clear of the facet.
-static bool crosses_between(const sighting *seen, double from, double to) {
+static bool crosses_between(const candidate *seen, double from, double to) {
     return may_cross_between(seen, from, to) && surely_less(exact(from), seen->passage.t) &&
            surely_less(seen->passage.t, exact(to));
 }
 
-bool may_touch(const survey *s, const sighting *seen, const vec *point) {
+bool may_touch(const candidates *s, const candidate *seen, const vec *point) {
     return !exceeds(facet_distance(seen->facet, point),
-                    SURVEYED_UNITS * high(seen->unit) + widest_crack(s->index));
+                    CANDIDATE_UNITS * high(seen->unit) + widest_crack(s->index));
 }
 
 // Where another patch comes near, rounding can put a facet that has no inner part just within the solid.
-static bool may_be_covered(const survey *s, const sighting *crossed) {
+static bool may_be_covered(const candidates *s, const candidate *crossed) {
     bool covered = false;
     vec point = point_at(s->ray, crossed->passage.t);
-    for (const sighting *seen = s->sightings; seen < s->sightings + s->count && !covered; seen++) {
+    for (const candidate *seen = s->list; seen < s->list + s->count && !covered; seen++) {
         covered = role_in(s->index, seen->facet)->patch != role_in(s->index, crossed->facet)->patch &&
                   may_touch(s, seen, &point);
     }
@@ -170,14 +170,14 @@ static bool may_be_covered(const survey *s, const sighting *crossed) {
 }
 
 // The second witness: a sheet.
-static forced through_a_sheet(const survey *s, double from, double to, double units) {
-    for (sighting *seen = s->sightings; seen < s->sightings + s->count; seen++) {
+static forced through_a_sheet(const candidates *s, double from, double to, double units) {
+    for (candidate *seen = s->list; seen < s->list + s->count; seen++) {
         if (!may_cross_between(seen, from, to) || !is_sheet(s, seen->facet) ||
             (s->ignores_backs && seen->passage.facing > 0)) {
             continue;
         }
         for (size_t i = 0; i < s->count; i++) {
-            s->sightings[i].in_patch = false;
+            s->list[i].in_patch = false;
         }
         size_t size = 0;
         if (spreads_clear(s, seen, from, to, units, &size) && crosses_between(seen, from, to) &&
@@ -189,12 +189,12 @@ static forced through_a_sheet(const survey *s, double from, double to, double un
 }
 
 // Tries the gap's ends, points that close in on each, and the point just past each facet.
-static bool find_clear_point(const survey *s, double from, double to, double units, double *t) {
+static bool find_clear_point(const candidates *s, double from, double to, double units, double *t) {
     static const double SHARES[] = {0,          1,      0.5,        0.25,    0.75,       0x1p-4,
                                     1 - 0x1p-4, 0x1p-8, 1 - 0x1p-8, 0x1p-12, 1 - 0x1p-12};
     const size_t shares = sizeof SHARES / sizeof *SHARES;
     for (size_t i = 0; i < shares + s->count; i++) {
-        *t = i >= shares ? s->sightings[i - shares].last_t + 1.01 * t_margin(s, units)
+        *t = i >= shares ? s->list[i - shares].last_t + 1.01 * t_margin(s, units)
              : i == 1    ? to
                          : from + (to - from) * SHARES[i];
         if (*t >= from && *t <= to && is_clear_at(s, *t, units)) {
@@ -204,10 +204,10 @@ static bool find_clear_point(const survey *s, double from, double to, double uni
     return false;
 }
 
-static bool is_odd_and_closed(const survey *s, double from, double to, double units) {
+static bool is_odd_and_closed(const candidates *s, double from, double to, double units) {
     bool odd = false;
     bool closed = true;
-    for (const sighting *seen = s->sightings; seen < s->sightings + s->count; seen++) {
+    for (const candidate *seen = s->list; seen < s->list + s->count; seen++) {
         odd ^= crosses_between(seen, from, to);
         bool level = seen->last_t + t_margin(s, units) >= from && seen->first_t - t_margin(s, units) <= to;
         for (int edge = 0; edge < 3 && level; edge++) {
@@ -218,7 +218,7 @@ static bool is_odd_and_closed(const survey *s, double from, double to, double un
 }
 
 // For two points that are clear of every facet.
-static bool are_on_opposite_sides(const survey *s, double from, double to, double units) {
+static bool are_on_opposite_sides(const candidates *s, double from, double to, double units) {
     if (!s->solid || !s->solid->has_contacts) {
         return is_odd_and_closed(s, from, to, units);
     }
@@ -232,12 +232,12 @@ static bool are_on_opposite_sides(const survey *s, double from, double to, doubl
 
 // The first witness: two clear points on opposite sides. It holds for a closed mesh where the ray meets a
 // fold.
-static bool changes_side(const survey *s, double from, double to, double units) {
+static bool changes_side(const candidates *s, double from, double to, double units) {
     bool has_clear = false;
     double last_clear = from;
     for (double begin = from; begin < to;) {
         double end = to;
-        for (const sighting *seen = s->sightings; seen < s->sightings + s->count; seen++) {
+        for (const candidate *seen = s->list; seen < s->list + s->count; seen++) {
             end = counts(seen) && estimate(seen->passage.t) > begin ? fmin(end, estimate(seen->passage.t))
                                                                     : end;
         }
@@ -254,9 +254,9 @@ static bool changes_side(const survey *s, double from, double to, double units) 
     return false;
 }
 
-forced forced_crossing(const survey *s, double from, double to, double units) {
+forced forced_crossing(const candidates *s, double from, double to, double units) {
     forced found = through_a_sheet(s, from, to, units);
-    return found == NOT_FORCED && !s->ignores_backs && units <= SURVEYED_UNITS &&
+    return found == NOT_FORCED && !s->ignores_backs && units <= CANDIDATE_UNITS &&
                    changes_side(s, from, to, units)
                ? THROUGH_A_SEAM
                : found;

@@ -1,6 +1,7 @@
 #include "number.h"
 
-#include <stdio.h>
+#include "base/memory.h"
+
 #include <stdlib.h>
 
 enum { PAGE_NUMBERS = 1024 };
@@ -17,11 +18,7 @@ static _Thread_local struct {
 } pool;
 
 static page *new_page(void) {
-    page *made = calloc(1, sizeof *made);
-    if (!made) {
-        fputs("raygauge: out of memory\n", stderr);
-        abort();
-    }
+    page *made = zeroed(1, sizeof *made);
     for (size_t i = 0; i < PAGE_NUMBERS; i++) {
         mpfi_init2(made->numbers[i], pool.bits);
     }

@@ -1,26 +1,26 @@
-// One attempt at a block's verdicts, on one number type.
-#ifndef ORACLE_ATTEMPT_H
-#define ORACLE_ATTEMPT_H
+// What the front end asks of the code that is compiled for each number type, and what that asks of it.
+#ifndef ORACLE_INTERNAL_H
+#define ORACLE_INTERNAL_H
 
 #include "oracle/oracle.h"
 
-typedef struct docket {
+typedef struct judge_batch {
     const rules *rules;
     const rg_shape *shape;
     size_t count;
     const rg_ray *rays;
     const answer *answers;
     verdict *verdicts;
-} docket;
+} judge_batch;
 
 // Each takes the verdicts whose `bits` is 0, and sets that where it settles one. With `last`, it settles all
 // of them, as undecided if need be.
-void attempt_filter(const docket *cases, int bits, bool last);
-void attempt_mpfr(const docket *cases, int bits, bool last);
+void attempt_filter(const judge_batch *cases, int bits, bool last);
+void attempt_mpfr(const judge_batch *cases, int bits, bool last);
 
 // Settles the clear passes among exact answers on a sphere, under the surface bound and no convention.
-void screen_sphere_avx(const docket *cases);
-void screen_sphere_avx512(const docket *cases);
+void screen_sphere_avx(const judge_batch *cases);
+void screen_sphere_avx512(const judge_batch *cases);
 
 // In intervals of doubles: subdividing in MPFR would take a hundred times as long.
 rg_hit true_hit_on_composition(const rg_shape *shape, const rg_ray *ray);
@@ -36,8 +36,8 @@ static inline float rounded_into_interval(double t, const rg_ray *ray) {
 
 void release_assembly_filter(void);
 void release_assembly_mpfr(void);
-void release_survey_filter(void);
-void release_survey_mpfr(void);
+void release_candidates_filter(void);
+void release_candidates_mpfr(void);
 
 // Whether give_up() has been called since the last time of asking.
 bool has_given_up(void);

@@ -1,4 +1,4 @@
-#include "shape_info.h"
+#include "shape_kinds.h"
 
 #include "formats/scene.h"
 #include "generated_meshes.h"
@@ -16,11 +16,11 @@ typedef struct draft {
 typedef struct kind_row {
     rg_definition standard;
     bool has_edges;
-    void (*describe)(specimen *);
-    void (*invent)(rg_definition *, const draft *, dice *);
+    void (*describe)(shape_info *);
+    void (*invent)(rg_definition *, const draft *, rng *);
 } kind_row;
 
-static void set_axis(specimen *s, v3 axis) {
+static void set_axis(shape_info *s, v3 axis) {
     s->axes[2] = v3_unit(axis);
     s->axes[0] = v3_across(s->axes[2]);
     s->axes[1] = v3_cross(s->axes[2], s->axes[0]);
@@ -32,7 +32,7 @@ static rg_vec3 draft_point(const draft *plan, double x, double y, double z) {
 }
 
 // Normals and axes are given at unit length as often as not.
-static rg_vec3 draft_direction(const draft *plan, dice *d) {
+static rg_vec3 draft_direction(const draft *plan, rng *d) {
     if (plan->degenerate) {
         return v3_rounded(v3_scaled(plan->axes[2], one_in(d, 4) ? any_magnitude(d, 16, 0x1p24)
                                                                 : any_magnitude(d, 0x1p-24, 0.0625)));
@@ -45,20 +45,20 @@ static bool has_odd_length(rg_vec3 direction) {
     return length < 0.1 || length > 10;
 }
 
-static void describe_sphere(specimen *s) {
+static void describe_sphere(shape_info *s) {
     double radius = s->shape.as.sphere.radius;
     s->centre = v3_from(s->shape.as.sphere.centre);
     s->half = (v3){radius, radius, radius};
 }
 
-static void invent_sphere(rg_definition *shape, const draft *plan, dice *d) {
+static void invent_sphere(rg_definition *shape, const draft *plan, rng *d) {
     (void)d;
     shape->sphere.centre = v3_rounded(plan->centre);
     shape->sphere.radius = (float)plan->half;
 }
 
 // A plane has no size of its own: invented ones are given theirs afterwards.
-static void describe_plane(specimen *s) {
+static void describe_plane(shape_info *s) {
     s->centre = v3_from(s->shape.as.plane.point);
     set_axis(s, v3_from(s->shape.as.plane.normal));
     s->is_degenerate = has_odd_length(s->shape.as.plane.normal);
@@ -66,19 +66,19 @@ static void describe_plane(specimen *s) {
     s->half = (v3){half, half, half};
 }
 
-static void invent_plane(rg_definition *shape, const draft *plan, dice *d) {
+static void invent_plane(rg_definition *shape, const draft *plan, rng *d) {
     shape->plane.point = v3_rounded(plan->centre);
     shape->plane.normal = draft_direction(plan, d);
 }
 
-static void describe_box(specimen *s) {
+static void describe_box(shape_info *s) {
     s->centre = v3_between(v3_from(s->shape.as.box.min), v3_from(s->shape.as.box.max), 0.5);
     s->half = v3_sub(v3_from(s->shape.as.box.max), s->centre);
     s->is_degenerate = (s->half.x == 0) + (s->half.y == 0) + (s->half.z == 0) > 1;
 }
 
 // A block, a plate, a rod or a rectangle with no thickness at all.
-static void invent_box(rg_definition *shape, const draft *plan, dice *d) {
+static void invent_box(rg_definition *shape, const draft *plan, rng *d) {
     double second = one_in(d, 2) ? plan->ratio : fmax(plan->tidy ? 0.5 : uniform(d, 0.25, 1), plan->least);
     double third = one_in(d, 8) ? 0 : plan->ratio;
     int first = one_of(d, 3);
@@ -88,7 +88,7 @@ static void invent_box(rg_definition *shape, const draft *plan, dice *d) {
     shape->box.max = v3_rounded(v3_along(plan->centre, half, plan->half));
 }
 
-static void describe_infinite_cylinder(specimen *s) {
+static void describe_infinite_cylinder(shape_info *s) {
     double radius = s->shape.as.infinite_cylinder.radius;
     s->centre = v3_from(s->shape.as.infinite_cylinder.point);
     set_axis(s, v3_from(s->shape.as.infinite_cylinder.axis));
@@ -96,13 +96,13 @@ static void describe_infinite_cylinder(specimen *s) {
     s->half = (v3){radius, radius, radius};
 }
 
-static void invent_infinite_cylinder(rg_definition *shape, const draft *plan, dice *d) {
+static void invent_infinite_cylinder(rg_definition *shape, const draft *plan, rng *d) {
     shape->infinite_cylinder.point = v3_rounded(plan->centre);
     shape->infinite_cylinder.axis = draft_direction(plan, d);
     shape->infinite_cylinder.radius = (float)plan->half;
 }
 
-static void describe_cylinder(specimen *s) {
+static void describe_cylinder(shape_info *s) {
     v3 a = v3_from(s->shape.as.cylinder.a);
     v3 b = v3_from(s->shape.as.cylinder.b);
     s->centre = v3_between(a, b, 0.5);
@@ -111,7 +111,7 @@ static void describe_cylinder(specimen *s) {
 }
 
 // A rod or a disc.
-static void invent_cylinder(rg_definition *shape, const draft *plan, dice *d) {
+static void invent_cylinder(rg_definition *shape, const draft *plan, rng *d) {
     bool disc = one_in(d, 2);
     double half_length = plan->half * (disc ? plan->ratio : 1);
     shape->cylinder.a = draft_point(plan, 0, 0, -half_length);
@@ -119,14 +119,14 @@ static void invent_cylinder(rg_definition *shape, const draft *plan, dice *d) {
     shape->cylinder.radius = (float)(plan->half * (disc ? 1 : plan->ratio));
 }
 
-static void describe_capsule(specimen *s) {
+static void describe_capsule(shape_info *s) {
     describe_cylinder(s);
     s->is_degenerate = s->half.z < s->half.x / 1024;
     s->half.z += s->half.x;
 }
 
 // A rod, or nearly a ball. A degenerate one may be a ball.
-static void invent_capsule(rg_definition *shape, const draft *plan, dice *d) {
+static void invent_capsule(rg_definition *shape, const draft *plan, rng *d) {
     double share = fmin(plan->ratio, 0.75);
     double radius = plan->half * (one_in(d, 4) ? fmax(1 - share, share) : share);
     if (plan->degenerate && !one_in(d, 4)) {
@@ -138,7 +138,7 @@ static void invent_capsule(rg_definition *shape, const draft *plan, dice *d) {
 }
 
 // The first axis runs along the longest edge, and the last is the normal.
-static void describe_triangle(specimen *s) {
+static void describe_triangle(shape_info *s) {
     int base = 0;
     for (int i = 0; i < 3; i++) {
         double half = v3_length(v3_sub(triangle_vertex(&s->shape, i + 1), triangle_vertex(&s->shape, i))) / 2;
@@ -159,7 +159,7 @@ static void describe_triangle(specimen *s) {
 }
 
 // Slender ones are needles or caps, and may be far thinner than any solid.
-static void invent_triangle(rg_definition *shape, const draft *plan, dice *d) {
+static void invent_triangle(rg_definition *shape, const draft *plan, rng *d) {
     double height =
         plan->ratio < 0.1 && one_in(d, 3) ? fmax(plan->ratio * plan->ratio, plan->least) : plan->ratio;
     double apex = plan->tidy || one_in(d, 3) ? -1 : uniform(d, -1, 1);
@@ -175,7 +175,7 @@ static void invent_triangle(rg_definition *shape, const draft *plan, dice *d) {
     shape->triangle.c = corners[(first + 2) % 3];
 }
 
-static void describe_torus(specimen *s) {
+static void describe_torus(shape_info *s) {
     double outer = (double)s->shape.as.torus.major + s->shape.as.torus.minor;
     s->centre = v3_from(s->shape.as.torus.centre);
     s->half = (v3){outer, outer, s->shape.as.torus.minor};
@@ -183,7 +183,7 @@ static void describe_torus(specimen *s) {
 }
 
 // A degenerate one may have lost its hole, and overlap itself.
-static void invent_torus(rg_definition *shape, const draft *plan, dice *d) {
+static void invent_torus(rg_definition *shape, const draft *plan, rng *d) {
     double minor = plan->half * fmin(fmax(plan->ratio / 2, plan->degenerate ? 0 : plan->least), 0.5);
     if (plan->degenerate && !one_in(d, 4)) {
         minor = plan->half * (one_in(d, 4) ? 0.5 : 1 - any_magnitude(d, one_in(d, 2) ? 0.1 : 0x1p-22, 0.5));
@@ -193,13 +193,13 @@ static void invent_torus(rg_definition *shape, const draft *plan, dice *d) {
     shape->torus.minor = (float)minor;
 }
 
-static void describe_infinite_cone(specimen *s) {
+static void describe_infinite_cone(shape_info *s) {
     describe_plane(s);
     s->is_degenerate |= fabs(s->shape.as.infinite_cone.degrees - 45.0) > 44;
 }
 
 // A degenerate one may be nearly a line or a plane.
-static void invent_infinite_cone(rg_definition *shape, const draft *plan, dice *d) {
+static void invent_infinite_cone(rg_definition *shape, const draft *plan, rng *d) {
     invent_plane(shape, plan, d);
     double degrees = plan->tidy ? 45 : uniform(d, 2, 88);
     if (plan->degenerate && one_in(d, 2)) {
@@ -210,11 +210,11 @@ static void invent_infinite_cone(rg_definition *shape, const draft *plan, dice *
 
 // The share of the most rounding that a shape has room for. A degenerate one takes all of it, or next to
 // none.
-static double degenerate_rounding(dice *d) {
+static double degenerate_rounding(rng *d) {
     return one_in(d, 4) ? any_magnitude(d, 0x1p-26, 0x1p-8) : 1;
 }
 
-static void invent_rounded_box(rg_definition *shape, const draft *plan, dice *d) {
+static void invent_rounded_box(rg_definition *shape, const draft *plan, rng *d) {
     invent_box(shape, plan, d);
     v3 sides = v3_sub(v3_from(shape->box.max), v3_from(shape->box.min));
     double share = plan->tidy ? 0.25 : any_magnitude(d, 0.01, 0.5);
@@ -222,7 +222,7 @@ static void invent_rounded_box(rg_definition *shape, const draft *plan, dice *d)
                                         (plan->degenerate ? degenerate_rounding(d) / 2 : share));
 }
 
-static void invent_rounded_cylinder(rg_definition *shape, const draft *plan, dice *d) {
+static void invent_rounded_cylinder(rg_definition *shape, const draft *plan, rng *d) {
     invent_cylinder(shape, plan, d);
     double length = v3_length(v3_sub(v3_from(shape->cylinder.b), v3_from(shape->cylinder.a)));
     double share = plan->tidy ? 0.5 : any_magnitude(d, 0.02, 1);
@@ -231,13 +231,13 @@ static void invent_rounded_cylinder(rg_definition *shape, const draft *plan, dic
 }
 
 // With no box, the window is the cube from -2 to 2.
-static void describe_composition(specimen *s) {
+static void describe_composition(shape_info *s) {
     const rg_prepared *box = &s->shape.prepared;
     s->centre = box->diagonal > 0 ? v3_between(v3_from(box->lower), v3_from(box->upper), 0.5) : (v3){0};
     s->half = box->diagonal > 0 ? v3_sub(v3_from(box->upper), s->centre) : (v3){2, 2, 2};
 }
 
-static void describe_mesh(specimen *s) {
+static void describe_mesh(shape_info *s) {
     enum { SAMPLES = 8 };
     describe_composition(s);
     const rg_mesh_arrays *mesh = &s->shape.as.mesh->arrays;
@@ -293,12 +293,12 @@ static const kind_row KINDS[RG_KIND_COUNT] = {
     [RG_MESH] = {.has_edges = true, .describe = describe_mesh},
 };
 
-specimen describe_shape(const rg_shape *shape) {
-    specimen s = {.shape = *shape,
-                  .axes = {v3_axis(0), v3_axis(1), v3_axis(2)},
-                  .thinnest = INFINITY,
-                  .grain = INFINITY,
-                  .has_inside = true};
+shape_info describe_shape(const rg_shape *shape) {
+    shape_info s = {.shape = *shape,
+                    .axes = {v3_axis(0), v3_axis(1), v3_axis(2)},
+                    .thinnest = INFINITY,
+                    .grain = INFINITY,
+                    .has_inside = true};
     KINDS[shape->kind].describe(&s);
     s.size = 2 * fmax(s.half.x, fmax(s.half.y, s.half.z));
     for (int i = 0; i < 3; i++) {
@@ -308,12 +308,12 @@ specimen describe_shape(const rg_shape *shape) {
         s.is_degenerate |= collapsed && side > 0;
         s.has_inside &= side > 0;
     }
-    s.landmarks = shape->kind == RG_COMPOSITION ? landmarks_of(&s) : NULL;
+    s.samples = shape->kind == RG_COMPOSITION ? surface_samples_of(&s) : NULL;
     return s;
 }
 
-specimen describe_sized_shape(const rg_shape *shape, double size) {
-    specimen s = describe_shape(shape);
+shape_info describe_sized_shape(const rg_shape *shape, double size) {
+    shape_info s = describe_shape(shape);
     if (shape->kind == RG_PLANE || shape->kind == RG_INFINITE_CONE) {
         s.size = s.thinnest = size;
         s.half = (v3){size / 2, size / 2, size / 2};
@@ -325,7 +325,7 @@ bool has_edges(rg_kind kind) {
     return KINDS[kind].has_edges;
 }
 
-rg_shape invent_shape(rg_kind kind, const blueprint *plan, dice *d) {
+rg_shape invent_shape(rg_kind kind, const shape_params *plan, rng *d) {
     draft made = {.centre = plan->centre,
                   .half = plan->size / 2,
                   .least = 1 / plan->most_slender,
