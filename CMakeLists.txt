@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(raygauge VERSION 0.1.0 DESCRIPTION "Accurate, watertight and fast ray queries" LANGUAGES C)
 
 option(RAYGAUGE_HARNESS "Build the raygauge command, not only the library" ${PROJECT_IS_TOP_LEVEL})
@@ -13,7 +13,14 @@ option(RAYGAUGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanit
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_C_STANDARD 11)
+set(least_GNU 16)
+set(least_Clang 22)
+if(NOT DEFINED least_${CMAKE_C_COMPILER_ID} OR CMAKE_C_COMPILER_VERSION VERSION_LESS least_${CMAKE_C_COMPILER_ID})
+  message(FATAL_ERROR "raygauge needs GCC ${least_GNU} or Clang ${least_Clang}, and ${CMAKE_C_COMPILER} is "
+    "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
+endif()
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_FLAGS_RELEASE "-O2")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 

@@ -74,7 +74,7 @@ FILE *open_input(const char *path, problem *why) {
     }
     struct stat status;
     bool folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-    FILE *file = folder ? NULL : fopen(path, "re");
+    FILE *file = folder ? nullptr : fopen(path, "re");
     if (!file) {
         describe_problem(why, "%s: %s", path, strerror(folder ? EISDIR : errno));
     }
@@ -101,7 +101,7 @@ bool open_output(output *out, const char *path, problem *why) {
         // A pipe or a device cannot be replaced.
         *out = (output){.file = fopen(path, "we"), .path = formatted("%s", path)};
     } else {
-        char *target = exists ? realpath(path, NULL) : NULL;
+        char *target = exists ? realpath(path, nullptr) : nullptr;
         out->path = target ? target : formatted("%s", path);
         out->draft = formatted("%s.%08x.partial", out->path, arc4random());
         out->file = fopen(out->draft, "we");
@@ -190,9 +190,9 @@ bool make_folders(const char *path, problem *why) {
 }
 
 char **list_files(const char *folder, const char *ending) {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, versionsort);
-    char **paths = count < 0 ? NULL : zeroed((size_t)count + 1, sizeof *paths);
+    struct dirent **entries = nullptr;
+    int count = scandir(folder, &entries, nullptr, versionsort);
+    char **paths = count < 0 ? nullptr : zeroed((size_t)count + 1, sizeof *paths);
     for (int i = 0, kept = 0; i < count; i++) {
         if (has_extension(entries[i]->d_name, ending)) {
             paths[kept++] = formatted("%s/%s", folder, entries[i]->d_name);

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-// False for NULL.
+// False for null.
 bool is_standard_stream(const char *path);
 
 FILE *open_input(const char *path, problem *why);
@@ -44,7 +44,7 @@ bool write_text_file(const char *path, const char *text, problem *why);
 bool copy_file(const char *from, const char *to, problem *why);
 bool make_folders(const char *path, problem *why);
 
-// The paths of the folder's files that end so, in order and ending with NULL. NULL if it is no folder.
+// The paths of the folder's files that end so, in order and ending with null. NULL if it is no folder.
 char **list_files(const char *folder, const char *ending);
 void free_list(char **paths);
 

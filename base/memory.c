@@ -11,7 +11,7 @@ void require_memory(bool had_enough) {
 }
 
 void *must_have(void *allocated) {
-    require_memory(allocated != NULL);
+    require_memory(allocated != nullptr);
     return allocated;
 }
 

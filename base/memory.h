@@ -1,8 +1,7 @@
-// Allocation in the harness and the oracle. It never returns NULL: running out of memory is fatal().
+// Allocation in the harness and the oracle. It never returns null: running out of memory is fatal().
 #ifndef BASE_MEMORY_H
 #define BASE_MEMORY_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

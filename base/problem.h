@@ -2,7 +2,6 @@
 #ifndef BASE_PROBLEM_H
 #define BASE_PROBLEM_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -17,7 +16,7 @@ __attribute__((format(printf, 2, 3))) void describe_problem(problem *why, const 
 
 // For what no caller can mend: memory has run out, or a device is lost. It goes to the program's handler,
 // which must not return. Until one is set, before any thread starts, that is abort().
-__attribute__((noreturn)) void fatal(const char *cause);
+[[noreturn]] void fatal(const char *cause);
 void set_fatal_handler(void (*handler)(const char *cause));
 
 #endif

@@ -16,7 +16,7 @@
 
 static pid_t spawn(const char *const *arguments, posix_spawn_file_actions_t *actions, problem *why) {
     pid_t child = 0;
-    int error = posix_spawnp(&child, arguments[0], actions, NULL, (char *const *)arguments, environ);
+    int error = posix_spawnp(&child, arguments[0], actions, nullptr, (char *const *)arguments, environ);
     posix_spawn_file_actions_destroy(actions);
     return !error || FAIL(why, "cannot run %s: %s; is it installed and on the PATH?", arguments[0],
                           strerror(error))
@@ -42,7 +42,7 @@ bool run_program(const char *const *arguments, const char *folder, problem *why)
 }
 
 bool run_command(const char *command, const char *folder, problem *why) {
-    return run_program((const char *[]){"sh", "-c", command, NULL}, folder, why) ||
+    return run_program((const char *[]){"sh", "-c", command, nullptr}, folder, why) ||
            FAIL(why, "the command failed: %s", command);
 }
 
@@ -66,11 +66,11 @@ bool start_child(child_process *c, const char *const *arguments, const char *fol
     }
     c->process = spawn(arguments, &actions, why);
     close(ends[1]);
-    c->from = c->process > 0 ? must_have(fdopen(ends[0], "r")) : NULL;
+    c->from = c->process > 0 ? must_have(fdopen(ends[0], "r")) : nullptr;
     if (!c->from) {
         close(ends[0]);
     }
-    return c->from != NULL;
+    return c->from != nullptr;
 }
 
 void tell(const child_process *c, const char *format, ...) {
@@ -94,14 +94,15 @@ bool stop_child(child_process *c) {
 char *first_line_from(const char *const *arguments) {
     child_process c;
     char line[4096] = "";
-    bool heard = start_child(&c, arguments, NULL, true, &(problem){""}) && fgets(line, sizeof line, c.from);
-    return stop_child(&c) && heard ? formatted("%.*s", (int)strcspn(line, "\n"), line) : NULL;
+    bool heard =
+        start_child(&c, arguments, nullptr, true, &(problem){""}) && fgets(line, sizeof line, c.from);
+    return stop_child(&c) && heard ? formatted("%.*s", (int)strcspn(line, "\n"), line) : nullptr;
 }
 
 char *make_scratch_folder(problem *why) {
     const char *base = getenv("TMPDIR");
     char *folder = formatted("%s/raygauge-XXXXXX", base && *base ? base : P_tmpdir);
-    char *whole = mkdtemp(folder) ? realpath(folder, NULL) : NULL;
+    char *whole = mkdtemp(folder) ? realpath(folder, nullptr) : nullptr;
     if (!whole) {
         describe_problem(why, "cannot make %s: %s", folder, strerror(errno));
     }
@@ -111,7 +112,7 @@ char *make_scratch_folder(problem *why) {
 
 void remove_scratch_folder(char *folder) {
     if (folder) {
-        run_program((const char *[]){"rm", "-rf", "--", folder, NULL}, NULL, &(problem){""});
+        run_program((const char *[]){"rm", "-rf", "--", folder, nullptr}, nullptr, &(problem){""});
     }
     free(folder);
 }

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-// Waits for it to succeed. Its output goes to standard error. The folder may be NULL.
+// Waits for it to succeed. Its output goes to standard error. The folder may be null.
 bool run_program(const char *const *arguments, const char *folder, problem *why);
 
 // A user's own command line, through the shell.
@@ -25,13 +25,13 @@ bool start_child(child_process *c, const char *const *arguments, const char *fol
 __attribute__((format(printf, 2, 3))) void tell(const child_process *c, const char *format, ...);
 bool stop_child(child_process *c);
 
-// NULL if the program fails. The caller frees it.
+// null if the program fails. The caller frees it.
 char *first_line_from(const char *const *arguments);
 
 // By a clock that all processes share.
 double monotonic_seconds(void);
 
-// A new folder under $TMPDIR, or NULL. Removing it also frees its name.
+// A new folder under $TMPDIR, or null. Removing it also frees its name.
 char *make_scratch_folder(problem *why);
 void remove_scratch_folder(char *folder);
 

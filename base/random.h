@@ -7,7 +7,6 @@
 
 #define R123_USE_SSE 0 // Philox uses none, and its headers are slow to compile.
 #include <Random123/philox.h>
-#include <stdbool.h>
 #include <string.h>
 
 typedef struct rng {

@@ -25,7 +25,7 @@ size_t edits_between(const char *a, const char *b) {
 
 bool unknown_name(problem *why, const char *what, const char *name, const char *lead,
                   const char *const *known, size_t count) {
-    const char *closest = NULL;
+    const char *closest = nullptr;
     size_t fewest = 2 + strlen(name) / 4;
     for (size_t i = 0; i < count; i++) {
         size_t edits =

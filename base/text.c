@@ -9,10 +9,10 @@
 char *formatted(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
+    char *text = nullptr;
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return must_have(length < 0 ? NULL : text);
+    return must_have(length < 0 ? nullptr : text);
 }
 
 void append_text(char *text, size_t size, const char *format, ...) {

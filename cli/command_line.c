@@ -41,7 +41,7 @@ const cli_option *find_option(const command_line *line, const char *name) {
             return o;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 bool check_outputs(const command_line *line, problem *why) {

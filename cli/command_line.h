@@ -7,12 +7,12 @@
 enum { EXIT_PASSED = 0, EXIT_FAULT = 1, EXIT_BAD_INPUT = 2 };
 
 typedef struct cli_option {
-    const char *name;  // NULL for a heading.
-    const char *value; // NULL for a switch.
-    const char *help;  // NULL for an option that is for raygauge's own use.
+    const char *name;  // null for a heading.
+    const char *value; // null for a switch.
+    const char *help;  // null for an option that is for raygauge's own use.
     value_reader reader;
-    bool *is_given;         // Or NULL.
-    const char *last_value; // Once it is parsed; NULL if it was not given.
+    bool *is_given;         // Or null.
+    const char *last_value; // Once it is parsed; null if it was not given.
 } cli_option;
 
 typedef struct command_line command_line;
@@ -25,11 +25,11 @@ typedef struct command {
 
 struct command_line {
     const command *command;
-    char **words; // From the command's name on. NULL if its options are only to be added.
+    char **words; // From the command's name on. null if its options are only to be added.
     int word_count;
     cli_option *options;
     size_t option_count;
-    const char *const *files; // Once it is parsed: the arguments that are not options, and then NULL.
+    const char *const *files; // Once it is parsed: the arguments that are not options, and then null.
     int file_count;
     bool showed_help;
 };
@@ -45,7 +45,7 @@ void add_options(command_line *line, const cli_option *options, size_t count);
 // Whether the command is to go on.
 bool parse(command_line *line, problem *why);
 
-// NULL if the command has none of that name.
+// null if the command has none of that name.
 const cli_option *find_option(const command_line *line, const char *name);
 
 // Refuses outputs that would replace each other, or an input: one that the options name, or that has been

@@ -5,7 +5,7 @@
 #include "command_line.h"
 #include "suites/verify/plan.h"
 
-// --method, and the settings of a march. The flag may be NULL.
+// --method, and the settings of a march. The flag may be null.
 void add_method_options(command_line *line, query *q, bool *method_is_given);
 
 cli_option seed_option(uint64_t *seed);
@@ -20,7 +20,7 @@ cli_option history_option(const char **folder);
 // The first argument, if there is one.
 typedef struct scene_argument {
     rg_shape shape;
-    char *name; // NULL if there is none.
+    char *name; // null if there is none.
 } scene_argument;
 
 // It must be closed either way.

@@ -106,7 +106,7 @@ bool prepare_kernels(const kernel_options *o, const char *const *names, problem 
     if (o->sources[0] && !takes_sources) {
         return FAIL(why, "--source goes with a kernel in C or C++");
     }
-    return !o->build || run_command(o->build, NULL, why);
+    return !o->build || run_command(o->build, nullptr, why);
 }
 
 subject *open_kernel(const char *name, const compilation *how, const char *declared, problem *why) {
@@ -115,7 +115,7 @@ subject *open_kernel(const char *name, const compilation *how, const char *decla
     if (s && declared && !declare_for(s, declared, &cause)) {
         describe_problem(why, "--conventions: %s", cause.text);
         close_subject(s);
-        return NULL;
+        return nullptr;
     }
     return s;
 }
@@ -123,10 +123,10 @@ subject *open_kernel(const char *name, const compilation *how, const char *decla
 subject *open_chosen_kernel(const kernel_options *o, problem *why) {
     if (o->names[1]) {
         describe_problem(why, "--kernel is given %zu times; this command takes one", length_of(o->names));
-        return NULL;
+        return nullptr;
     }
     if (!prepare_kernels(o, o->names, why)) {
-        return NULL;
+        return nullptr;
     }
     compilation how = compilation_of(o);
     return open_kernel(o->names[0] ? o->names[0] : "builtin", &how, o->conventions, why);

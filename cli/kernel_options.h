@@ -8,7 +8,7 @@
 enum { MAX_KERNELS = 16, MAX_SOURCES = 256 };
 
 typedef struct kernel_options {
-    const char *names[MAX_KERNELS + 1], *sources[MAX_SOURCES + 1]; // They end with NULL.
+    const char *names[MAX_KERNELS + 1], *sources[MAX_SOURCES + 1]; // They end with null.
     const char *cflags, *build, *conventions;
 } kernel_options;
 
@@ -24,10 +24,10 @@ cli_option isa_option(void);
 
 compilation compilation_of(const kernel_options *o);
 
-// Runs --build, and refuses --source where none of these kernels would take it. The list ends with NULL.
+// Runs --build, and refuses --source where none of these kernels would take it. The list ends with null.
 bool prepare_kernels(const kernel_options *o, const char *const *names, problem *why);
 
-// The conventions may be NULL.
+// The conventions may be null.
 subject *open_kernel(const char *name, const compilation *how, const char *declared, problem *why);
 
 // The one kernel that was asked for, or the built-in one.

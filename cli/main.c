@@ -11,17 +11,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const command *const COMMANDS[] = {&VERIFY_COMMAND,
-                                          &TRACE_COMMAND,
-                                          &RAYS_COMMAND,
-                                          &BENCH_COMMAND,
-                                          &COMPARE_COMMAND,
-                                          &MERGE_COMMAND,
-                                          &REPORT_COMMAND,
-                                          &RENDER_COMMAND,
-                                          &STUDY_COMMAND,
-                                          &DEVICES_COMMAND,
-                                          NULL};
+static const command *const COMMANDS[] = {
+    &VERIFY_COMMAND, &TRACE_COMMAND,  &RAYS_COMMAND,  &BENCH_COMMAND,   &COMPARE_COMMAND, &MERGE_COMMAND,
+    &REPORT_COMMAND, &RENDER_COMMAND, &STUDY_COMMAND, &DEVICES_COMMAND, nullptr};
 
 static void print_usage(FILE *file) {
     fputs("usage: raygauge COMMAND [arguments] [options]\n\n", file);

@@ -3,7 +3,7 @@
 
 #include "command_line.h"
 
-// The list ends with NULL.
+// The list ends with null.
 void print_man_page(const command *const *commands);
 
 #endif

@@ -1,7 +1,6 @@
 #include "progress.h"
 
 #include <omp.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <unistd.h>
 

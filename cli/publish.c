@@ -20,7 +20,7 @@
 void add_publish_options(command_line *line, publish_options *o) {
     add_heading(line, "Output:");
     ADD_OPTIONS(
-        line, {"verbose", NULL, "list every family, not only those that fail", as_switch(&o->verbose)},
+        line, {"verbose", nullptr, "list every family, not only those that fail", as_switch(&o->verbose)},
         json_option(&o->json), {"junit", "FILE", "write the results as JUnit XML", as_output(&o->junit)},
         history_option(&o->history));
 }

@@ -66,7 +66,7 @@ value_reader as_output(const char **target) {
 
 // NaN if the text is no number within the reader's limits.
 static double number_in(const value_reader *reader, const char *text, problem *why) {
-    char *end = NULL;
+    char *end = nullptr;
     double number = strtod(text, &end);
     if (end != text && *end == '\0' && number >= reader->least && number <= reader->most) {
         return number;

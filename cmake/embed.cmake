@@ -1,12 +1,9 @@
-# Writes rows of {"file name", "text"} for a C array, so that the command needs no files beside it.
+# Writes rows of {"file name", text} for a C array, so that the command needs no files beside it.
 function(embed_files output)
   set(rows "")
   foreach(path IN LISTS ARGN)
-    get_filename_component(name "${path}" NAME)
-    file(READ "${path}" hex HEX)
-    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
-    string(APPEND rows "{\"${name}\", __extension__ \"${escaped}\"},\n")
+    cmake_path(GET path FILENAME name)
+    string(APPEND rows "{\"${name}\", (const char *)(static const unsigned char[]){\n#embed \"${path}\" suffix(,)\n0}},\n")
   endforeach()
   file(GENERATE OUTPUT "${output}" CONTENT "${rows}")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
 endfunction()

@@ -4,7 +4,10 @@ on: [push, pull_request]
 jobs:
   raygauge:
     runs-on: ubuntu-latest
+    container: gcc:16
     steps:
+      - name: CMake
+        run: apt-get update && apt-get install -y pipx && PIPX_BIN_DIR=/usr/local/bin pipx install "cmake>=4.4"
       - uses: actions/checkout@v4
         with: {fetch-depth: 0, submodules: true}
       - uses: actions/cache@v4

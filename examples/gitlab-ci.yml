@@ -1,11 +1,13 @@
 # For .gitlab-ci.yml. It expects raygauge's source in third_party/raygauge, and a kernel in src/kernel.c.
 raygauge:
-  image: debian:12
+  image: gcc:16
   variables: {GIT_DEPTH: 0, GIT_SUBMODULE_STRATEGY: recursive}
   rules:
     - if: $CI_MERGE_REQUEST_IID
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   cache: {key: raygauge-history, paths: [history]}
+  before_script:
+    - apt-get update && apt-get install -y pipx && PIPX_BIN_DIR=/usr/local/bin pipx install "cmake>=4.4"
   script:
     - third_party/raygauge/scripts/build
     - export PATH="$PWD/third_party/raygauge/build:$PATH"

@@ -2,8 +2,6 @@
 #ifndef FORMATS_DECIMAL_H
 #define FORMATS_DECIMAL_H
 
-#include <stdbool.h>
-
 // Reads a plain decimal number that fills the text, to the binary32 that strtof gives. Returns false for
 // anything else, and where it cannot be sure: then ask strtof.
 bool read_plain_decimal(const char *text, float *number);

@@ -12,7 +12,7 @@
 enum { MAX_JSON_BYTES = 256 << 20, MAX_JSON_OBJECTS = 2000000 };
 
 static char *read_text(FILE *file, const char *name, size_t *size, problem *why) {
-    char *text = NULL;
+    char *text = nullptr;
     FILE *copy = must_have(open_memstream(&text, size));
     char piece[1 << 16];
     size_t total = 0;
@@ -24,7 +24,7 @@ static char *read_text(FILE *file, const char *name, size_t *size, problem *why)
         describe_problem(why, "%s: %s", name,
                          ferror(file) ? strerror(errno) : "a JSON file may be at most 256 MiB");
         free(text);
-        return NULL;
+        return nullptr;
     }
     return text;
 }
@@ -50,13 +50,13 @@ static bool has_too_many_objects(const char *text) {
 json_t *read_json(const char *path, size_t flags, char **text, problem *why) {
     FILE *file = open_input(path, why);
     size_t size = 0;
-    char *whole = file ? read_text(file, input_name(path), &size, why) : NULL;
+    char *whole = file ? read_text(file, input_name(path), &size, why) : nullptr;
     close_input(file);
     if (!whole ||
         (has_too_many_objects(whole) &&
          !FAIL(why, "%s: a JSON file may hold at most 2,000,000 objects or shapes", input_name(path)))) {
         free(whole);
-        return NULL;
+        return nullptr;
     }
     const char *start = after_byte_order_mark(whole);
     json_error_t error;
@@ -94,12 +94,12 @@ json_t *number_to_json(double x) {
 }
 
 double number_from_json(const json_t *value) {
-    return json_is_string(value) ? strtod(json_string_value(value), NULL) : json_number_value(value);
+    return json_is_string(value) ? strtod(json_string_value(value), nullptr) : json_number_value(value);
 }
 
 char *utf8_copy(const char *text) {
     if (!text) {
-        return NULL;
+        return nullptr;
     }
     char *copy = must_have(strdup(text));
     json_t *valid = json_string(text);

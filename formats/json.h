@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-// If `text` is not NULL, it receives the file's text, for the caller to free.
+// If `text` is not null, it receives the file's text, for the caller to free.
 json_t *read_json(const char *path, size_t flags, char **text, problem *why);
 bool write_json(const char *path, const json_t *value, problem *why);
 
@@ -16,7 +16,7 @@ double number_from_json(const json_t *value);
 
 // Bytes that are not UTF-8, as a file name may have, become question marks.
 json_t *json_text(const char *text);
-char *utf8_copy(const char *text); // NULL for NULL. The caller frees it.
+char *utf8_copy(const char *text); // null for NULL. The caller frees it.
 
 // "" if it is no string.
 const char *text_value(const json_t *value);

@@ -27,11 +27,11 @@ static mesh_reader *reader_for(const char *path) {
             return FORMATS[i].read;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 bool is_mesh_file(const char *path) {
-    return reader_for(path) != NULL;
+    return reader_for(path) != nullptr;
 }
 
 bool read_mesh(const char *path, rg_shape *shape, problem *why) {
@@ -43,7 +43,7 @@ bool read_mesh(const char *path, rg_shape *shape, problem *why) {
     polygon_mesh polygons = {&source};
     bool read = load_source(path, &source, why) && read_format(&polygons);
     free(source.bytes);
-    source.bytes = NULL;
+    source.bytes = nullptr;
     read = read && shape_from_polygons(&polygons, shape);
     free_polygon_mesh(&polygons);
     return read;

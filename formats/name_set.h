@@ -5,7 +5,6 @@
 #include "base/list.h"
 
 #include <jansson.h>
-#include <stdbool.h>
 
 typedef struct name_set {
     text_list names;

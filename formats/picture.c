@@ -11,7 +11,7 @@ bool write_picture(const char *path, const colour *pixels, uint32_t width, uint3
     }
     png_image image = {
         .version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGB};
-    if (!png_image_write_to_stdio(&image, out.file, 0, pixels, 0, NULL)) {
+    if (!png_image_write_to_stdio(&image, out.file, 0, pixels, 0, nullptr)) {
         abandon_output(&out);
         return FAIL(why, "cannot write %s: %s", path, image.message);
     }

@@ -25,15 +25,15 @@ static bool key_means(const char *key, const char *name) {
 }
 
 static json_t *member(json_t *scene, const char *name, complaint *c) {
-    json_t *found = NULL;
-    const char *key = NULL;
-    json_t *value = NULL;
+    json_t *found = nullptr;
+    const char *key = nullptr;
+    json_t *value = nullptr;
     json_object_foreach(scene, key, value) {
         if (key_means(key, name)) {
             c->key = key;
             if (found) {
                 describe_problem(&c->why, "\"%s\" is given twice", name);
-                return NULL;
+                return nullptr;
             }
             found = value;
         }
@@ -45,9 +45,9 @@ static json_t *member(json_t *scene, const char *name, complaint *c) {
     return found;
 }
 
-// NULL if the node has no parts.
+// null if the node has no parts.
 static const char *parts_key(const rg_node *node) {
-    return node->operation >= RG_COMPLEMENT ? "part" : node->operation >= RG_UNION ? "parts" : NULL;
+    return node->operation >= RG_COMPLEMENT ? "part" : node->operation >= RG_UNION ? "parts" : nullptr;
 }
 
 static bool check_keys(json_t *scene, const rg_node *node, complaint *c) {
@@ -56,7 +56,7 @@ static bool check_keys(json_t *scene, const rg_node *node, complaint *c) {
     for (const shape_field *field = node_fields(node); field->name; field++) {
         names[count++] = field->name;
     }
-    json_t *value = NULL;
+    json_t *value = nullptr;
     json_object_foreach(scene, c->key, value) {
         bool is_known = false;
         for (size_t i = 0; i < count; i++) {
@@ -199,8 +199,8 @@ static bool parse_scene(json_t *scene, const char *path, rg_shape *shape, compla
 
 // Counts the complaint's key in document order. Returns true on reaching the node's own.
 static bool count_keys_before(json_t *value, const complaint *c, int *count) {
-    const char *key = NULL;
-    json_t *inner = NULL;
+    const char *key = nullptr;
+    json_t *inner = nullptr;
     json_object_foreach(value, key, inner) {
         bool matches = strcasecmp(key, c->key) == 0;
         if ((matches && value == c->node) || count_keys_before(inner, c, (*count += matches, count))) {
@@ -219,7 +219,7 @@ static bool count_keys_before(json_t *value, const complaint *c, int *count) {
 static int line_of(const char *text, json_t *scene, const complaint *c) {
     int earlier = 0;
     char *quoted = formatted("\"%s\"", c->key);
-    const char *found = count_keys_before(scene, c, &earlier) ? strcasestr(text, quoted) : NULL;
+    const char *found = count_keys_before(scene, c, &earlier) ? strcasestr(text, quoted) : nullptr;
     for (; found && earlier > 0; earlier--) {
         found = strcasestr(found + 1, quoted);
     }
@@ -234,7 +234,7 @@ static int line_of(const char *text, json_t *scene, const complaint *c) {
 bool check_inside(const rg_shape *shape, problem *why) {
     const rg_mesh *mesh = shape->kind == RG_MESH          ? shape->as.mesh
                           : shape->kind == RG_COMPOSITION ? shape->as.composition->sheets
-                                                          : NULL;
+                                                          : nullptr;
     if (!mesh || (shape->kind == RG_MESH && mesh->has_inside)) {
         return true;
     }
@@ -247,7 +247,7 @@ bool read_scene(const char *path, rg_shape *shape, problem *why) {
     if (is_mesh_file(path)) {
         return read_mesh(path, shape, why);
     }
-    char *text = NULL;
+    char *text = nullptr;
     json_t *scene = read_json(path, JSON_DECODE_INT_AS_REAL, &text, why);
     if (!scene) {
         return false;

@@ -89,7 +89,7 @@ static void split_more(table *t, const char *text) {
 }
 
 static void split_row(table *t, const char *text) {
-    csv_fini(&t->parser, NULL, NULL, NULL);
+    csv_fini(&t->parser, nullptr, nullptr, nullptr);
     csv_set_delim(&t->parser, (unsigned char)t->separator);
     t->cell_count = 0;
     t->text_used = 0;
@@ -107,13 +107,13 @@ static int filled_width(const table *t) {
 }
 
 static bool parse_number(char *text, char separator, float *number) {
-    char *comma = separator == ',' ? NULL : strchr(text, ',');
+    char *comma = separator == ',' ? nullptr : strchr(text, ',');
     if (comma) {
         *comma = '.';
     }
     bool read = read_plain_decimal(text, number);
     if (!read) {
-        char *end = NULL;
+        char *end = nullptr;
         errno = 0;
         *number = strtof(text, &end);
         read = end != text && end[strspn(end, " \t")] == '\0' && !(errno == ERANGE && isinf(*number));
@@ -136,7 +136,7 @@ static bool spells(const char *cell, const char *name) {
 
 static const char *next_name(const char *names) {
     const char *bar = strchr(names, '|');
-    return bar ? bar + 1 : NULL;
+    return bar ? bar + 1 : nullptr;
 }
 
 static int own_name_length(const table *t, int column) {
@@ -156,7 +156,7 @@ bool has_column(const table_layout *layout, const char *cell) {
 // Returns how many of the required columns the row names, and which cell repeats a name.
 static int match_header(table *t, const char **repeated) {
     int found = 0;
-    *repeated = NULL;
+    *repeated = nullptr;
     for (int column = 0; column < MAX_COLUMNS; column++) {
         t->position[column] = -1;
         for (const char *name = t->layout->columns[column]; name && t->position[column] < 0;
@@ -188,7 +188,7 @@ static void note_other_columns(table *t) {
 }
 
 const char *other_column(const table *t, size_t which) {
-    return which < t->other_count ? t->others[which] : NULL;
+    return which < t->other_count ? t->others[which] : nullptr;
 }
 
 static bool match_bare_row(table *t) {
@@ -232,7 +232,7 @@ static read_status try_first_line(table *t, preamble *seen, problem *why) {
     for (const char *separator = ",;\t "; *separator; separator++) {
         t->separator = *separator;
         split_row(t, line);
-        const char *repeated = NULL;
+        const char *repeated = nullptr;
         int found = match_header(t, &repeated);
         // A title that happens to hold the one required word is no header.
         bool prose = (*separator == ' ' || comment) && t->layout->required == 1 && t->cell_count > 1 &&
@@ -286,7 +286,7 @@ table *open_table(const char *path, const table_layout *layout, problem *why) {
     t->file = open_input(path, why);
     if (!t->file || !find_header(t, why)) {
         close_table(t);
-        return NULL;
+        return nullptr;
     }
     return t;
 }

@@ -24,7 +24,7 @@ table *open_table(const char *path, const table_layout *layout, problem *why);
 void close_table(table *t);
 read_status next_row(table *t, problem *why);
 
-// The names in the header that are no column's, in turn. NULL after the last.
+// The names in the header that are no column's, in turn. null after the last.
 const char *other_column(const table *t, size_t which);
 
 // Whether the name is one of the layout's.

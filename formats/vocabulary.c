@@ -4,14 +4,10 @@
 
 #include <strings.h>
 
-#define POINT(name)                                                                                          \
-    { name, 3, false }
-#define DIRECTION(name)                                                                                      \
-    { name, 3, true }
-#define LENGTH(name)                                                                                         \
-    { name, 1, false }
-#define NUMBER(name)                                                                                         \
-    { name, 1, true }
+#define POINT(name) {name, 3, false}
+#define DIRECTION(name) {name, 3, true}
+#define LENGTH(name) {name, 1, false}
+#define NUMBER(name) {name, 1, true}
 
 typedef struct entry {
     const char *name;
@@ -19,7 +15,7 @@ typedef struct entry {
 } entry;
 
 static const entry SHAPES[RG_KIND_COUNT] = {
-    [RG_NO_SHAPE] = {"none", {{NULL}}},
+    [RG_NO_SHAPE] = {"none", {{nullptr}}},
     [RG_SPHERE] = {"sphere", {POINT("centre"), LENGTH("radius")}},
     [RG_PLANE] = {"plane", {POINT("point"), DIRECTION("normal")}},
     [RG_BOX] = {"box", {POINT("min"), POINT("max")}},
@@ -33,20 +29,20 @@ static const entry SHAPES[RG_KIND_COUNT] = {
     [RG_ROUNDED_BOX] = {"rounded_box", {POINT("min"), POINT("max"), LENGTH("radius")}},
     [RG_ROUNDED_CYLINDER] = {"rounded_cylinder",
                              {POINT("a"), POINT("b"), LENGTH("radius"), LENGTH("rounding")}},
-    [RG_COMPOSITION] = {"composition", {{NULL}}},
-    [RG_MESH] = {"mesh", {{NULL}}},
+    [RG_COMPOSITION] = {"composition", {{nullptr}}},
+    [RG_MESH] = {"mesh", {{nullptr}}},
 };
 
 static const entry OPERATIONS[RG_OPERATION_COUNT] = {
     [RG_NOISE] = {"noise", {LENGTH("wavelength"), LENGTH("amplitude"), NUMBER("octaves")}},
-    [RG_CUSTOM] = {"custom", {{NULL}}},
-    [RG_UNION] = {"union", {{NULL}}},
-    [RG_INTERSECTION] = {"intersection", {{NULL}}},
-    [RG_DIFFERENCE] = {"difference", {{NULL}}},
+    [RG_CUSTOM] = {"custom", {{nullptr}}},
+    [RG_UNION] = {"union", {{nullptr}}},
+    [RG_INTERSECTION] = {"intersection", {{nullptr}}},
+    [RG_DIFFERENCE] = {"difference", {{nullptr}}},
     [RG_SMOOTH_UNION] = {"smooth_union", {LENGTH("radius")}},
     [RG_SMOOTH_INTERSECTION] = {"smooth_intersection", {LENGTH("radius")}},
     [RG_SMOOTH_DIFFERENCE] = {"smooth_difference", {LENGTH("radius")}},
-    [RG_COMPLEMENT] = {"complement", {{NULL}}},
+    [RG_COMPLEMENT] = {"complement", {{nullptr}}},
     [RG_TRANSLATE] = {"translate", {POINT("by")}},
     [RG_ROTATE] = {"rotate", {DIRECTION("axis"), NUMBER("degrees")}},
     [RG_REFLECT] = {"reflect", {DIRECTION("normal")}},

@@ -7,7 +7,7 @@
 
 enum { FIRST_BITS = 127, LAST_BITS = 2047, LAST_COMPOSED_BITS = 255 };
 
-static _Thread_local bool given_up;
+static thread_local bool given_up;
 
 void give_up(void) {
     given_up = true;

@@ -101,7 +101,7 @@ rg_hit true_hit(const rg_shape *shape, const rg_ray *ray) {
     restart_numbers(BITS);
     const rg_mesh *mesh = shape->kind == RG_MESH          ? shape->as.mesh
                           : shape->kind == RG_COMPOSITION ? shape->as.composition->sheets
-                                                          : NULL;
+                                                          : nullptr;
     if (shape->kind > RG_LAST_SIMPLE) {
         const rg_hit miss = {.status = RG_MISS, .t = INFINITY};
         rg_hit on_mesh = mesh ? true_hit_on_mesh(mesh, ray) : miss;

@@ -21,7 +21,7 @@ typedef struct pass {
     size_t count;
     rg_ray *rays;
     answer *answers;
-    verdict *verdicts; // Or NULL.
+    verdict *verdicts; // Or null.
 } pass;
 
 static bool answer_chunk(const render_plan *plan, runner *kernel, const pass *p, size_t first, size_t count) {
@@ -48,7 +48,7 @@ static bool answer_chunk(const render_plan *plan, runner *kernel, const pass *p,
 // The raster method takes all of a pass at once.
 static void answer_by_raster(const render_plan *plan, const pass *p) {
     const query *q = &plan->config.query;
-    call c = {q->subject,         &plan->scene.shape, NULL, p->rays, columns_of(p->rays, p->count),
+    call c = {q->subject,         &plan->scene.shape, nullptr, p->rays, columns_of(p->rays, p->count),
               new_hits(p->count), .view = p->view};
     c.columns.threads = plan->jobs;
     find_routine(q->subject, q->method, c.shape->kind)->forms[BATCH_HIT](&c);
@@ -92,11 +92,11 @@ static pass open_pass(const render_plan *plan, const pass *like, const rg_view *
     size_t count = like->count;
     pass p = {like->kernels,
               like->first,
-              view && count == (size_t)view->width * view->height ? view : NULL,
+              view && count == (size_t)view->width * view->height ? view : nullptr,
               count,
               must_have(malloc(count * sizeof(rg_ray))),
               must_have(malloc(count * sizeof(answer))),
-              judged ? zeroed(count, sizeof(verdict)) : NULL};
+              judged ? zeroed(count, sizeof(verdict)) : nullptr};
 #pragma omp parallel for num_threads(plan->jobs)
     for (size_t i = 0; i < (view ? count : 0); i++) {
         p.rays[i] =
@@ -146,7 +146,7 @@ static v3 facing_normal(const render_plan *plan, const pass *p, size_t i) {
 static bool light_pass(const render_plan *plan, const pass *p, bool sees_mirror, v3 *colours) {
     const shape_info *s = &plan->scene;
     double lift = s->size * fmax(0x1p-12, 6 * plan->config.query.march.tolerance);
-    pass shadows = open_pass(plan, p, NULL, false);
+    pass shadows = open_pass(plan, p, nullptr, false);
     v3 *normals = zeroed(p->count, sizeof *normals);
 #pragma omp parallel for num_threads(plan->jobs)
     for (size_t i = 0; i < p->count; i++) {
@@ -308,8 +308,8 @@ bool render(const render_plan *plan, colour *pixels, render_totals *totals) {
     }
     size_t count = (size_t)plan->view.width * plan->view.height;
     size_t most = plan->config.query.method == METHOD_RASTER ? RASTER_STRIP : STRIP;
-    canvas c = {pixels, plan->shown == SHOW_DEPTH ? zeroed(count, sizeof(float)) : NULL,
-                plan->shown == SHOW_ERROR ? zeroed(count, sizeof(bool)) : NULL};
+    canvas c = {pixels, plan->shown == SHOW_DEPTH ? zeroed(count, sizeof(float)) : nullptr,
+                plan->shown == SHOW_ERROR ? zeroed(count, sizeof(bool)) : nullptr};
     runner **kernels = zeroed((size_t)plan->jobs, sizeof(runner *));
     for (int i = 0; i < plan->jobs; i++) {
         kernels[i] = open_runner(&plan->config.query);

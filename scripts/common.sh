@@ -30,9 +30,10 @@ install_packages() {
     fi
 }
 
+# GCC 16 and CMake 4.4 are newer than Debian 12's, so they must be there already.
 # shellcheck disable=SC2120 # Most callers need no further packages.
 install_build_packages() {
-    install_packages gcc g++ make cmake pkg-config libmpfr-dev libmpfi-dev libjansson-dev libcsv-dev nettle-dev libpng-dev \
+    install_packages libc6-dev make pkg-config libmpfr-dev libmpfi-dev libjansson-dev libcsv-dev nettle-dev libpng-dev \
         libelf-dev librandom123-dev libbenchmark-dev libgsl-dev gnuplot-nox opencl-c-headers \
         libembree-dev libglm-dev libgraphene-1.0-dev libode-dev "$@"
 }

@@ -57,20 +57,20 @@ const back_end *find_back_end(const char *name) {
             return b;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
-// Peers lie beside the program in a build folder, or under lib once it is installed. NULL if this one was not
+// Peers lie beside the program in a build folder, or under lib once it is installed. null if this one was not
 // built.
 static char *peer_path(const char *name) {
     static const char *const FOLDERS[] = {"peers", "../lib/raygauge/peers"};
-    char *program = realpath("/proc/self/exe", NULL);
-    char *path = NULL;
+    char *program = realpath("/proc/self/exe", nullptr);
+    char *path = nullptr;
     for (size_t i = 0; i < COUNT_OF(FOLDERS) && program && !path; i++) {
         path = formatted("%.*s%s/%s.so", (int)(basename(program) - program), program, FOLDERS[i], name);
         if (access(path, F_OK) != 0) {
             free(path);
-            path = NULL;
+            path = nullptr;
         }
     }
     free(program);
@@ -98,7 +98,7 @@ const char *const *kernel_names(void) {
 static bool has_any_function(const subject *s) {
     bool any = false;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
-        any |= find_routine(s, METHOD_EXACT, kind) != NULL;
+        any |= find_routine(s, METHOD_EXACT, kind) != nullptr;
     }
     return any;
 }
@@ -108,13 +108,13 @@ static bool open_plugin(subject *s, const back_end *b, const char *path, const c
                         problem *why) {
     plugin *p = s->plugin = zeroed(1, sizeof *p);
     *p = (plugin){b, .file = -1};
-    s->flags = how->flags && is_c_or_cpp(path) ? formatted("%s", how->flags) : NULL;
+    s->flags = how->flags && is_c_or_cpp(path) ? formatted("%s", how->flags) : nullptr;
     if (!b->prepare(p, path, how, why)) {
         return false;
     }
     problem cause;
     host *h = start_host(p, &p->inventory, &cause);
-    bool loaded = h != NULL;
+    bool loaded = h != nullptr;
     stop_host(h);
     b->define_routines(s);
     loaded = loaded && (!p->inventory.has_value || define_value(s, &cause)) &&
@@ -174,7 +174,7 @@ subject *open_subject(const char *name, const compilation *how, problem *why) {
     bool opened = define_subject(s, name, how ? how : &(compilation){0}, why);
     if (!opened) {
         close_subject(s);
-        return NULL;
+        return nullptr;
     }
     return s;
 }

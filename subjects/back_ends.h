@@ -4,11 +4,11 @@
 
 #include "plugins/plugin.h"
 
-// The compilation may be NULL.
+// The compilation may be null.
 subject *open_subject(const char *name, const compilation *how, problem *why);
 void close_subject(subject *s);
 
-// The kernels that need no file and no device. The list ends with NULL.
+// The kernels that need no file and no device. The list ends with null.
 const char *const *kernel_names(void);
 
 // By its own name.

@@ -29,8 +29,8 @@ static arena open_arena(size_t longest) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     size_t room = (longest * sizeof(float) + 3 * (size_t)GUARD_BYTES + page - 1) / page * page;
     void *memory =
-        mmap(NULL, ARRAYS * (room + page), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    arena made = {must_have(memory == MAP_FAILED ? NULL : memory), room, room + page};
+        mmap(nullptr, ARRAYS * (room + page), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    arena made = {must_have(memory == MAP_FAILED ? nullptr : memory), room, room + page};
     for (size_t i = 0; i < ARRAYS; i++) {
         mprotect(made.memory + i * made.stride + room, page, PROT_NONE);
     }
@@ -175,9 +175,9 @@ void run_further_batches(const query *q, block *b, form f, const call *like, dou
                        *like,
                        open_arena(long_count > 0 ? LONG_BATCHES[long_count - 1] : LONGEST_SHORT_BATCH),
                        seconds / (double)b->count};
-    run.call.has_finite_ends = q->subject->plugin != NULL;
-    run.call.rays = NULL;
-    run.call.view = NULL;
+    run.call.has_finite_ends = q->subject->plugin != nullptr;
+    run.call.rays = nullptr;
+    run.call.view = nullptr;
     b->further[f] = (further_answers){.answers = b->answers[f]};
     // Guard bytes come first: they can say what went wrong, where a guard page only crashes.
     bool intact = true;

@@ -25,7 +25,7 @@ bool check_routine(const query *q, rg_kind kind, problem *why) {
 bool check_scene(const query *q, const rg_shape *scene, problem *why) {
     problem cause;
     rg_march_options march = with_method(q->march, q->method);
-    const char *refusal = q->subject->refusal_of ? q->subject->refusal_of(scene, &march) : NULL;
+    const char *refusal = q->subject->refusal_of ? q->subject->refusal_of(scene, &march) : nullptr;
     return check_routine(q, scene->kind, why) &&
            (!is_march(q->method) || check_inside(scene, &cause) ||
             FAIL(why, "the scene cannot be marched: %s", cause.text)) &&
@@ -88,7 +88,7 @@ void run_block(const query *q, block *b) {
               &march,
               b->rays,
               .columns.count = b->count,
-              .view = b->view.width ? &b->view : NULL,
+              .view = b->view.width ? &b->view : nullptr,
               .first_pixel = b->first_pixel,
               .coherent = b->coherent};
     const routine *r = find_routine(q->subject, q->method, b->shape.kind);

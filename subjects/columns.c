@@ -48,7 +48,7 @@ rg_rays columns_of(const rg_ray *rays, size_t count) {
                      c + 3 * n,
                      c + 4 * n,
                      c + 5 * n,
-                     has_tmin ? c + 6 * n : NULL,
-                     has_tmax ? c + 7 * n : NULL,
+                     has_tmin ? c + 6 * n : nullptr,
+                     has_tmax ? c + 7 * n : nullptr,
                      1};
 }

@@ -13,7 +13,7 @@ static bool starts_with_folder(const char *text, const char *folder) {
 }
 
 char *relocated(const compilation *how, const char *text) {
-    char *result = NULL;
+    char *result = nullptr;
     size_t size = 0;
     FILE *file = must_have(open_memstream(&result, &size));
     while (*text) {

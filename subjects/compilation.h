@@ -2,17 +2,15 @@
 #ifndef SUBJECTS_COMPILATION_H
 #define SUBJECTS_COMPILATION_H
 
-#include <stdbool.h>
-
 // A folder whose files are to be taken from another.
 typedef struct relocation {
     char *from, *to;
 } relocation;
 
-// Any of these may be NULL.
+// Any of these may be null.
 typedef struct compilation {
     const char *flags;
-    const char *const *sources; // Further source files. The list ends with NULL.
+    const char *const *sources; // Further source files. The list ends with null.
     const char *folder;         // What relative paths start from.
     relocation relocations[2];  // For absolute paths.
 } compilation;

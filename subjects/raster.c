@@ -14,7 +14,7 @@ typedef struct drawn {
 } drawn;
 
 // By the grid with full hits, as scattered rays, and by the grid with only t.
-static _Thread_local drawn kept[FORM_COUNT];
+static thread_local drawn kept[FORM_COUNT];
 
 static bool is_same(const drawn *d, const call *c) {
     const rg_view *a = &d->view;
@@ -47,7 +47,7 @@ static const drawn *drawn_for(const call *c, form f) {
         if (f == SINGLE_HIT) {
             draw_scattered(c->shape, c->view, &d->hits);
         } else {
-            require_memory(!rg_raster_view(c->shape, c->view, NULL, 1,
+            require_memory(!rg_raster_view(c->shape, c->view, nullptr, 1,
                                            f == BATCH_T ? &(rg_hits){.t = d->hits.t} : &d->hits));
         }
     }
@@ -66,8 +66,8 @@ static void draw_runs(const call *c, bool only_t) {
                        .dx = all->dx + at,
                        all->dy + at,
                        all->dz + at,
-                       all->tmin ? all->tmin + at : NULL,
-                       all->tmax ? all->tmax + at : NULL,
+                       all->tmin ? all->tmin + at : nullptr,
+                       all->tmax ? all->tmax + at : nullptr,
                        all->threads};
         const rg_hits *h = &c->out;
         rg_hits out = only_t ? (rg_hits){.t = h->t + at} : hits_from(h, at);
@@ -82,7 +82,7 @@ static void answer_in_form(const call *c, form f) {
         draw_runs(c, f == BATCH_T);
     } else if (f != SINGLE_HIT && c->columns.count == (size_t)c->view->width * c->view->height) {
         rg_hits out = f == BATCH_T ? (rg_hits){.t = c->out.t} : c->out;
-        require_memory(!rg_raster_view(c->shape, c->view, NULL, c->columns.threads, &out));
+        require_memory(!rg_raster_view(c->shape, c->view, nullptr, c->columns.threads, &out));
     } else {
         const drawn *d = drawn_for(c, f);
         for (size_t i = 0; i < c->columns.count; i++) {

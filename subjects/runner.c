@@ -38,7 +38,7 @@ block *runner_blocks(runner *r) {
 
 static size_t run_apart(runner *r, block *blocks, size_t count, incident *what) {
     problem why;
-    r->host = r->host ? r->host : start_host(r->query.subject->plugin, NULL, &why);
+    r->host = r->host ? r->host : start_host(r->query.subject->plugin, nullptr, &why);
     if (!r->host) {
         *what = (incident){.fault = FAULT_CRASHED};
         snprintf(what->words, sizeof what->words, "%.150s", why.text);
@@ -47,7 +47,7 @@ static size_t run_apart(runner *r, block *blocks, size_t count, incident *what) 
     size_t done = run_in_host(r->host, &r->query, blocks, count, what);
     if (done < count) {
         stop_host(r->host);
-        r->host = NULL;
+        r->host = nullptr;
     }
     return done;
 }

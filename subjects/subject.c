@@ -16,7 +16,7 @@ static bool gives_t(const routine *r) {
 const routine *find_routine(const subject *s, method how, rg_kind kind) {
     const routine *found = is_march(how) ? &s->marched[kind] : &s->exact[kind];
     found = how == METHOD_RASTER ? &s->rastered[kind] : found;
-    return gives_t(found) ? found : NULL;
+    return gives_t(found) ? found : nullptr;
 }
 
 bool declare_for(subject *s, const char *words, problem *why) {

@@ -40,7 +40,7 @@ typedef struct call {
 typedef void entry_point(const call *);
 
 typedef struct routine {
-    entry_point *forms[FORM_COUNT]; // NULL where the kernel has no such form.
+    entry_point *forms[FORM_COUNT]; // null where the kernel has no such form.
     unsigned has;                   // What the hit forms report.
     conventions conventions;
     bool open_interval; // It promises never to hit at an end of the interval.
@@ -48,14 +48,14 @@ typedef struct routine {
 
 struct subject {
     char *name;
-    char *flags; // That its source was compiled with, or NULL.
+    char *flags; // That its source was compiled with, or null.
     routine exact[RG_KIND_COUNT], marched[RG_KIND_COUNT], rastered[RG_KIND_COUNT];
-    rg_hit (*next_hit)(const rg_shape *, const rg_ray *, const rg_hit *); // Its own way to go on, or NULL.
-    void *(*build_mesh)(const subject *, const rg_mesh_arrays *, int threads); // For timing that; or NULL.
+    rg_hit (*next_hit)(const rg_shape *, const rg_ray *, const rg_hit *); // Its own way to go on, or null.
+    void *(*build_mesh)(const subject *, const rg_mesh_arrays *, int threads); // For timing that; or null.
     void (*free_mesh)(const subject *, void *);
     rg_shape own_shape; // A plug-in's value function, or RG_NO_SHAPE.
     const char *(*refusal_of)(const rg_shape *scene,
-                              const rg_march_options *); // Why it cannot take this one; or NULL.
+                              const rg_march_options *); // Why it cannot take this one; or null.
     char device[256], device_options[1024];              // The OpenCL device that it runs on, or "".
     plugin *plugin; // If set, the entry points work only through a runner, or after load_plugin().
 };
@@ -71,7 +71,7 @@ static inline bool is_march(method how) {
     return how == METHOD_MARCH || how == METHOD_MARCH_PLAIN;
 }
 
-// NULL if the kernel does not answer this shape by this method.
+// null if the kernel does not answer this shape by this method.
 const routine *find_routine(const subject *s, method how, rg_kind kind);
 
 // Applies convention words to the subject's exact routines.

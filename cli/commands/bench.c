@@ -55,7 +55,7 @@ static int time_cases(const bench_options *o, problem *why) {
     bool had_incident = false;
     json_t *document = bench(&o->plan, &had_incident, why);
     end_progress();
-    bool done = document != NULL;
+    bool done = document != nullptr;
     if (done && !o->plan.only_list) {
         done = (!o->json || write_json(o->json, document, why)) &&
                (!o->history || add_bench_to_history(o->history, document, why));
@@ -81,7 +81,7 @@ static int run_kernels(bench_options *o, problem *why) {
     for (int i = 0; i < MAX_KERNELS; i++) {
         close_subject(kernels[i]);
     }
-    o->plan.subjects = NULL;
+    o->plan.subjects = nullptr;
     return status;
 }
 
@@ -92,14 +92,14 @@ static void add_bench_options(command_line *line, bench_options *o) {
         line,
         {"filter", "REGEX", "those whose names match (default: 65,536 aimed rays, and the sweeps)",
          as_text(&plan->filter)},
-        {"list", NULL, "print their names and run none", as_switch(&plan->only_list)},
+        {"list", nullptr, "print their names and run none", as_switch(&plan->only_list)},
         seed_option(&plan->seed),
         {"min-time", "SECONDS", "time for each repetition of a case (default 0.03)",
          as_number(&plan->seconds, 1e-4, 60)},
         {"repetitions", "N", "repetitions of each case (default 3)", as_positive(&plan->repetitions, 1000)},
         jobs_option(&plan->threads, "threads (default 1)"), json_option(&o->json),
-        history_option(&o->history), {"serve", NULL, NULL, as_switch(&o->serves)},
-        {"serve-again", NULL, NULL, as_switch(&o->serves), &plan->is_rehearsed});
+        history_option(&o->history), {"serve", nullptr, nullptr, as_switch(&o->serves)},
+        {"serve-again", nullptr, nullptr, as_switch(&o->serves), &plan->is_rehearsed});
     add_kernel_options(line, &o->kernel);
     add_method_options(line, &o->query, &o->method_is_given);
 }
@@ -115,7 +115,7 @@ static int run(command_line *line, problem *why) {
     lines = is_standard_stream(o.json) ? stderr : stdout;
     scene_argument scene;
     bool opened = open_scene(line, &scene, why);
-    o.plan.scene = scene.name ? &scene.shape : NULL;
+    o.plan.scene = scene.name ? &scene.shape : nullptr;
     o.plan.scene_name = scene.name;
     o.plan.methods = o.method_is_given ? 1U << o.query.method : (1U << METHOD_COUNT) - 1;
     o.plan.march = o.query.march;

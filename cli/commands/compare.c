@@ -34,7 +34,7 @@ static char **arguments_for_bench(const command_line *line, const char *scene) {
     }
     if (scene) {
         // The base's workers may run in another folder.
-        char *path = realpath(scene, NULL);
+        char *path = realpath(scene, nullptr);
         arguments[count] = path ? path : formatted("%s", scene);
     }
     return arguments;
@@ -49,7 +49,7 @@ static bool compare_sides(const command_line *line, const compare_options *o, co
     side head = {0};
     bool opened = prepare_kernels(&o->kernel, line->files, why) &&
                   open_side(&base, line->files[0], o->revision, &given, why) &&
-                  open_side(&head, line->files[line->file_count - 1], NULL, &given, why);
+                  open_side(&head, line->files[line->file_count - 1], nullptr, &given, why);
     bool compared = opened && compare(&base, &head, &o->plan, result, why);
     end_progress();
     close_side(&base);
@@ -75,7 +75,7 @@ static void add_compare_options(command_line *line, compare_options *o) {
         jobs_option(&o->plan.threads, "threads (default 1)"), json_option(&o->json));
     add_heading(line, "The kernels:");
     add_build_options(line, &o->kernel);
-    add_method_options(line, &o->query, NULL);
+    add_method_options(line, &o->query, nullptr);
 }
 
 static int run(command_line *line, problem *why) {

@@ -7,8 +7,8 @@
 static int run(command_line *line, problem *why) {
     publish_options options = {0};
     add_publish_options(line, &options);
-    results *r = parse(line, why) ? merge_shards(line->files, (size_t)line->file_count, why) : NULL;
-    int status = r ? publish(&options, NULL, r, why) : EXIT_BAD_INPUT;
+    results *r = parse(line, why) ? merge_shards(line->files, (size_t)line->file_count, why) : nullptr;
+    int status = r ? publish(&options, nullptr, r, why) : EXIT_BAD_INPUT;
     free_results(r);
     return status;
 }

@@ -17,13 +17,13 @@ static void print_rays(const verify_plan *plan, bool in_hex) {
             }
         }
     }
-    close_worker(x, NULL);
+    close_worker(x, nullptr);
 }
 
 static bool check_families(const verify_plan *plan, const char *scene_path, problem *why) {
     for (int source = 0; source <= SOURCE_MESHES; source++) {
         const char *unfit =
-            plan->families >> source & 1 ? source_unfit(plan, plan->scene->kind, source) : NULL;
+            plan->families >> source & 1 ? source_unfit(plan, plan->scene->kind, source) : nullptr;
         if (unfit) {
             return FAIL(why, "the family %s has no rays for %s: %s", source_name(source), scene_path, unfit);
         }
@@ -32,18 +32,18 @@ static bool check_families(const verify_plan *plan, const char *scene_path, prob
 }
 
 static int run(command_line *line, problem *why) {
-    verify_plan plan = default_verify_plan(NULL);
+    verify_plan plan = default_verify_plan(nullptr);
     kernel_options options = {0};
     bool in_hex = false;
     ADD_OPTIONS(line, family_option(&plan, "these families, separated by commas (default aimed)"),
                 rays_option(&plan, "rays of each family (default 100000)"), seed_option(&plan.seed),
                 max_distance_option(&plan.range), conventions_option(&options),
-                {"hex", NULL, "print hex floats", as_switch(&in_hex)});
+                {"hex", nullptr, "print hex floats", as_switch(&in_hex)});
     if (!parse(line, why)) {
         return EXIT_BAD_INPUT;
     }
     scene_argument scene;
-    subject *kernel = open_scene(line, &scene, why) ? open_chosen_kernel(&options, why) : NULL;
+    subject *kernel = open_scene(line, &scene, why) ? open_chosen_kernel(&options, why) : nullptr;
     plan.scene = &scene.shape;
     plan.families = plan.families ? plan.families : 1U << FAMILY_AIMED;
     plan.config.query.subject = kernel;

@@ -51,7 +51,7 @@ static void add_picture_options(command_line *line, render_plan *plan, framing *
                  as_number(&f->degrees, 0.01, 170)},
                 {"light", "X,Y,Z", "the point light (default: above the eye and to its left)",
                  as_point(&f->light), &f->has_light},
-                {"mirror", NULL, "stand the scene on a mirror", as_switch(&plan->has_mirror)},
+                {"mirror", nullptr, "stand the scene on a mirror", as_switch(&plan->has_mirror)},
                 jobs_option(&plan->jobs, "threads (default: every core)"));
 }
 
@@ -89,16 +89,16 @@ static int run(command_line *line, problem *why) {
                         .jobs = omp_get_num_procs()};
     framing given = {FAMILY_CAMERA, .seed = 1};
     kernel_options options = {0};
-    const char *path = NULL;
+    const char *path = nullptr;
     add_picture_options(line, &plan, &given, &path);
     add_kernel_options(line, &options);
-    add_method_options(line, &plan.config.query, NULL);
+    add_method_options(line, &plan.config.query, nullptr);
     if (!parse(line, why) || !(path || FAIL(why, "render needs --out FILE.png")) ||
         !check_writable(path, why)) {
         return EXIT_BAD_INPUT;
     }
     scene_argument scene;
-    subject *kernel = open_scene(line, &scene, why) ? open_chosen_kernel(&options, why) : NULL;
+    subject *kernel = open_scene(line, &scene, why) ? open_chosen_kernel(&options, why) : nullptr;
     plan.config.query.subject = kernel;
     int status = EXIT_BAD_INPUT;
     if (kernel && check_scene(&plan.config.query, &scene.shape, why)) {

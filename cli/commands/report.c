@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 static int run(command_line *line, problem *why) {
-    const char *folder = NULL;
+    const char *folder = nullptr;
     unsigned formats = 0;
     ADD_OPTIONS(line, {"out", "DIR", "the folder to write", as_output(&folder)},
                 {"format", "NAMES", "draw each plot as png or pdf too, separated by commas; it is always svg",

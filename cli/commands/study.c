@@ -6,7 +6,7 @@
 #include "reports/text/study.h"
 
 static int run(command_line *line, problem *why) {
-    const char *json = NULL;
+    const char *json = nullptr;
     ADD_OPTIONS(line, isa_option(), json_option(&json));
     if (!parse(line, why) || !check_writable(json, why)) {
         return EXIT_BAD_INPUT;

@@ -99,14 +99,14 @@ static int run(command_line *line, problem *why) {
     verify_config e = {{.march = rg_default_march_options(), .richest_only = true}};
     kernel_options options = {0};
     add_kernel_options(line, &options);
-    add_method_options(line, &e.query, NULL);
+    add_method_options(line, &e.query, nullptr);
     if (!parse(line, why)) {
         return EXIT_BAD_INPUT;
     }
     scene_argument scene;
     bool ready = open_scene(line, &scene, why);
     bool asks_oracle = options.names[0] && !options.names[1] && strcmp(options.names[0], "oracle") == 0;
-    subject *kernel = NULL;
+    subject *kernel = nullptr;
     if (ready && !asks_oracle) {
         e.query.subject = kernel = open_chosen_kernel(&options, why);
         ready = kernel && check_scene(&e.query, &scene.shape, why);

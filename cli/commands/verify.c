@@ -71,7 +71,7 @@ static void add_ray_options(command_line *line, verify_plan *plan) {
          as_number(&plan->range.max_offset, 0, FULL_RANGE.max_offset)},
         {"input", "RAYS", "judge the rays in this CSV file in place of the families", as_input(&plan->input)},
         {"answers", "FILE", "judge these answers to --input in place of a kernel", as_input(&plan->answers)},
-        {"walk", NULL, "also follow rays from hit to hit through closed solids", as_switch(&plan->walks)},
+        {"walk", nullptr, "also follow rays from hit to hit through closed solids", as_switch(&plan->walks)},
         {"search", "SECONDS", "then climb to worse rays, and save each distinct failure in the corpus",
          as_number(&plan->search_seconds, 0.001, 1e7)},
         {"shard", "I/N", "run part I of N; join the parts' --json files with merge", {read_shard, plan}},
@@ -101,7 +101,7 @@ static void add_verdict_options(command_line *line, verify_options *o) {
         {"disputes", "FILE", "list every ray on which they disagree, as CSV", as_output(&o->disputes)});
 }
 
-// NULL, or why the options do not go together.
+// null, or why the options do not go together.
 static const char *conflict_in(const verify_options *o, const char *scene) {
     const verify_plan *plan = &o->plan;
     bool searches = plan->search_seconds > 0;
@@ -126,7 +126,7 @@ static const char *conflict_in(const verify_options *o, const char *scene) {
     }
     int piped =
         is_standard_stream(plan->input) + is_standard_stream(plan->answers) + is_standard_stream(scene);
-    return piped > 1 ? "only one file can be standard input" : NULL;
+    return piped > 1 ? "only one file can be standard input" : nullptr;
 }
 
 static bool check_usage(const command_line *line, const verify_options *o, problem *why) {
@@ -141,14 +141,14 @@ static bool check_usage(const command_line *line, const verify_options *o, probl
 static results *verify_listing_disputes(verify_plan plan, const char *path, problem *why) {
     output listing;
     if (!open_output(&listing, path, why)) {
-        return NULL;
+        return nullptr;
     }
     plan.config.listing = listing.file;
     write_listing_header(listing.file);
     results *r = verify(&plan, why);
     if (r && !finish_output(&listing, why)) {
         free_results(r);
-        return NULL;
+        return nullptr;
     }
     abandon_output(&listing);
     return r;
@@ -175,13 +175,14 @@ static int verify_with_baseline(const command_line *line, verify_options *o, pro
 // The further sources are the rival's too if it is the same kernel under other flags.
 static subject *open_rival(const verify_options *o, problem *why) {
     bool is_same_source = o->kernel.names[0] && strcmp(o->rival, o->kernel.names[0]) == 0;
-    return open_kernel(o->rival, &(compilation){o->rival_cflags, is_same_source ? o->kernel.sources : NULL},
+    return open_kernel(o->rival,
+                       &(compilation){o->rival_cflags, is_same_source ? o->kernel.sources : nullptr},
                        o->rival_conventions, why);
 }
 
 static int verify_kernels(const command_line *line, verify_options *o, problem *why) {
     subject *kernel = open_chosen_kernel(&o->kernel, why);
-    subject *rival = kernel && o->rival ? open_rival(o, why) : NULL;
+    subject *rival = kernel && o->rival ? open_rival(o, why) : nullptr;
     o->plan.config.query.subject = kernel;
     o->plan.config.rival = rival;
     int status = EXIT_BAD_INPUT;
@@ -196,8 +197,8 @@ static int verify_kernels(const command_line *line, verify_options *o, problem *
 // What follows from the options taken together.
 static void complete(verify_options *o) {
     verify_plan *plan = &o->plan;
-    plan->config.judges_file = plan->answers != NULL;
-    plan->config.lists_faults = o->record != NULL;
+    plan->config.judges_file = plan->answers != nullptr;
+    plan->config.lists_faults = o->record != nullptr;
     if (plan->config.query.method == METHOD_RASTER && !plan->rays_are_given) {
         plan->rays = VIEW_RAYS;
     }
@@ -207,11 +208,11 @@ static void complete(verify_options *o) {
 }
 
 static int run(command_line *line, problem *why) {
-    verify_options o = {default_verify_plan(NULL)};
+    verify_options o = {default_verify_plan(nullptr)};
     o.plan.corpus = "raygauge-corpus";
     o.plan.progress = show_progress;
     add_kernel_options(line, &o.kernel);
-    add_method_options(line, &o.plan.config.query, NULL);
+    add_method_options(line, &o.plan.config.query, nullptr);
     add_ray_options(line, &o.plan);
     add_verdict_options(line, &o);
     add_publish_options(line, &o.output);
@@ -221,7 +222,7 @@ static int run(command_line *line, problem *why) {
     complete(&o);
     scene_argument scene;
     bool opened = open_scene(line, &scene, why);
-    o.plan.scene = scene.name ? &scene.shape : NULL;
+    o.plan.scene = scene.name ? &scene.shape : nullptr;
     o.plan.scene_name = scene.name;
     int status = opened ? verify_kernels(line, &o, why) : EXIT_BAD_INPUT;
     close_scene(&scene);

@@ -1,5 +1,5 @@
 # A project that uses the kernels: installed ones, or with -DRAYGAUGE_GIT=URL, fetched ones.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(walk LANGUAGES C)
 
 if(RAYGAUGE_GIT)

@@ -9,12 +9,12 @@ static const char *const WITHOUT_SURFACE[] = {
     "g", "o", "s", "mg", "usemtl", "mtllib", "usemap", "maplib", "bevel", "c_interp", "d_interp", "lod",
     "shadow_obj", "trace_obj", "ctech", "stech",
     // Points, lines and curves
-    "p", "l", "curv", "curv2", "cstype", "deg", "bmat", "step", "parm", "sp", "end", NULL};
+    "p", "l", "curv", "curv2", "cstype", "deg", "bmat", "step", "parm", "sp", "end", nullptr};
 
 static const char *const FREE_FORM_SURFACES[] = {"surf", "trim", "hole", "scrv", "con",
-                                                 "bsp",  "bzp",  "cdp",  NULL};
+                                                 "bsp",  "bzp",  "cdp",  nullptr};
 
-static const char *const EXTERNAL_CONTENT[] = {"call", "csh", NULL};
+static const char *const EXTERNAL_CONTENT[] = {"call", "csh", nullptr};
 
 static const char *keyword_among(const scanner *s, const char *const *keywords) {
     while (*keywords && !word_is(s, *keywords)) {

@@ -120,7 +120,7 @@ static bool text_as_float(const char *text, float *number) {
     if (read_plain_decimal(text, number)) {
         return true;
     }
-    char *end = NULL;
+    char *end = nullptr;
     *number = strtof(text, &end);
     return end > text && *end == '\0';
 }
@@ -129,7 +129,7 @@ bool word_as_float(const scanner *s, float *number) {
     char after_word = *s->at;
     *s->at = '\0';
     bool read = text_as_float(s->word, number);
-    char *comma = read ? NULL : strchr(s->word, ',');
+    char *comma = read ? nullptr : strchr(s->word, ',');
     if (comma && comma > s->word && comma[1] != '\0') {
         *comma = '.';
         read = text_as_float(s->word, number);
@@ -149,7 +149,7 @@ const char *read_integer(const char *text, int64_t *number) {
         size = size < most ? size : most;
     }
     *number = *text == '-' ? -size : size;
-    return end > digits ? end : NULL;
+    return end > digits ? end : nullptr;
 }
 
 bool word_as_integer(const scanner *s, int64_t *number) {

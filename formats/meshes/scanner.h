@@ -37,7 +37,7 @@ bool word_is(const scanner *s, const char *keyword);
 // The nearest binary32. The decimal mark may be a comma.
 bool word_as_float(const scanner *s, float *number);
 
-// Reads a sign and digits, and returns their end or NULL. Sizes above 2^40 are read as 2^40.
+// Reads a sign and digits, and returns their end or null. Sizes above 2^40 are read as 2^40.
 const char *read_integer(const char *text, int64_t *number);
 bool word_as_integer(const scanner *s, int64_t *number);
 

@@ -11,7 +11,7 @@ typedef struct mesh_source {
     problem *why;
 } mesh_source;
 
-// The caller frees the bytes, which are NULL on failure.
+// The caller frees the bytes, which are null on failure.
 bool load_source(const char *path, mesh_source *source, problem *why);
 
 enum { NO_LINE = 0 };

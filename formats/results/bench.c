@@ -158,8 +158,8 @@ void list_counters(const case_signals *signals, const device_counters *device, c
     if (device) {
         json_object_update_new(counters, write_value(&DEVICE_TYPE, device));
     }
-    const char *key = NULL;
-    json_t *value = NULL;
+    const char *key = nullptr;
+    json_t *value = nullptr;
     json_object_foreach(counters, key, value) {
         if (json_is_number(value)) {
             sink(context, key, json_number_value(value));
@@ -171,9 +171,9 @@ void list_counters(const case_signals *signals, const device_counters *device, c
 void complete_bench_document(json_t *document, const run_context *context, signals_finder *signals_of,
                              const void *cases) {
     json_object_update_new(json_object_get(document, CONTEXT), write_value(&CONTEXT_TYPE, context));
-    const case_signals *last = NULL;
+    const case_signals *last = nullptr;
     size_t i = 0;
-    json_t *row = NULL;
+    json_t *row = nullptr;
     json_array_foreach(json_object_get(document, ROWS), i, row) {
         const case_signals *signals = signals_of(cases, row_from_json(row).name);
         if (signals && signals != last) {
@@ -188,7 +188,7 @@ void complete_bench_document(json_t *document, const run_context *context, signa
 json_t *lean_bench_document(const json_t *document) {
     json_t *lean = json_deep_copy(document);
     size_t i = 0;
-    json_t *row = NULL;
+    json_t *row = nullptr;
     json_array_foreach(json_object_get(lean, ROWS), i, row) {
         for (size_t k = 0; k < COUNT_OF(UNUSED_ROW_KEYS); k++) {
             json_object_del(row, UNUSED_ROW_KEYS[k]);

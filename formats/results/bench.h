@@ -35,13 +35,13 @@ bool read_bench_document(json_t *document, const char *path, bool skips_details,
                          problem *why);
 void free_bench_file(bench_file *file);
 
-// Passes on a case's counters, for Google Benchmark to write. `device` may be NULL.
+// Passes on a case's counters, for Google Benchmark to write. `device` may be null.
 typedef void counter_sink(void *context, const char *key, double value);
 void list_counters(const case_signals *signals, const device_counters *device, counter_sink *sink,
                    void *context);
 
 // Adds what Google Benchmark cannot write: our context, and in each case's first row the signals that are no
-// numbers. `signals_of` may return NULL.
+// numbers. `signals_of` may return null.
 typedef const case_signals *signals_finder(const void *cases, const char *name);
 void complete_bench_document(json_t *document, const run_context *context, signals_finder *signals_of,
                              const void *cases);

@@ -29,7 +29,7 @@ typedef struct comparison {
     int exit_status;
     char *summary, *base, *head;
     double threshold;
-    json_t *base_context, *head_context; // As each side gave it, or NULL.
+    json_t *base_context, *head_context; // As each side gave it, or null.
     LIST_OF(compared_case) cases;
 } comparison;
 

@@ -13,11 +13,11 @@ typedef struct run_context {
     json_t *as_read;
     double format_version;
     char *commit, *compiler, *compiler_flags, *kernel_flags;
-    char *cpu_model; // NULL in another project's file.
+    char *cpu_model; // null in another project's file.
     char *isa;
     double threads;
     double unix_time; // NaN in another project's file.
-    char *device;     // Or NULL.
+    char *device;     // Or null.
 
     // Google Benchmark writes these.
     char *date;

@@ -27,22 +27,22 @@ static void release_json(const value_type *type, void *value) {
     json_decref(*(json_t **)value);
 }
 
-SCALAR_TYPE(BOOL_TYPE, bool, json_boolean(x), json_is_true(json), true, NULL);
-SCALAR_TYPE(INT_TYPE, int, json_integer(x), (int)json_integer_value(json), is_count(json), NULL);
+SCALAR_TYPE(BOOL_TYPE, bool, json_boolean(x), json_is_true(json), true, nullptr);
+SCALAR_TYPE(INT_TYPE, int, json_integer(x), (int)json_integer_value(json), is_count(json), nullptr);
 SCALAR_TYPE(UNSIGNED_TYPE, unsigned, json_integer(x), (unsigned)json_integer_value(json), is_count(json),
-            NULL);
+            nullptr);
 SCALAR_TYPE(UINT64_TYPE, uint64_t, json_integer((json_int_t)x), (uint64_t)json_integer_value(json),
-            is_count(json), NULL);
-SCALAR_TYPE(COUNT_TYPE, double, json_integer((json_int_t)x), number_from_json(json), is_count(json), NULL);
-SCALAR_TYPE(DOUBLE_TYPE, double, number_to_json(x), number_from_json(json), true, NULL);
-SCALAR_TYPE(OPTIONAL_DOUBLE_TYPE, double, isnan(x) ? NULL : number_to_json(x),
-            json ? number_from_json(json) : NAN, true, NULL);
+            is_count(json), nullptr);
+SCALAR_TYPE(COUNT_TYPE, double, json_integer((json_int_t)x), number_from_json(json), is_count(json), nullptr);
+SCALAR_TYPE(DOUBLE_TYPE, double, number_to_json(x), number_from_json(json), true, nullptr);
+SCALAR_TYPE(OPTIONAL_DOUBLE_TYPE, double, isnan(x) ? nullptr : number_to_json(x),
+            json ? number_from_json(json) : NAN, true, nullptr);
 SCALAR_TYPE(TEXT_TYPE, char *, json_text(x), copy_of_text(json), true, release_text);
-SCALAR_TYPE(BORROWED_TEXT_TYPE, const char *, json_text(x), text_value(json), true, NULL);
-SCALAR_TYPE(OPTIONAL_TEXT_TYPE, char *, x ? json_text(x) : NULL, json ? copy_of_text(json) : NULL, true,
+SCALAR_TYPE(BORROWED_TEXT_TYPE, const char *, json_text(x), text_value(json), true, nullptr);
+SCALAR_TYPE(OPTIONAL_TEXT_TYPE, char *, x ? json_text(x) : nullptr, json ? copy_of_text(json) : nullptr, true,
             release_text);
 SCALAR_TYPE(TEXT_OR_NULL_TYPE, char *, x ? json_text(x) : json_null(),
-            json_is_string(json) ? copy_of_text(json) : NULL, true, release_text);
+            json_is_string(json) ? copy_of_text(json) : nullptr, true, release_text);
 SCALAR_TYPE(JSON_TYPE, json_t *, x ? json_incref(x) : json_null(), json_incref(json), true, release_json);
 
 const value_type TEXT_LIST_TYPE = {LIST(&TEXT_TYPE)};

@@ -165,8 +165,8 @@ json_t *write_map(const value_type *type, const void *value) {
 }
 
 bool read_map(const value_type *type, json_t *json, void *value, json_reader *in) {
-    const char *key = NULL;
-    json_t *member = NULL;
+    const char *key = nullptr;
+    json_t *member = nullptr;
     json_object_foreach(json, key, member) {
         json_t *pair = json_pack("[sO]", key, member);
         read_value_into(type->item, pair, append_zeroed(value, type->item->size), in);

@@ -14,7 +14,7 @@
 typedef struct json_reader {
     bool skips_details;
     bool is_version_1;
-    const char *damage; // The first required key that was missing or made no sense, or NULL.
+    const char *damage; // The first required key that was missing or made no sense, or null.
 } json_reader;
 
 enum {
@@ -31,19 +31,19 @@ typedef struct value_type value_type;
 typedef struct record_field {
     size_t offset;
     const value_type *type;
-    const char *key; // NULL: the value is a record whose keys are in the same object as its neighbours'.
+    const char *key; // null: the value is a record whose keys are in the same object as its neighbours'.
     unsigned flags;
     bool (*applies)(const void *record); // If it says no, the field is neither written nor required.
 } record_field;
 
 struct value_type {
-    json_t *(*write)(const value_type *type, const void *value); // NULL leaves the key out.
-    // Fills a zeroed value, and says whether the JSON made sense. That is NULL if the key is missing.
+    json_t *(*write)(const value_type *type, const void *value); // null leaves the key out.
+    // Fills a zeroed value, and says whether the JSON made sense. That is null if the key is missing.
     bool (*read)(const value_type *type, json_t *json, void *value, json_reader *in);
-    void (*release)(const value_type *type, void *value); // Or NULL.
+    void (*release)(const value_type *type, void *value); // Or null.
     size_t size;
     const record_field *fields;
-    const char *(*damage_in)(const void *record); // NULL, or the key that contradicts the record's others.
+    const char *(*damage_in)(const void *record); // null, or the key that contradicts the record's others.
     const value_type *item;
     const char *(*name_of)(int number);
     int name_count;
@@ -56,17 +56,17 @@ void release_value(const value_type *type, void *value);
 // The types of single values.
 extern const value_type BOOL_TYPE, INT_TYPE, UNSIGNED_TYPE, UINT64_TYPE, DOUBLE_TYPE, TEXT_TYPE,
     BORROWED_TEXT_TYPE;
-extern const value_type JSON_TYPE;            // A json_t *, with NULL for null.
+extern const value_type JSON_TYPE;            // A json_t *, with null for null.
 extern const value_type COUNT_TYPE;           // A double that is written as an integer.
 extern const value_type OPTIONAL_DOUBLE_TYPE; // NaN if the key is not there.
-extern const value_type OPTIONAL_TEXT_TYPE;   // NULL if the key is not there.
+extern const value_type OPTIONAL_TEXT_TYPE;   // null if the key is not there.
 extern const value_type TEXT_OR_NULL_TYPE;
 extern const value_type TEXT_LIST_TYPE;
 
 // A row of a table. After the member come its key, and then any flags and `applies`.
-#define FIELD_AS(type, record, member, ...)                                                                  \
-    { offsetof(record, member), type, __VA_ARGS__ }
-#define FIELD(record, member, ...) FIELD_AS(USUAL_TYPE(((record *)NULL)->member), record, member, __VA_ARGS__)
+#define FIELD_AS(type, record, member, ...) {offsetof(record, member), type, __VA_ARGS__}
+#define FIELD(record, member, ...)                                                                           \
+    FIELD_AS(USUAL_TYPE(((record *)nullptr)->member), record, member, __VA_ARGS__)
 // clang-format off
 #define USUAL_TYPE(value)                                                                                    \
     _Generic(value, bool: &BOOL_TYPE, int: &INT_TYPE, unsigned: &UNSIGNED_TYPE, uint64_t: &UINT64_TYPE,      \

@@ -28,7 +28,7 @@ const value_type SIGNALS_TYPE = {RECORD(case_signals, SIGNAL_FIELDS)};
 
 case_signals no_signals(void) {
     case_signals none = {0};
-    read_value_into(&SIGNALS_TYPE, NULL, &none, &(json_reader){0});
+    read_value_into(&SIGNALS_TYPE, nullptr, &none, &(json_reader){0});
     return none;
 }
 

@@ -9,7 +9,7 @@
 // range of this length.
 #define FIRST_UNTIMED_RAY ((uint64_t)1 << 32)
 
-// Each is NaN, or NULL, where it does not apply.
+// Each is NaN, or null, where it does not apply.
 typedef struct case_signals {
     double bytes;                    // That a built mesh holds.
     double nodes, steps, unresolved; // Means over the rays.

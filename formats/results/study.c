@@ -1,12 +1,13 @@
 #include "study.h"
 
-static const record_field POINT_FIELDS[] = {FIELD(study_point, x, NULL), FIELD(study_point, y, NULL), {0}};
+static const record_field POINT_FIELDS[] = {
+    FIELD(study_point, x, nullptr), FIELD(study_point, y, nullptr), {0}};
 static const value_type POINT_TYPE = {TUPLE(study_point, POINT_FIELDS)};
 static const value_type POINTS_TYPE = {LIST(&POINT_TYPE)};
 
 static const record_field SERIES_FIELDS[] = {
-    FIELD(study_series, name, NULL),
-    FIELD_AS(&POINTS_TYPE, study_series, points, NULL),
+    FIELD(study_series, name, nullptr),
+    FIELD_AS(&POINTS_TYPE, study_series, points, nullptr),
     {0},
 };
 static const value_type SERIES_TYPE = {TUPLE(study_series, SERIES_FIELDS)};

@@ -8,16 +8,16 @@
 
 typedef struct gatherer {
     const halving *halvings;
-    rg_bvh_node *nodes; // NULL while they are only being counted.
+    rg_bvh_node *nodes; // null while they are only being counted.
     uint32_t node_count;
 } gatherer;
 
 void *rg_allocate_for_tracing(size_t bytes) {
     const size_t large_page = (size_t)2 << 20;
     size_t alignment = bytes >= large_page ? large_page : 64;
-    void *memory = NULL;
+    void *memory = nullptr;
     if (posix_memalign(&memory, alignment, bytes) != 0) {
-        return NULL;
+        return nullptr;
     }
 #ifdef MADV_HUGEPAGE
     if (bytes >= large_page) {
@@ -75,7 +75,7 @@ static int gather(gatherer *g, uint32_t root, const rg_box *box) {
         uint32_t child = node.children[slot];
         if (!(child & BVH_LEAF)) {
             node.children[slot] = g->node_count;
-            int below = gather(g, child, NULL);
+            int below = gather(g, child, nullptr);
             deepest = below > deepest ? below : deepest;
         }
     }
@@ -88,10 +88,10 @@ static int gather(gatherer *g, uint32_t root, const rg_box *box) {
 bool rg_build_bvh(rg_bvh *tree, rg_bvh_entry *entries, uint32_t count, int threads) {
     // Only about a tenth of these are ever touched.
     halving *halvings = malloc(count * sizeof *halvings);
-    tree->nodes = NULL;
+    tree->nodes = nullptr;
     for (int evenly = 0; halvings && evenly < 2; evenly++) {
         uint32_t root = rg_halve(halvings, entries, count, evenly, threads, &tree->box);
-        gatherer counting = {halvings, NULL, 0};
+        gatherer counting = {halvings, nullptr, 0};
         // Sizes that grow in a long geometric series make too deep a tree. An even one is at most seven nodes
         // deep.
         if (gather(&counting, root, &tree->box) <= BVH_STACK - 2 * BVH_WIDTH) {
@@ -102,7 +102,7 @@ bool rg_build_bvh(rg_bvh *tree, rg_bvh_entry *entries, uint32_t count, int threa
         }
     }
     free(halvings);
-    return tree->nodes != NULL;
+    return tree->nodes != nullptr;
 }
 
 static void fill_with_items(rg_bvh_node *node, const rg_bvh_item *items, const rg_bvh_entry *entries,
@@ -135,7 +135,7 @@ static bool hang_items(rg_bvh *tree, const rg_bvh_item *items, const rg_bvh_entr
     }
     free(tree->nodes);
     tree->nodes = nodes;
-    return nodes != NULL;
+    return nodes != nullptr;
 }
 
 bool rg_build_item_bvh(rg_bvh *tree, const rg_bvh_item *items, uint32_t count) {

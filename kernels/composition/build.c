@@ -484,13 +484,13 @@ static const char *build(rg_composition *made, const rg_node *root, double writt
         (rg_vec3){fminf(fmaxf(0, box.lower[0]), box.upper[0]), fminf(fmaxf(0, box.lower[1]), box.upper[1]),
                   fminf(fmaxf(0, box.lower[2]), box.upper[2])};
     b.tape->least_extent = isfinite(b.tape->least_extent) ? b.tape->least_extent : 0;
-    return NULL;
+    return nullptr;
 }
 
 static rg_shape moved_mesh(const rg_node *leaf, const placement *at) {
     sheet_list list = {0};
     rg_box unused;
-    const char *problem = rg_add_sheet(&list, leaf, at, NULL, &unused);
+    const char *problem = rg_add_sheet(&list, leaf, at, nullptr, &unused);
     return rg_join_sheets(&list, problem);
 }
 
@@ -515,7 +515,7 @@ rg_shape rg_compose(const rg_node *root) {
     if (problem || !made->tape->has_solid) {
         rg_shape only_sheets = problem ? (rg_shape){.problem = problem} : rg_shape_of_mesh(made->sheets);
         if (!problem) {
-            made->sheets = NULL;
+            made->sheets = nullptr;
         }
         rg_free_shape(&shape);
         return only_sheets;

@@ -25,7 +25,7 @@ static real no_value(const rg_shape *shape, real x, real y, real z, mask live) {
     return splat(0x1p100F);
 }
 
-static const leaf_routines NO_LEAF = {no_value, NULL};
+static const leaf_routines NO_LEAF = {no_value, nullptr};
 static const leaf_routines *const LEAVES[RG_KIND_COUNT] = {[RG_NO_SHAPE] = &NO_LEAF,
                                                            RG_SHAPES(LEAF_ROW) LEAF_ROW(RG_MESH, mesh)};
 
@@ -34,7 +34,7 @@ INLINE real value_of_leaf(const rg_shape *leaf, vec3 p, mask live) {
 }
 
 INLINE bool is_concave(const rg_shape *leaf) {
-    return LEAVES[leaf->kind]->convex_reach != NULL;
+    return LEAVES[leaf->kind]->convex_reach != nullptr;
 }
 
 INLINE real convex_reach_of_leaf(const rg_shape *leaf, vec3 p) {

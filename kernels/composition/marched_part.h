@@ -132,7 +132,7 @@ static __attribute__((noinline)) state marched_state(traversal *v, uint32_t at, 
     real excess = excess_at(&m, t, live);
     // It changed at t if that is where its last march ended. If it is only near, or there is no slot to
     // remember that, it is a suspect.
-    real *last_change = v->cache && in->cache >= 0 ? &v->cache[in->cache].enter : NULL;
+    real *last_change = v->cache && in->cache >= 0 ? &v->cache[in->cache].enter : nullptr;
     if (last_change && !v->cache_is_filled) {
         *last_change = splat(NAN);
     }

@@ -26,7 +26,7 @@ static bool is_direction(rg_vec3 v) {
 }
 
 static const char *unless(bool fine, const char *problem) {
-    return fine ? NULL : problem;
+    return fine ? nullptr : problem;
 }
 
 static const char *numbers_problem(const rg_node *node) {
@@ -115,7 +115,7 @@ const char *rg_check_tree(const rg_node *node, int depth, double *written_out) {
 
 bool rg_copy_tree(rg_node *copy, const rg_node *node) {
     size_t count = node->parts ? node->part_count : 0;
-    rg_node *parts = count > 0 ? calloc(count, sizeof *parts) : NULL;
+    rg_node *parts = count > 0 ? calloc(count, sizeof *parts) : nullptr;
     *copy = *node;
     if (node->operation == RG_LEAF && node->kind == RG_MESH) {
         rg_hold_mesh(node->as.leaf.mesh);

@@ -3,7 +3,7 @@
 
 #include <raygauge/compose.h>
 
-// Returns the first problem, or NULL; and how many nodes there are once copies are written out.
+// Returns the first problem, or null; and how many nodes there are once copies are written out.
 const char *rg_check_tree(const rg_node *node, int depth, double *written_out);
 
 // Returns false if memory runs out. The copy must be freed either way.

@@ -7,7 +7,7 @@
 #include "traversal.h"
 
 typedef struct piercing {
-    _Alignas(64) float entries[BVH_WIDTH];
+    alignas(64) float entries[BVH_WIDTH];
     probe ray;
     real t;
     const rg_bvh_node *nodes, *node;

@@ -12,7 +12,7 @@ static void *with_room(void *array, size_t *room, size_t count, size_t size, boo
 }
 
 static bool is_mirrored(const placement *at) {
-    const double(*m)[3] = at->columns;
+    const double (*m)[3] = at->columns;
     return m[0][0] * (m[1][1] * m[2][2] - m[1][2] * m[2][1]) -
                m[0][1] * (m[1][0] * m[2][2] - m[1][2] * m[2][0]) +
                m[0][2] * (m[1][0] * m[2][1] - m[1][1] * m[2][0]) <
@@ -25,7 +25,7 @@ const char *rg_add_sheet(sheet_list *list, const rg_node *leaf, const placement 
     rg_vec3 lone[] = {given->triangle.a, given->triangle.b, given->triangle.c};
     rg_mesh_arrays own = leaf->kind == RG_MESH
                              ? given->mesh->arrays
-                             : (rg_mesh_arrays){lone, 3, (const uint32_t[]){0, 1, 2}, 1, NULL};
+                             : (rg_mesh_arrays){lone, 3, (const uint32_t[]){0, 1, 2}, 1, nullptr};
     size_t triangles = list->triangle_count + own.triangle_count;
     if (triangles > RG_MAX_TRIANGLES || list->vertex_count + own.vertex_count > UINT32_MAX) {
         return "the sheets may have 100,000,000 triangles in all";
@@ -55,7 +55,7 @@ const char *rg_add_sheet(sheet_list *list, const rg_node *leaf, const placement 
         list->faces[list->triangle_count] = primitive ? *primitive : own.faces ? own.faces[i] : (uint32_t)i;
     }
     list->vertex_count += own.vertex_count;
-    return NULL;
+    return nullptr;
 }
 
 rg_shape rg_join_sheets(sheet_list *list, const char *problem) {

@@ -10,8 +10,8 @@ typedef struct sheet_list {
     size_t vertex_count, triangle_count, vertex_room, corner_room, face_room;
 } sheet_list;
 
-// Adds a triangle or a mesh, and gives its box. With a primitive, all of its faces go by that; with NULL, by
-// their own. Returns what is wrong, or NULL.
+// Adds a triangle or a mesh, and gives its box. With a primitive, all of its faces go by that; with null, by
+// their own. Returns what is wrong, or null.
 const char *rg_add_sheet(sheet_list *list, const rg_node *leaf, const placement *at,
                          const uint32_t *primitive, rg_box *box);
 

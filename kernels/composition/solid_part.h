@@ -45,7 +45,7 @@ INLINE span cached_span(traversal *v, const instruction *in, int which) {
 }
 
 static span_pair cached_pair(traversal *v, const instruction *in, int which) {
-    span *slots = v->cache && in->cache >= 0 ? &v->cache[in->cache + 2 * which] : NULL;
+    span *slots = v->cache && in->cache >= 0 ? &v->cache[in->cache + 2 * which] : nullptr;
     if (slots && v->cache_is_filled) {
         return (span_pair){slots[0], slots[1]};
     }

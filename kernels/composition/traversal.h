@@ -17,7 +17,7 @@ typedef struct traversal {
     const rg_tape *tape;
     ray_lanes ray;
     march_plan plan;
-    span *cache; // Or NULL.
+    span *cache; // Or null.
     bool cache_is_filled;
     real steps;
     real stuck_at; // Where a marched part ran out of steps.

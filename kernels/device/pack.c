@@ -61,19 +61,19 @@ static const char *unfit_for_device(const rg_shape *shape, const rg_tape *tape, 
            : stays_on_host                         ? "meshes and value functions stay on the host"
            : tape && !marched                      ? "a device can only march a composition"
            : marched && !rg_can_march(shape->kind) ? "the shape cannot be marched"
-                                                   : NULL;
+                                                   : nullptr;
 }
 
 rg_device_shape rg_pack_for_device(const rg_shape *shape, const rg_march_options *options) {
     rg_march_options chosen = options ? *options : rg_default_march_options();
-    const rg_tape *tape = shape->kind == RG_COMPOSITION ? shape->as.composition->tape : NULL;
+    const rg_tape *tape = shape->kind == RG_COMPOSITION ? shape->as.composition->tape : nullptr;
     bool marched = chosen.method != RG_EXACT;
     image_head head = {.shape = *shape};
     const char *problem = unfit_for_device(shape, tape, marched);
     if (problem || !rg_plan_march(shape, chosen, &head.plan)) {
         return (rg_device_shape){.problem = problem ? problem : "the march's options are out of range"};
     }
-    packer p = {NULL, sizeof head};
+    packer p = {nullptr, sizeof head};
     if (tape) {
         append_tape(&p, tape);
     }
@@ -87,5 +87,5 @@ rg_device_shape rg_pack_for_device(const rg_shape *shape, const rg_march_options
     }
     uint32_t depth = tape ? depth_at(tape->code, 0) : 0;
     return (rg_device_shape){p.memory, p.size,
-                             shape->kind | (marched ? IS_MARCHED_BIT : 0U) | depth << DEPTH_SHIFT, NULL};
+                             shape->kind | (marched ? IS_MARCHED_BIT : 0U) | depth << DEPTH_SHIFT, nullptr};
 }

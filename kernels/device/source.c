@@ -31,7 +31,7 @@ typedef struct writer {
 __attribute__((format(printf, 2, 3))) static void put(writer *w, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    w->length += (size_t)vsnprintf(w->text ? w->text + w->length : NULL, w->text ? w->room - w->length : 0,
+    w->length += (size_t)vsnprintf(w->text ? w->text + w->length : nullptr, w->text ? w->room - w->length : 0,
                                    format, arguments);
     va_end(arguments);
 }
@@ -85,7 +85,7 @@ static void write_program(writer *w) {
         paste(w, "leaf.cl");
         paste(w, SHAPE_FILES[leaf]);
     }
-    paste(w, kind < RG_KIND_COUNT ? SHAPE_FILES[kind] : NULL);
+    paste(w, kind < RG_KIND_COUNT ? SHAPE_FILES[kind] : nullptr);
     paste(w, "queries.cl");
 }
 

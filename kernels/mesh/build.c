@@ -49,9 +49,9 @@ const char *rg_mesh_problem(const rg_mesh_arrays *arrays) {
 }
 
 static void *copy_of(const void *from, size_t bytes, size_t *held) {
-    void *copy = from ? rg_allocate_for_tracing(bytes) : NULL;
+    void *copy = from ? rg_allocate_for_tracing(bytes) : nullptr;
     *held += copy ? bytes : 0;
-    return copy ? memcpy(copy, from, bytes) : NULL;
+    return copy ? memcpy(copy, from, bytes) : nullptr;
 }
 
 static rg_bvh_entry entry_for(const rg_mesh_arrays *arrays, uint32_t triangle, float k) {
@@ -123,7 +123,7 @@ rg_shape rg_make_mesh(const rg_mesh_arrays *arrays, int threads) {
     static atomic_uint_fast64_t serial;
     rg_box box;
     const char *problem = check_arrays(arrays, &box);
-    mesh_data *m = problem ? NULL : calloc(1, sizeof *m);
+    mesh_data *m = problem ? nullptr : calloc(1, sizeof *m);
     if (!m) {
         return (rg_shape){.problem = problem ? problem : "out of memory"};
     }
@@ -156,9 +156,9 @@ void rg_release_roles(mesh_data *m) {
     free(m->roles);
     free(m->weights);
     rg_release_mesh(m->boundary);
-    m->roles = NULL;
-    m->weights = NULL;
-    m->boundary = NULL;
+    m->roles = nullptr;
+    m->weights = nullptr;
+    m->boundary = nullptr;
 }
 
 void rg_release_mesh(const rg_mesh *mesh) {

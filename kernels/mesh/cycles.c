@@ -42,7 +42,7 @@ static int by_falling_patch(const void *a, const void *b) {
 }
 
 static equation *new_equation(shells *s, size_t room) {
-    return spend(s, room) ? rg_new_array(s, 1, sizeof(equation) + room * sizeof(term)) : NULL;
+    return spend(s, room) ? rg_new_array(s, 1, sizeof(equation) + room * sizeof(term)) : nullptr;
 }
 
 // Terms must come in order.

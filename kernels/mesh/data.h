@@ -33,7 +33,7 @@ typedef struct mesh_data {
     rg_vec3 centre;
     float reach; // From the centre to any vertex, summed over the axes.
     atomic_uint holders;
-    // Each of these is NULL unless the mesh has an inside, and needs it:
+    // Each of these is null unless the mesh has an inside, and needs it:
     triangle_role *roles;    // For each triangle, unless all are of one shell and wound outward.
     int32_t *weights;        // For each body.
     const rg_mesh *boundary; // The faces without their inner parts, rounded. Only for distances.

@@ -27,7 +27,7 @@ INLINE real distance2_to_triangles(vec3 p, vec3 a, vec3 b, vec3 c) {
 }
 
 INLINE void wait_for_near_boxes(mesh_traversal *w, const rg_bvh_node *node, vec3 p) {
-    _Alignas(64) float gaps2[BVH_WIDTH];
+    alignas(64) float gaps2[BVH_WIDTH];
 #pragma GCC unroll 4
     for (int at = 0; at < BVH_WIDTH; at += LANES) {
         vec3 lower = {load(&node->lower[0][at]), load(&node->lower[1][at]), load(&node->lower[2][at])};

@@ -146,7 +146,7 @@ void rg_match_edges(shells *s) {
     listed_edge *edges = rg_new_array(s, 3 * s->arrays->triangle_count, sizeof *edges);
     s->triangles = rg_new_array(s, s->arrays->triangle_count, sizeof *s->triangles);
     if (!s->problem) {
-        list_edges(s, welded, starts, NULL);
+        list_edges(s, welded, starts, nullptr);
         for (size_t i = 0; i < vertex_count; i++) {
             starts[i + 1] += starts[i];
         }

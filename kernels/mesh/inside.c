@@ -101,7 +101,7 @@ static void take_cycle(shells *s) {
 
 static void face_as_lone_patch(shells *s) {
     int outward = s->patches.count > 0 ? s->patches.items[0].coefficient : 0;
-    s->problem = outward != 0 ? NULL : NO_VOLUME;
+    s->problem = outward != 0 ? nullptr : NO_VOLUME;
     for (size_t i = 0; i < s->arrays->triangle_count; i++) {
         s->mesh->roles[i].outward = (int8_t)(outward * s->triangles[i].turn);
     }

@@ -81,7 +81,7 @@ typedef struct shells {
     LIST(piece) pieces;
 } shells;
 
-// Zeroed. Both set the problem, and return NULL, if memory runs out.
+// Zeroed. Both set the problem, and return null, if memory runs out.
 void *rg_new_array(shells *s, size_t count, size_t size);
 void *rg_with_room(shells *s, void *items, size_t *room, size_t count, size_t size);
 

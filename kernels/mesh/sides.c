@@ -266,7 +266,7 @@ static void make_boundary(shells *s) {
         rg_shape boundary =
             rg_make_mesh(&(rg_mesh_arrays){vertices.items, vertices.count, corners, vertices.count / 3}, 1);
         s->mesh->boundary = boundary.as.mesh;
-        s->problem = boundary.problem ? NO_ROOM : NULL;
+        s->problem = boundary.problem ? NO_ROOM : nullptr;
     }
     free(corners);
     free(vertices.items);

@@ -204,7 +204,7 @@ INLINE void drop_what_lies_beyond(mesh_traversal *w) {
 
 // The triangles of a leaf that are hit before any other so far.
 typedef struct leaf_hits {
-    _Alignas(64) float t[BVH_WIDTH];
+    alignas(64) float t[BVH_WIDTH];
     unsigned hit, entering; // One bit for each.
 } leaf_hits;
 

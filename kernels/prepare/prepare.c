@@ -14,12 +14,12 @@ const char *rg_check_radius(float radius) {
     if (radius <= 0) {
         return "the radius must be positive";
     }
-    return radius >= RG_MIN_LENGTH && radius <= RG_MAX_LENGTH ? NULL
+    return radius >= RG_MIN_LENGTH && radius <= RG_MAX_LENGTH ? nullptr
                                                               : "the radius must be from 2^-50 to 2^60";
 }
 
 const char *rg_check_size(double size) {
-    return size >= RG_MIN_LENGTH ? NULL : "the shape must be at least 2^-50 across";
+    return size >= RG_MIN_LENGTH ? nullptr : "the shape must be at least 2^-50 across";
 }
 
 const char *rg_check_points(const rg_vec3 *points, int count) {
@@ -28,7 +28,7 @@ const char *rg_check_points(const rg_vec3 *points, int count) {
             return "a point must lie within 2^60 of (0, 0, 0)";
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 void rg_set_unit(rg_prepared *prepared, double size, const rg_vec3 *points, int count) {

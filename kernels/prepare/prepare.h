@@ -11,7 +11,7 @@ typedef struct wide3 {
 wide3 rg_difference(rg_vec3 to, rg_vec3 from);
 double rg_norm(wide3 v);
 
-// Each returns what is wrong, or NULL.
+// Each returns what is wrong, or null.
 const char *rg_check_radius(float radius);
 const char *rg_check_size(double size);
 const char *rg_check_points(const rg_vec3 *points, int count);

@@ -133,11 +133,11 @@ void rg_any_hit_batch(const rg_shape *shape, const rg_rays *rays, uint8_t *statu
 }
 
 bool rg_has_exact_method(rg_kind kind) {
-    return batch[kind].exact != NULL;
+    return batch[kind].exact != nullptr;
 }
 
 bool rg_can_march(rg_kind kind) {
-    return batch[kind].march != NULL;
+    return batch[kind].march != nullptr;
 }
 
 const char *rg_isa_name(rg_isa isa) {

@@ -8,7 +8,7 @@
 
 typedef rg_hit planned_routine(const rg_shape *, const rg_ray *, march_plan, bool in_full);
 
-// A shape leaves the methods that it lacks NULL.
+// A shape leaves the methods that it lacks null.
 typedef struct single_routines {
     rg_hit (*first_hit)(const rg_shape *, const rg_ray *);
     float (*first_t)(const rg_shape *, const rg_ray *);
@@ -31,7 +31,7 @@ rg_hit rg_next_mesh_hit(const rg_shape *mesh, const rg_ray *ray, const rg_hit *p
 // Of the solid alone, without any sheets.
 float rg_composition_value(const rg_shape *shape, rg_vec3 point);
 
-// Fills shape->prepared from shape->as. Returns what is wrong with the definition, or NULL.
+// Fills shape->prepared from shape->as. Returns what is wrong with the definition, or null.
 typedef const char *prepare_routine(rg_shape *shape);
 
 #define JOIN_EXPANDED(a, b, c) rg_##a##_##b##_##c

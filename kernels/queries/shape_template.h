@@ -65,7 +65,7 @@ const leaf_routines EXPORTED(SHAPE, leaf, VARIANT) = {
 #if HAS_VALUE
     .value = leaf_value,
 #else
-    .value = NULL,
+    .value = nullptr,
 #endif
 #if IS_CONCAVE
     .convex_reach = leaf_convex_reach,

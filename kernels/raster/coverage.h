@@ -61,7 +61,7 @@ INLINE void find_spots_on_lanes(const chart *c, vec3 point, real spots[4]) {
 static void find_spots(const chart *c, const rg_vec3 *points, size_t count, spot *spots) {
     for (size_t at = 0; at < count; at += LANES) {
         size_t here = count - at < LANES ? count - at : LANES;
-        _Alignas(64) float given[3][LANES] = {{0}};
+        alignas(64) float given[3][LANES] = {{0}};
         for (size_t i = 0; i < here; i++) {
             given[0][i] = points[at + i].x;
             given[1][i] = points[at + i].y;

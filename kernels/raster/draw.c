@@ -13,7 +13,7 @@
 typedef struct canvas {
     const job *job;
     float *depths;
-    uint32_t *ids; // Or NULL.
+    uint32_t *ids; // Or null.
     size_t first_y, end_y;
     size_t first_ray; // Of scattered rays, the band's first.
 } canvas;
@@ -77,8 +77,8 @@ static __attribute__((noinline)) void ask_shape(const canvas *c, const primitive
     const real given[] = {
         splat(eye.x),   splat(eye.y),   splat(eye.z), s->direction.x,
         s->direction.y, s->direction.z, s->tmin,      vselect(live, load(c->depths + s->at), s->tmin)};
-    const float(*rows)[LANES] = (const float(*)[LANES])given;
-    _Alignas(64) float t[LANES];
+    const float (*rows)[LANES] = (const float (*)[LANES])given;
+    alignas(64) float t[LANES];
     rg_first_t_batch(
         p->source->shape,
         &(rg_rays){LANES, rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[6], rows[7], 1}, t);
@@ -197,7 +197,7 @@ INLINE triangle_planes planes_of(vec3 eye, const vec3 corners[3]) {
 
 // Takes as many of the listed triangles as are of one mesh and fill a vector. Returns how many.
 INLINE size_t draw_triangles(const canvas *c, const source *from, const listed *list, size_t most) {
-    _Alignas(64) float given[9][LANES] = {{0}};
+    alignas(64) float given[9][LANES] = {{0}};
     size_t count = 0;
     for (; count < LANES && count < most && list[count].id - from->first_id < from->mesh.triangle_count;
          count++) {
@@ -244,8 +244,8 @@ INLINE void draw_ball(const canvas *c, const source *from, const listed *one) {
 static void draw_band(const job *j, size_t band, float *depths, uint32_t *ids) {
     size_t first_y = band * BAND_ROWS;
     size_t end_y = first_y + BAND_ROWS < j->chart.view.height ? first_y + BAND_ROWS : j->chart.view.height;
-    canvas c = {j,       NULL,  NULL,
-                first_y, end_y, j->cell_starts ? j->cell_starts[first_y * j->chart.view.width] : 0};
+    canvas c = {j,       nullptr, nullptr,
+                first_y, end_y,   j->cell_starts ? j->cell_starts[first_y * j->chart.view.width] : 0};
     c.depths = depths;
     c.ids = ids;
     for (const listed *at = j->lists + j->list_starts[band], *end = j->lists + j->list_starts[band + 1];

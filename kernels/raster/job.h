@@ -29,7 +29,7 @@ typedef struct chart {
 // Triangles, a ball, or a shape for its ordinary query. Its primitives have the ids from `first_id` on.
 typedef struct source {
     rg_mesh_arrays mesh;
-    const struct triangle_role *roles; // The mesh's, or NULL if it is taken as it is wound.
+    const struct triangle_role *roles; // The mesh's, or null if it is taken as it is wound.
     const float *ball;                 // The centre and the radius.
     rg_shape *shape;
     bool owns_shape;
@@ -54,7 +54,7 @@ typedef struct job {
     float *x, *y, *z;
     view_row *rows;
     const uint32_t *cell_starts, *order;
-    const float *tmin, *tmax; // Or NULL.
+    const float *tmin, *tmax; // Or null.
     float longest;            // No direction is longer.
     rg_hits hits;
 } job;

@@ -101,7 +101,7 @@ static bool list_in_bands(job *j, size_t ids) {
         j->lists = filling ? j->lists : malloc((j->list_starts[bands] + 1) * sizeof *j->lists);
     }
     free(places);
-    return j->lists != NULL;
+    return j->lists != nullptr;
 }
 
 static bool sort_primitives(job *j) {
@@ -110,8 +110,8 @@ static bool sort_primitives(job *j) {
         s->first_id = (uint32_t)ids;
         ids += s->mesh.triangle_count > 0 ? s->mesh.triangle_count : 1;
     }
-    j->patches = ids < NO_ID ? malloc((ids + 1) * sizeof *j->patches) : NULL;
-    bool covered = j->patches != NULL;
+    j->patches = ids < NO_ID ? malloc((ids + 1) * sizeof *j->patches) : nullptr;
+    bool covered = j->patches != nullptr;
     for (const source *s = j->sources; s < j->sources + j->source_count && covered; s++) {
         covered = s->mesh.triangle_count == 0 || cover_mesh(j, s);
     }
@@ -162,12 +162,12 @@ static bool run_band(const job *j, size_t band) {
         !j->cell_starts && h->t &&
         !(h->status || h->nx || h->ny || h->nz || h->entering || h->steps || h->primitive || h->exact);
     bool in_place = only_t && padded_width(j) == width;
-    float *own = in_place ? NULL : calloc(2 * (count + SPARE), sizeof *own);
+    float *own = in_place ? nullptr : calloc(2 * (count + SPARE), sizeof *own);
     float *depths = in_place ? h->t + first_y * width : own;
     if (!depths) {
         return false;
     }
-    uint32_t *ids = only_t ? NULL : memset(own + count + SPARE, 0xff, count * sizeof *ids);
+    uint32_t *ids = only_t ? nullptr : memset(own + count + SPARE, 0xff, count * sizeof *ids);
     if (j->tmax) {
         memcpy(depths, j->tmax + first, count * sizeof *depths);
     }
@@ -217,7 +217,7 @@ static const char *raster_grid(const rg_shape *shape, const rg_mesh_arrays *mesh
     if (done) {
         j.y = j.x + width;
         j.z = j.y + width;
-        j.tmin = tmin ? j.z + width : NULL;
+        j.tmin = tmin ? j.z + width : nullptr;
         OPENMP(parallel for num_threads(j.threads))
         for (size_t x = 0; x < width; x++) {
             rg_vec3 column = rg_view_column(view, (uint32_t)at_most(x, view->width - 1));
@@ -238,21 +238,21 @@ static const char *raster_grid(const rg_shape *shape, const rg_mesh_arrays *mesh
     rg_free_sources(&j);
     free(j.x);
     free(j.rows);
-    return done ? NULL : NO_MEMORY;
+    return done ? nullptr : NO_MEMORY;
 }
 
 const char *rg_raster_view(const rg_shape *shape, const rg_view *view, const float *tmin, int threads,
                            const rg_hits *hits) {
     const char *problem = shape->kind == RG_NO_SHAPE ? "the shape is invalid" : rg_view_problem(view);
     for (size_t i = 0; tmin && !problem && i < (size_t)view->width * view->height; i++) {
-        problem = tmin[i] >= 0 ? NULL : "a tmin is negative or NaN";
+        problem = tmin[i] >= 0 ? nullptr : "a tmin is negative or NaN";
     }
-    return problem ? problem : raster_grid(shape, NULL, view, tmin, threads, hits);
+    return problem ? problem : raster_grid(shape, nullptr, view, tmin, threads, hits);
 }
 
 const char *rg_raster_arrays(const rg_mesh_arrays *mesh, const rg_view *view, int threads,
                              const rg_hits *hits) {
     const char *problem = rg_view_problem(view);
     problem = problem ? problem : rg_mesh_problem(mesh);
-    return problem ? problem : raster_grid(&(rg_shape){0}, mesh, view, NULL, threads, hits);
+    return problem ? problem : raster_grid(&(rg_shape){0}, mesh, view, nullptr, threads, hits);
 }

@@ -32,7 +32,7 @@ static float sweep_for_rays(rg_view *view, const rg_rays *rays, rg_vec3 origin) 
     // A few rays to a cell, if they fill a tenth of the sphere.
     uint32_t rows = (uint32_t)fmin(ceil(sqrt((double)rays->count / 2)), 2048);
     *view = (rg_view){origin, {1, 0, 0}, {0, 1, 0},       {0, 0, -1}, 2 * rows,
-                      rows,   true,      (float)(2 * PI), (float)PI,  NULL};
+                      rows,   true,      (float)(2 * PI), (float)PI,  nullptr};
     return (float)sqrt(longest2);
 }
 
@@ -108,5 +108,5 @@ const char *rg_raster_rays(const rg_shape *shape, rg_vec3 origin, const rg_rays 
     rg_free_sources(&j);
     free(starts);
     free(j.x);
-    return done ? NULL : "out of memory";
+    return done ? nullptr : "out of memory";
 }

@@ -15,13 +15,13 @@ static source source_for_mesh(const rg_mesh *mesh) {
 
 // Only the ordinary query can tell which parts of them a ray passes through.
 static bool has_inner_faces(const rg_mesh *mesh) {
-    return data_of(mesh)->boundary != NULL;
+    return data_of(mesh)->boundary != nullptr;
 }
 
 static source source_for(const rg_shape *shape) {
     return shape->kind == RG_MESH && !has_inner_faces(shape->as.mesh) ? source_for_mesh(shape->as.mesh)
            : shape->kind == RG_TRIANGLE ? (source){.mesh = {(const rg_vec3 *)(const void *)shape->as.numbers,
-                                                            3, ONE_TRIANGLE, 1, NULL}}
+                                                            3, ONE_TRIANGLE, 1, nullptr}}
            : shape->kind == RG_SPHERE   ? (source){.ball = shape->as.numbers}
                                         : (source){.shape = (rg_shape *)shape};
 }
@@ -62,7 +62,7 @@ bool rg_list_sources(job *j, const rg_shape *shape, bool starts_at_eye) {
     bool apart = starts_at_eye && is_union_seen_from_outside(shape, j->chart.view.eye) &&
                  !(whole->sheets && has_inner_faces(whole->sheets));
     j->sources = calloc(apart ? whole->root.part_count + 2 : 2, sizeof *j->sources);
-    bool listed_all = j->sources != NULL;
+    bool listed_all = j->sources != nullptr;
     if (listed_all && (!apart || whole->sheets)) {
         j->sources[j->source_count++] = apart ? source_for_mesh(whole->sheets) : source_for(shape);
     }

@@ -29,7 +29,7 @@ const char *rg_view_problem(const rg_view *view) {
                  (view->is_sweep && view->elevations
                       ? true
                       : view->down >= 1e-4F && view->down <= (view->is_sweep ? (float)PI : 3.1F));
-    const float *rows = view->is_sweep ? view->elevations : NULL;
+    const float *rows = view->is_sweep ? view->elevations : nullptr;
     for (uint32_t y = 0; rows && y < view->height; y++) {
         spans &= fabsf(rows[y]) <= (float)(PI / 2) &&
                  (y == 0 || (rows[y] - rows[y - 1]) * (rows[view->height - 1] - rows[0]) > 0);

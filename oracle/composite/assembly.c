@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-static _Thread_local assembly kept;
+static thread_local assembly kept;
 
 typedef struct growing {
     uint32_t primitives;
@@ -78,7 +78,7 @@ static ball leaf_ball(const part *p, bool as_extent) {
 static ball mapped_ball(const part *p, ball inner) {
     number_mark mark = mark_numbers();
     body room;
-    const body *turn = p->op == TURN ? body_of(p, &room) : NULL;
+    const body *turn = p->op == TURN ? body_of(p, &room) : nullptr;
     ball outer = {.radius = inner.radius * (p->op == SCALE ? p->amount : 1)};
     for (int i = 0; i < 3; i++) {
         outer.centre[i] = p->op == SCALE  ? inner.centre[i] * p->amount
@@ -281,9 +281,9 @@ static bool may_be_marched(const rg_node *node) {
 }
 
 static void grow_operation(part *p, const rg_node *node, growing *g) {
-    static const part_op WRAPPERS[RG_OPERATION_COUNT] = {
-        [RG_COMPLEMENT] = NEGATE, [RG_ROTATE] = TURN,  [RG_REFLECT] = TURN,
-        [RG_SCALE] = SCALE,       [RG_OFFSET] = LOWER, [RG_ELONGATE] = ELONGATE};
+    static const part_op WRAPPERS[RG_OPERATION_COUNT] = {[RG_COMPLEMENT] = NEGATE, [RG_ROTATE] = TURN,
+                                                         [RG_REFLECT] = TURN,      [RG_SCALE] = SCALE,
+                                                         [RG_OFFSET] = LOWER,      [RG_ELONGATE] = ELONGATE};
     rg_operation op = node->operation;
     if (op < RG_UNION) {
         p->op = op != RG_LEAF ? NOISE : rg_is_sheet(node) ? ABSENT : LEAF;

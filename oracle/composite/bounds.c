@@ -19,7 +19,7 @@ static frame frame_within(const part *p, const frame *outer) {
     inner.scale *= p->op == SCALE ? p->amount : 1;
     number_mark mark = mark_numbers();
     body room;
-    const body *turn = p->op == TURN ? body_of(p, &room) : NULL;
+    const body *turn = p->op == TURN ? body_of(p, &room) : nullptr;
     for (int world = 0; world < 3; world++) {
         for (int k = 0; k < 3; k++) {
             inner.origin[world] += p->op == MOVE ? outer->scale * p->by[k] * outer->axes[k][world] : 0;

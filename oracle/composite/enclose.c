@@ -33,7 +33,7 @@ static place inside_of(const part *p, const place *at) {
         inner.lengths = add(inner.lengths, scaled(at->scale, fabs(p->amount)));
     } else if (p->op == MOVE || p->op == TURN || p->op == SCALE || p->op == ELONGATE) {
         body room;
-        const body *turn = p->op == TURN ? body_of(p, &room) : NULL;
+        const body *turn = p->op == TURN ? body_of(p, &room) : nullptr;
         inner.from = mapped(p, turn, at->from);
         inner.to = at->is_point ? inner.from : mapped(p, turn, at->to);
         inner.origin = mapped(p, turn, at->origin);
@@ -341,7 +341,7 @@ num enclose(const enclosure *q, const part *p, const place *at, int push, ends w
     wanted = at->is_point ? BOTH_ENDS : wanted;
     if (q->nearby && heads_a_solid(p, at)) {
         enclosure plain = *q;
-        plain.nearby = NULL;
+        plain.nearby = nullptr;
         num raised = enclose(&plain, p, at, 1, wanted);
         num lowered = enclose(&plain, p, at, -1, wanted);
         note_if_nearby(q, p, add(raised, lowered), add(sub(raised, lowered), exact(2 * q->nearby_margin)));

@@ -20,7 +20,7 @@ typedef struct overrides {
 
 typedef struct enclosure {
     const assembly *assembly;
-    const rg_march_options *march; // NULL where every part is judged as exact.
+    const rg_march_options *march; // null where every part is judged as exact.
     vec origin;                    // The ray's.
     num travel, position;          // |t d| and |o + t d| over the segment.
     double slack;                  // More than any part is moved.

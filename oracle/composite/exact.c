@@ -9,8 +9,8 @@
 csg_check begin_csg_check(ray_check *c, bool marches_parts) {
     const assembly *a = assembly_of(c->shape);
     csg_check h = {c,
-                   {a, marches_parts ? &c->rules->march : NULL, exact3(c->given->origin), .travel = exact(0),
-                    .position = exact(0)},
+                   {a, marches_parts ? &c->rules->march : nullptr, exact3(c->given->origin),
+                    .travel = exact(0), .position = exact(0)},
                    &a->root,
                    200 * working_bits()};
     return h;
@@ -143,7 +143,7 @@ static num skip_error_from_start(csg_check *h, double from, double to) {
         return exact(0);
     }
     csg_check as_exact = *h;
-    as_exact.enclosure.march = NULL;
+    as_exact.enclosure.march = nullptr;
     num clearance = clearance_figure(&as_exact, from);
     if (within(absolute(clearance), ERROR_LIMIT) ||
         exceeds(absolute(clearance_figure(h, from)), ERROR_LIMIT)) {

@@ -109,7 +109,7 @@ static void add_choice(vicinity *v, neighbour *n, const surface *found) {
     }
     n->choices[at] = v->choice_count;
     n->flipped[at] = false;
-    v->is_face[v->choice_count] = found != NULL;
+    v->is_face[v->choice_count] = found != nullptr;
     v->surfaces[v->choice_count++] = found ? *found : (surface){0};
 }
 
@@ -190,7 +190,7 @@ static void describe_neighbour(csg_check *h, vicinity *v, int which, double t) {
     simple &= count >= 1 && count <= MOST_FACES;
     n->inverted = simple && s->sign < 0;
     for (int i = 0; i < (simple ? count : 1); i++) {
-        add_choice(v, n, simple ? &faces[i] : NULL);
+        add_choice(v, n, simple ? &faces[i] : nullptr);
     }
 }
 
@@ -403,7 +403,7 @@ static void consider_sheet(csg_check *h, const part *p, const sheet *s, bool ent
                       best);
     }
     // A mesh's facets may be wound either way.
-    const facet *nearest = NULL;
+    const facet *nearest = nullptr;
     double distance =
         s->body.mesh ? high(mul(nearest_facet(s->body.mesh, &s->point, &nearest), s->at.scale)) : 0;
     for (int side = 0; side < 2 && nearest; side++) {

@@ -55,7 +55,7 @@ exclusions exclusions_at(csg_check *h, const overrides *near, double t) {
     double reach = greatest_epsilon(h, near, t);
     // A marched part's tolerance may add no surface.
     csg_check as_exact = *h;
-    as_exact.enclosure.march = NULL;
+    as_exact.enclosure.march = nullptr;
     double closable = 2 * own_movement(&as_exact, near, t);
     vec centre = place_on_ray(h, t, t).from;
     stencil_values values[MOST_OVERRIDES];

@@ -4,12 +4,12 @@
 
 #include <stdlib.h>
 
-static _Thread_local candidate *kept_candidates;
-static _Thread_local size_t room;
+static thread_local candidate *kept_candidates;
+static thread_local size_t room;
 
 void TYPED(release_candidates)(void) {
     free(kept_candidates);
-    kept_candidates = NULL;
+    kept_candidates = nullptr;
     room = 0;
 }
 
@@ -105,7 +105,7 @@ static bool is_sheet(const candidates *s, const facet *f) {
     return !s->solid || !role_in(s->index, f)->has_inner_part;
 }
 
-// The facet that carries the sheet on beyond an edge, or NULL if the edge is open or part of the silhouette.
+// The facet that carries the sheet on beyond an edge, or null if the edge is open or part of the silhouette.
 static candidate *continuation(const candidates *s, const candidate *seen, int edge) {
     const facet *f = seen->facet;
     int own_side = side_of(s, f, edge, f->corners[(edge + 2) % 3]);
@@ -117,7 +117,7 @@ static candidate *continuation(const candidates *s, const candidate *seen, int e
             return bsearch(other, s->list, s->count, sizeof *s->list, by_facet);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 // Spreads over every edge that the ray passes near. Returns whether it meets no rim, and both ends are clear
@@ -225,7 +225,7 @@ static bool are_on_opposite_sides(const candidates *s, double from, double to, d
     number_mark mark = mark_numbers();
     vec first = point_at(s->ray, exact(from));
     vec last = point_at(s->ray, exact(to));
-    bool opposite = is_in_mesh(s->index, &first, NULL, 0) != is_in_mesh(s->index, &last, NULL, 0);
+    bool opposite = is_in_mesh(s->index, &first, nullptr, 0) != is_in_mesh(s->index, &last, nullptr, 0);
     rewind_numbers(mark);
     return opposite;
 }

@@ -19,7 +19,7 @@ typedef struct candidates {
     size_t count;
     double unit; // No less than any facet's.
     bool ignores_backs;
-    const mesh_solid *solid; // NULL where the facets are only sheets.
+    const mesh_solid *solid; // null where the facets are only sheets.
 } candidates;
 
 // The candidates are all the facets within this many units of the stretch.

@@ -57,7 +57,7 @@ static meeting meeting_at(const candidates *s, double t) {
     size_t count = 0;
     meeting found = {false, false};
     vec point = point_at(s->ray, exact(t));
-    const facet *first = NULL;
+    const facet *first = nullptr;
     for (const candidate *seen = s->list; seen < s->list + s->count && count < MOST_BODIES; seen++) {
         if (may_touch(s, seen, &point)) {
             first = first ? first : seen->facet;
@@ -155,7 +155,7 @@ static void judge_hit(ray_check *c, const candidates *s, const answer *given) {
         }
     }
     if (exceeds(best.place, CANDIDATE_UNITS)) {
-        const facet *unused = NULL;
+        const facet *unused = nullptr;
         best.place = most(exact(CANDIDATE_UNITS),
                           low_end(divide(nearest_facet(s->index, &point, &unused), exact(s->unit))));
     }
@@ -164,7 +164,7 @@ static void judge_hit(ray_check *c, const candidates *s, const answer *given) {
         record_if_broken(c, first_broken_rule(s, &best), best.facing);
     }
     if (speaks_of_solid(c, s, given) && s->solid->boundary && !exceeds(best.place, ERROR_LIMIT)) {
-        const facet *unused = NULL;
+        const facet *unused = nullptr;
         num depth = divide(depth_past_facets(c->body, &point, &unused), exact(s->unit));
         if (!within(depth, ERROR_LIMIT) && !is_wall(meeting_at(s, given->hit.t))) {
             record_error(c, FAULT_OFF_SURFACE, depth);
@@ -189,9 +189,9 @@ static void note_start(ray_check *c, const candidates *s, double from) {
     bool is_clear = is_clear_at(s, from, ERROR_LIMIT);
     if (is_clear && s->solid && c->rules->needs_true_start) {
         vec start = point_at(s->ray, exact(from));
-        const facet *unused = NULL;
+        const facet *unused = nullptr;
         is_clear = exceeds(nearest_facet(s->index, &start, &unused), widest_crack(s->index));
-        c->side = is_in_mesh(s->index, &start, NULL, 0) ? -1 : 1;
+        c->side = is_in_mesh(s->index, &start, nullptr, 0) ? -1 : 1;
     }
     c->start.value = exact(is_clear ? c->side * s->unit / UNIT_ROUNDOFF : 0);
 }
@@ -222,7 +222,7 @@ forcing judge_mesh(ray_check *c, const answer *given) {
                : to;
     candidates s = find_candidates(c->body->mesh, &c->ray, from, end, unit);
     s.ignores_backs = c->rules->culls_back_faces;
-    s.solid = s.ignores_backs ? NULL : s.solid;
+    s.solid = s.ignores_backs ? nullptr : s.solid;
     note_start(c, &s, from);
     if (is_hit) {
         judge_hit(c, &s, given);
@@ -275,7 +275,7 @@ forcing judge_with_sheets(ray_check *c, const answer *given) {
 
 #ifdef ORACLE_MPFR
 static const candidate *first_after(const candidates *s, num from, num to) {
-    const candidate *first = NULL;
+    const candidate *first = nullptr;
     for (const candidate *seen = s->list; seen < s->list + s->count; seen++) {
         num t = seen->passage.t;
         if (seen->passage.facing && is_positive(sub(t, from)) && is_positive(sub(to, t)) &&
@@ -305,8 +305,8 @@ static int true_facing(const candidates *s, const candidate *seen) {
     vec point = point_at(s->ray, seen->passage.t);
     vec before = minus(point, step);
     vec after = plus(point, step);
-    bool is_inside = is_in_mesh(s->index, &after, NULL, 0);
-    if (is_in_mesh(s->index, &before, NULL, 0)) {
+    bool is_inside = is_in_mesh(s->index, &after, nullptr, 0);
+    if (is_in_mesh(s->index, &before, nullptr, 0)) {
         return !is_inside || is_wall(meeting_at(s, estimate(seen->passage.t)));
     }
     return -(is_inside || s->solid->facets[role->body].weight > 0);

@@ -86,7 +86,7 @@ static void look_in(nearest *n, int level, size_t group) {
 // An empty box is 2^128 away, and a point from beyond 2^126 is only said to be far.
 num nearest_facet(const mesh_index *index, const vec *point, const facet **found) {
     nearest n = {index,          point,          {estimate(point->x), estimate(point->y), estimate(point->z)},
-                 blur_of(point), exact(0x1p126), NULL};
+                 blur_of(point), exact(0x1p126), nullptr};
     if (high(norm(*point)) < 0x1p126) {
         look_in(&n, index->top, 0);
     }

@@ -56,7 +56,7 @@ num facet_distance(const facet *f, const vec *point);
 // A lower bound of the distance from a segment. It is the distance itself, unless it is above `enough`.
 num facet_gap(const facet *f, const vec *from, const vec *to, double enough);
 
-// The facet is NULL if the mesh has none.
+// The facet is null if the mesh has none.
 num nearest_facet(const mesh_index *index, const vec *point, const facet **found);
 
 typedef struct passage {

@@ -9,7 +9,7 @@
 
 // A triangle with three different corners. Edge i runs from corner i to the next.
 typedef struct facet {
-    _Alignas(64) rg_vec3 corners[3];
+    alignas(64) rg_vec3 corners[3];
     uint32_t face;
     uint32_t around[3]; // The next edge in the ring of those with the same ends, as 3 * facet + edge.
     uint8_t open;       // Bit i: an odd number of facets have edge i.
@@ -34,7 +34,7 @@ typedef struct mesh_index {
     int top;
     rg_vec3 lower, upper;
     double usual_edge;
-    struct mesh_solid *solid; // NULL unless the mesh has an inside.
+    struct mesh_solid *solid; // null unless the mesh has an inside.
     struct mesh_index *older;
 } mesh_index;
 

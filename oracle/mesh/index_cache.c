@@ -8,12 +8,12 @@
 
 // A mesh is given its inside after it is made.
 static bool is_index_of(const mesh_index *index, const rg_mesh *mesh) {
-    return index->serial == mesh->serial && (index->solid != NULL) == mesh->has_inside;
+    return index->serial == mesh->serial && (index->solid != nullptr) == mesh->has_inside;
 }
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static mesh_index *newest;
-static _Thread_local mesh_index *last;
+static thread_local mesh_index *last;
 
 static void free_index(mesh_index *index) {
     if (!index) {
@@ -38,7 +38,7 @@ void release_mesh_indexes(void) {
         free_index(newest);
         newest = older;
     }
-    last = NULL;
+    last = nullptr;
 }
 
 const mesh_index *index_of(const rg_mesh *mesh) {
@@ -50,7 +50,7 @@ const mesh_index *index_of(const rg_mesh *mesh) {
             last = make_index(&mesh->arrays);
             last->serial = mesh->serial;
             link_edges(last->facets, last->count);
-            last->solid = mesh->has_inside ? find_solid(last) : NULL;
+            last->solid = mesh->has_inside ? find_solid(last) : nullptr;
             last->older = newest;
             newest = last;
         }

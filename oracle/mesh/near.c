@@ -13,12 +13,12 @@
 #define WIDEST_VECTORS
 #endif
 
-static _Thread_local uint32_t *list;
-static _Thread_local size_t room;
+static thread_local uint32_t *list;
+static thread_local size_t room;
 
 void release_facet_list(void) {
     free(list);
-    list = NULL;
+    list = nullptr;
     room = 0;
 }
 

@@ -28,7 +28,7 @@ typedef struct mesh_solid {
     bool has_contacts;  // Some facet has a copy, touches another patch, or has no solid behind it.
     bool faces_outward; // Every facet does.
     double thinnest;    // Roughly, of its bodies; 0 if a facet has no solid on either side.
-    // These two are NULL unless some facet has an inner part. The first is the other parts. The second also
+    // These two are null unless some facet has an inner part. The first is the other parts. The second also
     // has the tilted inner walls, where rounding may have left a crack.
     mesh_index *boundary, *cracked_boundary;
     double slack; // Their corners are rounded by less than this.

@@ -200,7 +200,7 @@ static bool may_have_crack(const sounding *s, uint32_t number) {
     return s->solid->facets[number].is_overlaid && (normal.x != 0) + (normal.y != 0) + (normal.z != 0) > 1;
 }
 
-// NULL if no fragment is inner, or all are.
+// null if no fragment is inner, or all are.
 static mesh_index *boundary_of(const sounding *s, bool with_cracks) {
     rg_vec3 *vertices = zeroed(3 * s->fragment_count, sizeof *vertices);
     uint32_t *corners = zeroed(3 * s->fragment_count, sizeof *corners);
@@ -215,7 +215,7 @@ static mesh_index *boundary_of(const sounding *s, bool with_cracks) {
     }
     mesh_index *boundary = inner > 0 && inner < s->fragment_count
                                ? make_index(&(rg_mesh_arrays){vertices, count, corners, count / 3})
-                               : NULL;
+                               : nullptr;
     free(vertices);
     free(corners);
     return boundary;

@@ -48,7 +48,7 @@ static bool is_mostly_inside(const mesh_index *index, const vec *point, double r
     int votes = 0;
     for (int i = 0; i < 3; i++) {
         vec beside = plus(*point, times(exact3(PROBE), exact(reach * (0.23 + 0.31 * i))));
-        votes += is_in_mesh(index, &beside, NULL, 0);
+        votes += is_in_mesh(index, &beside, nullptr, 0);
     }
     return votes >= 2;
 }
@@ -77,7 +77,7 @@ static num value_near(const body *b, const vec *point, nearest_surface *nearest)
     if (is_on_facet) {
         return hull(neg(distance), distance);
     }
-    return is_in_mesh(index, point, NULL, 0) ? neg(distance) : distance;
+    return is_in_mesh(index, point, nullptr, 0) ? neg(distance) : distance;
 }
 
 static num value(const body *b, const vec *point) {
@@ -104,7 +104,7 @@ static num gap_to_facets(const mesh_index *index, const vec *from, const vec *to
     stretch segment = stretch_of(from, &along, 0, 1);
     size_t count = 0;
     const uint32_t *near =
-        reach > 0 ? facets_near(index, &segment, reach + blur_of(from) + blur_of(&along), &count) : NULL;
+        reach > 0 ? facets_near(index, &segment, reach + blur_of(from) + blur_of(&along), &count) : nullptr;
     for (size_t i = 0; i < count && is_positive(gap); i++) {
         gap = least(gap, facet_gap(&index->facets[near[i]], from, to, high(gap)));
     }

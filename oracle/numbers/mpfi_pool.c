@@ -11,7 +11,7 @@ typedef struct page {
     mpfi_t numbers[PAGE_NUMBERS];
 } page;
 
-static _Thread_local struct {
+static thread_local struct {
     page *first;
     number_mark next;
     int bits;

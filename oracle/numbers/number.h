@@ -16,7 +16,6 @@
 #define ORACLE_NUMBER_H
 
 #include <math.h>
-#include <stdbool.h>
 
 // Marks the current ray's result as meaningless at this precision.
 void give_up(void);

@@ -32,17 +32,17 @@ static void run_case(timer *t, void *context) {
     }
     const device_timing *d = &c->on_device;
     device_counters device = {d->kernel_ns, d->with_transfers_ns, d->bandwidth, d->bandwidth_share};
-    list_counters(signals_of(c, &arguments), is_on_device ? &device : NULL, note_counter, t);
+    list_counters(signals_of(c, &arguments), is_on_device ? &device : nullptr, note_counter, t);
 }
 
-// The first of that name, or NULL.
+// The first of that name, or null.
 static const bench_case *case_named(const session *s, const char *name) {
     for (size_t i = 0; i < s->case_count; i++) {
         if (strcmp(s->cases[i].name, name) == 0) {
             return &s->cases[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static void case_done(const char *name, double ns_per_ray, void *context) {
@@ -63,12 +63,12 @@ static void case_done(const char *name, double ns_per_ray, void *context) {
 
 static const case_signals *signals_named(const void *s, const char *name) {
     const bench_case *c = case_named(s, name);
-    return c ? &c->signals : NULL;
+    return c ? &c->signals : nullptr;
 }
 
-// Or NULL.
+// Or null.
 static const char *device_of(const bench_plan *plan) {
-    const char *device = NULL;
+    const char *device = nullptr;
     for (const subject *const *kernel = plan->subjects; *kernel; kernel++) {
         if (*(*kernel)->device) {
             device = (*kernel)->device;
@@ -88,7 +88,7 @@ static json_t *run_cases(session *s, problem *why) {
     free(text);
     if (!document) {
         describe_problem(why, "the timings are not valid JSON: %s", error.text);
-        return NULL;
+        return nullptr;
     }
     run_context context = current_context(s->plan->threads, s->plan->kernel_flags);
     context.device = utf8_copy(device_of(s->plan));
@@ -106,7 +106,7 @@ static json_t *list_cases(const session *s) {
 
 json_t *bench(const bench_plan *plan, bool *had_incident, problem *why) {
     session s;
-    json_t *document = NULL;
+    json_t *document = nullptr;
     if (open_session(&s, plan, why)) {
         document = plan->only_list ? list_cases(&s) : run_cases(&s, why);
     }

@@ -20,7 +20,7 @@ static double resident_bytes(void) {
         strtod(fgets(line, sizeof line, file) ? line : "", &rest);
         fclose(file);
     }
-    return strtod(rest, NULL) * (double)sysconf(_SC_PAGESIZE);
+    return strtod(rest, nullptr) * (double)sysconf(_SC_PAGESIZE);
 }
 
 double bytes_held(const call *c) {

@@ -33,7 +33,7 @@ static void add_case(session *s, bench_case c, method how, const char *kernel, c
                                                          : FAMILIES[c.rays.family].name,
                   kernel, call_name,
                   c.timed == build_once ? c.rays.shape.as.mesh->arrays.triangle_count : c.rays.count);
-    if (c.timed && regexec(&s->filter, name, 0, NULL, 0) == 0) {
+    if (c.timed && regexec(&s->filter, name, 0, nullptr, 0) == 0) {
         c.session = s;
         c.name = formatted("%s", name);
         c.shape_name = s->shape_name;
@@ -65,7 +65,7 @@ static void add_kernel_cases(session *s, bench_case c, method how) {
     }
     if (!r) {
         c.timed =
-            textbook && s->is_example && how == METHOD_MARCH_PLAIN ? march_by_hand(s->shape_name) : NULL;
+            textbook && s->is_example && how == METHOD_MARCH_PLAIN ? march_by_hand(s->shape_name) : nullptr;
         add_case(s, c, how, c.subject->name, "single");
         return;
     }
@@ -74,7 +74,7 @@ static void add_kernel_cases(session *s, bench_case c, method how) {
     }
     c.rays.taken = r->conventions;
     c.rays.taken.any_direction |= !is_view(c.rays.family);
-    c.counted = is_march(how) && (r->has & HAS_STEPS) ? r->forms[either(r, BATCH_HIT, SINGLE_HIT)] : NULL;
+    c.counted = is_march(how) && (r->has & HAS_STEPS) ? r->forms[either(r, BATCH_HIT, SINGLE_HIT)] : nullptr;
     if (how != METHOD_RASTER) {
         add_form_case(s, c, how, either(r, SINGLE_T, SINGLE_HIT), "single");
     }
@@ -120,7 +120,7 @@ static void add_shape_cases(session *s, rg_shape shape, const char *name) {
     for (family f = 0; f < FAMILY_COUNT; f++) {
         ray_source source = {.family = f,
                              .kind = shape.kind,
-                             .scene = shape.kind > RG_LAST_SIMPLE || s->plan->scene ? &shape : NULL};
+                             .scene = shape.kind > RG_LAST_SIMPLE || s->plan->scene ? &shape : nullptr};
         // A batch has one shape, and these three families are nothing but their shapes.
         bool fits =
             f != FAMILY_DEGENERATE && f != FAMILY_TREES && f != FAMILY_SCALED_SEAMS && !family_unfit(&source);
@@ -239,7 +239,7 @@ bool begin_case(bench_case *c, call *arguments) {
                         w->rays,
                         w->columns,
                         w->out,
-                        w->view.width ? &w->view : NULL,
+                        w->view.width ? &w->view : nullptr,
                         .coherent = is_coherent(c->rays.family)};
     if (!is_safe_to_time(c, w)) {
         return false;

@@ -18,13 +18,13 @@ typedef struct bench_case {
     char *name;
     const char *shape_name;
     workload_key rays;
-    const subject *subject; // NULL for the loop that only reads the rays.
+    const subject *subject; // null for the loop that only reads the rays.
     method method;
     rg_march_options march;
     bool sweeps_tolerance;
     entry_point *timed;
     form form;            // That of the kernel's routine which is timed, or FORM_COUNT.
-    entry_point *counted; // A march's full form, run once for its steps; or NULL.
+    entry_point *counted; // A march's full form, run once for its steps; or null.
     bool rehearsed, unsafe;
     bool has_signals;
     case_signals signals;

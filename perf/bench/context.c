@@ -33,7 +33,7 @@ static char *current_commit(void) {
     const char *given = getenv("RAYGAUGE_COMMIT");
     char *found = given ? formatted("%s", given)
                         : first_line_from((const char *[]){"git", "describe", "--always", "--dirty",
-                                                           "--abbrev=12", "--exclude=*", NULL});
+                                                           "--abbrev=12", "--exclude=*", nullptr});
     char *commit = utf8_copy(or_empty(found));
     free(found);
     return commit;

@@ -4,7 +4,7 @@
 
 #include "formats/results/context.h"
 
-// The commit is $RAYGAUGE_COMMIT, or else that of the current folder. The kernel's flags may be NULL. The
+// The commit is $RAYGAUGE_COMMIT, or else that of the current folder. The kernel's flags may be null. The
 // caller frees it.
 run_context current_context(int threads, const char *kernel_flags);
 

@@ -230,5 +230,5 @@ entry_point *march_by_hand(const char *example) {
             return MARCHES[i].march;
         }
     }
-    return NULL;
+    return nullptr;
 }

@@ -4,7 +4,7 @@
 
 #include "subjects/subject.h"
 
-// Its single t form, or NULL. It lays out the scene's balls on its first call, and is for one thread only.
+// Its single t form, or null. It lays out the scene's balls on its first call, and is for one thread only.
 entry_point *march_by_hand(const char *example);
 
 #endif

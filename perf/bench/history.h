@@ -7,7 +7,7 @@
 
 bool add_bench_to_history(const char *folder, const json_t *document, problem *why);
 
-// The kernel's flags may be NULL.
+// The kernel's flags may be null.
 bool add_verify_to_history(const char *folder, const results *r, const char *kernel_flags, problem *why);
 
 #endif

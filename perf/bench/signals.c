@@ -82,7 +82,7 @@ static cell verify_briefly(const bench_case *c) {
     plan.config.query.method = c->method;
     plan.config.query.march = timed->march;
     plan.config.lists_faults = true;
-    plan.scene = timed->scene || kind == RG_COMPOSITION ? &c->rays.shape : NULL;
+    plan.scene = timed->scene || kind == RG_COMPOSITION ? &c->rays.shape : nullptr;
     plan.shapes = 1U << kind;
     plan.rays = rays_to_verify(c);
     plan.jobs = 1;

@@ -2,7 +2,6 @@
 #ifndef PERF_BENCH_TIMER_H
 #define PERF_BENCH_TIMER_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __cplusplus

@@ -52,20 +52,20 @@ static void greet(FILE *replies, const bench_plan *plan, const session *s) {
 
 static void answer_requests(FILE *replies, session *s) {
     call arguments;
-    const bench_case *begun = NULL;
+    const bench_case *begun = nullptr;
     for (char line[256]; fgets(line, sizeof line, stdin);) {
         char *rest = line + strcspn(line, " ");
         bench_case *c = &s->cases[strtoul(rest, &rest, 10) % s->case_count];
-        begun = c == begun || begin_case(c, &arguments) ? c : NULL;
+        begun = c == begun || begin_case(c, &arguments) ? c : nullptr;
         if (!begun) {
             say(replies, json_null());
         } else if (*line == 's') {
             fesetenv(FE_DFL_ENV);
             say(replies, write_value(&SIGNALS_TYPE, signals_of(c, &arguments)));
-            begun = NULL;
+            begun = nullptr;
         } else {
             double share = strtod(rest, &rest);
-            double repeats = strtod(rest, NULL);
+            double repeats = strtod(rest, nullptr);
             say(replies, json_real(time_case(c, arguments, share, repeats)));
         }
     }
@@ -87,17 +87,17 @@ bool serve_cases(const bench_plan *plan, problem *why) {
 }
 
 static json_t *hear(worker *w) {
-    char *line = NULL;
+    char *line = nullptr;
     size_t room = 0;
     json_t *reply = w->talk.from && getline(&line, &room, w->talk.from) > 0
-                        ? json_loads(line, JSON_DECODE_ANY, NULL)
-                        : NULL;
+                        ? json_loads(line, JSON_DECODE_ANY, nullptr)
+                        : nullptr;
     free(line);
     return reply;
 }
 
 bool start_worker(worker *w, const char *const *arguments, const char *folder, problem *why) {
-    json_t *reply = start_child(&w->talk, arguments, folder, false, why) ? hear(w) : NULL;
+    json_t *reply = start_child(&w->talk, arguments, folder, false, why) ? hear(w) : nullptr;
     read_value_into(&GREETING_TYPE, reply, &w->greeting, &(json_reader){0});
     json_decref(reply);
     return w->greeting.cases.count > 0 ||
@@ -113,7 +113,7 @@ void stop_worker(worker *w) {
 bool ask_signals(worker *w, size_t index, case_signals *signals, bool *crashes) {
     tell(&w->talk, "signals %zu\n", index);
     json_t *reply = hear(w);
-    bool answered = reply != NULL;
+    bool answered = reply != nullptr;
     *crashes = !read_value_into(&SIGNALS_TYPE, reply, signals, &(json_reader){0});
     json_decref(reply);
     return answered;

@@ -25,7 +25,7 @@ typedef struct worker {
     worker_greeting greeting;
 } worker;
 
-// The arguments are a whole command, and the folder may be NULL. It must be stopped either way.
+// The arguments are a whole command, and the folder may be null. It must be stopped either way.
 bool start_worker(worker *w, const char *const *arguments, const char *folder, problem *why);
 void stop_worker(worker *w);
 

@@ -47,7 +47,7 @@ void load_workload(workload *w, const workload_key *key, uint64_t seed) {
             w->rays[i] = rg_view_ray(&w->view, i / 16 % across * 4 + i % 4, i / 16 / across * 4 + i / 4 % 4);
         }
     } else {
-        draw_rays(&source, &s, 0, key->count, w->rays, NULL);
+        draw_rays(&source, &s, 0, key->count, w->rays, nullptr);
     }
     for (size_t i = 0; i < key->count; i++) {
         adapt_ray(&key->taken, &w->rays[i]);

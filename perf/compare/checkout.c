@@ -10,9 +10,9 @@
 #include <string.h>
 #include <unistd.h>
 
-// One line of what git says about a repository, or NULL. The caller frees it.
+// One line of what git says about a repository, or null. The caller frees it.
 #define ASK_GIT(git_folder, ...)                                                                             \
-    first_line_from((const char *[]){"git", "--git-dir", git_folder, __VA_ARGS__, NULL})
+    first_line_from((const char *[]){"git", "--git-dir", git_folder, __VA_ARGS__, nullptr})
 
 typedef struct repository {
     const char *git_folder;
@@ -34,12 +34,12 @@ static char *find_submodule(const repository *parent, const char *copy, const ch
     const size_t around = before + strlen(".path");
     char *kept = key && strlen(key) > around ? formatted("%s/modules/%.*s", parent->git_folder,
                                                          (int)(strlen(key) - around), key + before)
-                                             : NULL;
-    char *found = NULL;
-    for (const char *const *candidate = (const char *[]){in_tree, kept, NULL}; *candidate && !found;
+                                             : nullptr;
+    char *found = nullptr;
+    for (const char *const *candidate = (const char *[]){in_tree, kept, nullptr}; *candidate && !found;
          candidate++) {
         char *type = ASK_GIT(*candidate, "--work-tree=/", "cat-file", "-t", commit);
-        found = type ? ASK_GIT(*candidate, "--work-tree=/", "rev-parse", "--absolute-git-dir") : NULL;
+        found = type ? ASK_GIT(*candidate, "--work-tree=/", "rev-parse", "--absolute-git-dir") : nullptr;
         free(type);
     }
     free(in_tree);
@@ -72,9 +72,9 @@ static bool copy_submodules(const repository *from, const char *to, const char *
     child_process listing;
     bool copied = start_child(&listing,
                               (const char *[]){"git", "--git-dir", from->git_folder, "--work-tree", to,
-                                               "ls-tree", "--full-tree", "-rz", from->commit, NULL},
-                              NULL, false, why);
-    char *entry = NULL;
+                                               "ls-tree", "--full-tree", "-rz", from->commit, nullptr},
+                              nullptr, false, why);
+    char *entry = nullptr;
     size_t room = 0;
     while (copied && getdelim(&entry, &room, '\0', listing.from) > 0) {
         char *path = entry;
@@ -96,7 +96,7 @@ static bool copy_commit(const repository *from, const char *to, const char *inde
                   (run_program((const char *[]){"env", setting, "git", "-c", "core.sparseCheckout=false",
                                                 "-c", "core.splitIndex=false", "--git-dir", from->git_folder,
                                                 "--work-tree", to, "read-tree", "--no-recurse-submodules",
-                                                "--reset", "-u", from->commit, NULL},
+                                                "--reset", "-u", from->commit, nullptr},
                                to, why) ||
                    FAIL(why, "git cannot copy out the commit %s", from->commit)) &&
                   copy_submodules(from, to, index, why);
@@ -112,7 +112,7 @@ static bool mirror_surroundings(const char *top, const char *mirror, problem *wh
     for (const char *slash = top; slash && made; slash = strchr(slash + 1, '/')) {
         char *above = formatted("%.*s/", (int)(slash - top), top);
         DIR *entries = opendir(above);
-        for (const struct dirent *entry = NULL; entries && (entry = readdir(entries));) {
+        for (const struct dirent *entry = nullptr; entries && (entry = readdir(entries));) {
             char *target = formatted("%s%s", above, entry->d_name);
             char *link = formatted("%s%s", mirror, target);
             made = access(link, F_OK) == 0 || symlink(target, link) == 0 ||
@@ -130,13 +130,13 @@ static bool mirror_surroundings(const char *top, const char *mirror, problem *wh
 }
 
 bool check_out(checkout *copy, const char *revision, const char *scratch, problem *why) {
-    char *top = first_line_from((const char *[]){"git", "rev-parse", "--show-toplevel", NULL});
-    char *git_folder = first_line_from((const char *[]){"git", "rev-parse", "--absolute-git-dir", NULL});
-    char *here = realpath(".", NULL);
+    char *top = first_line_from((const char *[]){"git", "rev-parse", "--show-toplevel", nullptr});
+    char *git_folder = first_line_from((const char *[]){"git", "rev-parse", "--absolute-git-dir", nullptr});
+    char *here = realpath(".", nullptr);
     char *object = formatted("%s^{commit}", revision);
     char *commit = top && git_folder && here
                        ? ASK_GIT(git_folder, "rev-parse", "--verify", "--quiet", "--end-of-options", object)
-                       : NULL;
+                       : nullptr;
     char *mirror = formatted("%s/tree", scratch);
     char *index = formatted("%s/index", scratch);
     bool done = commit || FAIL(why, "--git %s: no such commit in a repository here", revision);

@@ -37,7 +37,7 @@ static bool time_pairings(const side *const sides[2], pairing *pairings, size_t 
     if (sides[0]->program && sides[1]->program) {
         return sample_pairs(sides, pairings, count, plan, why);
     }
-    int live = sides[1]->program != NULL;
+    int live = sides[1]->program != nullptr;
     if (sides[live]->program && !sample_alone(sides[live], live, pairings, count, why)) {
         return false;
     }
@@ -56,7 +56,7 @@ static fault_summary faults_of(const case_signals *s) {
 }
 
 typedef struct accuracy_change {
-    const char *regression; // Or NULL.
+    const char *regression; // Or null.
     bool is_known;          // Both sides were judged on the same rays, or need not be.
     bool is_grossly_wrong;  // The head is, on some of the rays that were timed.
 } accuracy_change;
@@ -91,7 +91,7 @@ static accuracy_change compare_faults(const pairing *c) {
     }
     found.is_known =
         are_counted && (listed || count_alike || change.before.faults == 0 || change.now.faults == 0);
-    found.regression = found.is_known ? regression_in(&change, &change) : NULL;
+    found.regression = found.is_known ? regression_in(&change, &change) : nullptr;
     free(lists[0].rays);
     free(lists[1].rays);
     return found;
@@ -141,7 +141,7 @@ static bool remark_on_signals(pairing *c, const compare_plan *plan, tally *sum, 
         c->verdict = WRONG;
     }
     bool more_work = remark_on_work(c, plan, remark, size);
-    sum->new_faults += change.regression != NULL;
+    sum->new_faults += change.regression != nullptr;
     sum->more_work += more_work;
     sum->signals_compared += change.is_known;
     return change.regression || more_work;

@@ -20,7 +20,7 @@ static size_t index_in(const pairing *c, int which) {
 }
 
 static void size_bursts(pairing *c, worker *w, int which) {
-    double items = strtod(strrchr(c->name, '/') + 1, NULL);
+    double items = strtod(strrchr(c->name, '/') + 1, nullptr);
     ask_time(w, index_in(c, which), 0, 1);
     double whole = items * ask_time(w, index_in(c, which), 1 / 16.0, 1);
     c->share = whole > 4 * BURST_NS ? 4 * BURST_NS / whole : 1;

@@ -11,7 +11,7 @@
 
 typedef struct pairing {
     const char *name;
-    side_case *of[2]; // The case in the base and in the head, or NULL.
+    side_case *of[2]; // The case in the base and in the head, or null.
     speed_verdict verdict;
     interval log_ratio;
     double share, repeats; // Of the rays, for one short timing.

@@ -12,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-// Where the kernel's part of one of our names begins, or NULL.
+// Where the kernel's part of one of our names begins, or null.
 static const char *kernel_in(const char *name) {
     const char *parts[7] = {name};
     size_t count = 1;
@@ -21,7 +21,7 @@ static const char *kernel_in(const char *name) {
     }
     return count == 6 && (strncmp(parts[4], "single", 6) == 0 || strncmp(parts[4], "batch", 5) == 0)
                ? parts[3]
-               : NULL;
+               : nullptr;
 }
 
 // The loop that only reads the rays is no kernel's.
@@ -82,11 +82,11 @@ static void take_cases(side *s, side_case_list cases) {
 
 side_case *find_case(const side *s, const char *name) {
     size_t place = find_name(&s->names, name);
-    return place < s->cases.count ? &s->cases.items[place] : NULL;
+    return place < s->cases.count ? &s->cases.items[place] : nullptr;
 }
 
 static bool read_timings(const char *path, bench_file *file, problem *why) {
-    json_t *document = read_json(path, 0, NULL, why);
+    json_t *document = read_json(path, 0, nullptr, why);
     if (!document) {
         return false;
     }
@@ -110,7 +110,7 @@ static bool read_side(side *s, const char *path, const char *filter, problem *wh
         side_case_list cases = {0};
         for (size_t i = 0; i < file.timings.count; i++) {
             timing *t = &file.timings.items[i];
-            if (regexec(&wanted, t->name, 0, NULL, 0) == 0) {
+            if (regexec(&wanted, t->name, 0, nullptr, 0) == 0) {
                 APPEND(cases, (side_case){*t});
                 *t = (timing){0};
             }
@@ -127,10 +127,10 @@ static bool read_side(side *s, const char *path, const char *filter, problem *wh
 static bool build_raygauge(side *s, problem *why) {
     free(s->program);
     s->program = formatted("%s/build/raygauge", s->copy.root);
-    return run_program((const char *[]){"cmake", "-B", "build", "--log-level=WARNING", NULL}, s->copy.root,
+    return run_program((const char *[]){"cmake", "-B", "build", "--log-level=WARNING", nullptr}, s->copy.root,
                        why) &&
            run_program((const char *[]){"cmake", "--build", "build", "--parallel", "4", "--target",
-                                        "raygauge_cli", NULL},
+                                        "raygauge_cli", nullptr},
                        s->copy.root, why);
 }
 
@@ -145,7 +145,7 @@ static bool take_from_commit(side *s, const char *revision, const char *build, c
     }
     how->folder = s->copy.folder;
     memcpy(how->relocations, s->copy.relocations, sizeof how->relocations);
-    char *command = build ? relocated(how, build) : NULL;
+    char *command = build ? relocated(how, build) : nullptr;
     bool built = !command || run_command(command, how->folder, why);
     free(command);
     char *file = locate(how, s->kernel);
@@ -163,7 +163,7 @@ static bool compile_once(side *s, const compilation *how, problem *why) {
         s->flags = relocated(how, how->flags);
     }
     if (!s->compiled || !s->compiled->plugin || !strchr(s->kernel, '.')) {
-        return s->compiled != NULL;
+        return s->compiled != nullptr;
     }
     bool is_source = is_c_or_cpp(s->kernel);
     char *loadable =
@@ -202,8 +202,8 @@ bool open_side(side *s, const char *name, const char *revision, const side_optio
     s->program = formatted("%s/raygauge", name);
     if (access(s->program, X_OK) != 0) {
         free(s->program);
-        s->program = must_have(realpath("/proc/self/exe", NULL));
-        s->kernel = revision && strcmp(name, "builtin") == 0 ? NULL : formatted("%s", name);
+        s->program = must_have(realpath("/proc/self/exe", nullptr));
+        s->kernel = revision && strcmp(name, "builtin") == 0 ? nullptr : formatted("%s", name);
     }
     compilation how = given->how;
     s->scratch = make_scratch_folder(why);

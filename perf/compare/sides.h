@@ -20,10 +20,10 @@ typedef LIST_OF(side_case) side_case_list;
 
 typedef struct side {
     char *label;
-    char *program, *kernel; // NULL for a file.
-    char *scratch;          // A folder to remove afterwards, or NULL.
+    char *program, *kernel; // null for a file.
+    char *scratch;          // A folder to remove afterwards, or null.
     checkout copy;          // Of its commit, if it has one.
-    char *flags;            // For a worker that compiles for a device, or NULL.
+    char *flags;            // For a worker that compiles for a device, or null.
     subject *compiled;      // Keeps a kernel's source compiled, for all the workers.
     run_context context;
     side_case_list cases;
@@ -34,8 +34,8 @@ typedef struct side {
 typedef struct side_options {
     const char *filter;
     compilation how;
-    const char *build;            // A command that makes the kernel in a commit's tree, or NULL.
-    const char *const *passed_on; // Further options for bench. The list ends with NULL.
+    const char *build;            // A command that makes the kernel in a commit's tree, or null.
+    const char *const *passed_on; // Further options for bench. The list ends with null.
 } side_options;
 
 // With a revision, the side is that version of the kernel's file, or a build of that version of this
@@ -43,7 +43,7 @@ typedef struct side_options {
 bool open_side(side *s, const char *name, const char *revision, const side_options *given, problem *why);
 void close_side(side *s);
 
-// By one of its `names`. NULL if it has none such.
+// By one of its `names`. null if it has none such.
 side_case *find_case(const side *s, const char *name);
 
 // Its kernels have been seen to be safe on every case.

@@ -25,7 +25,7 @@ static double seconds_for(const timed_view *r, timed_work kind) {
     double least = INFINITY;
     for (double begun = omp_get_wtime(), last = begun; last - begun < 0.04;) {
         if (kind == BY_GRID) {
-            rg_raster_view(r->mesh, &r->view, NULL, 1, &(rg_hits){.t = r->t});
+            rg_raster_view(r->mesh, &r->view, nullptr, 1, &(rg_hits){.t = r->t});
         } else if (kind == AS_SCATTERED) {
             rg_raster_rays(r->mesh, r->view.eye, &r->rays, &(rg_hits){.t = r->t});
         } else if (kind == BY_TREE) {

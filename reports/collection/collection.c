@@ -64,7 +64,7 @@ static bool add_document(collection *all, json_t *document, const char *path, bo
 }
 
 static bool add_result(collection *all, const char *path, bool named, problem *why) {
-    json_t *document = read_json(path, 0, NULL, why);
+    json_t *document = read_json(path, 0, nullptr, why);
     bool added = document && add_document(all, document, path, named, why);
     json_decref(document);
     return added;

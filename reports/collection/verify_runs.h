@@ -29,7 +29,7 @@ typedef struct cell_totals {
     bool passed;
 } cell_totals;
 
-// Over the cells of one shown shape, or of all with NULL.
+// Over the cells of one shown shape, or of all with null.
 cell_totals totals_of(const verify_run *run, const char *shown);
 
 typedef struct run_failure {

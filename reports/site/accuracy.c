@@ -58,7 +58,7 @@ static void add_run(page *p, const char *shape, const verify_run *run, const acc
     add_series(charts->by_gap, run->label);
     add_series(charts->by_distance, run->label);
     add_series(charts->by_time, run->label);
-    const char *convention_words = NULL;
+    const char *convention_words = nullptr;
     for (size_t i = 0; i < run->file.cells.count; i++) {
         const stored_cell *c = &run->file.cells.items[i];
         if (is_shown_as(run, c->shape, shape)) {

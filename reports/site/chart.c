@@ -90,16 +90,16 @@ static void write_label(FILE *file, const char *text) {
 }
 
 static int by_number(const void *a, const void *b) {
-    double x = strtod(*(const char *const *)a, NULL);
-    double y = strtod(*(const char *const *)b, NULL);
+    double x = strtod(*(const char *const *)a, nullptr);
+    double y = strtod(*(const char *const *)b, nullptr);
     return (x > y) - (x < y);
 }
 
 // One row for each x and one column for each series.
 static void write_table(FILE *file, chart *c, bool categories) {
     json_t *rows = json_object();
-    const char *name = NULL;
-    json_t *points = NULL;
+    const char *name = nullptr;
+    json_t *points = nullptr;
     fputs("x", file);
     json_object_foreach(c, name, points) {
         fputc(' ', file);
@@ -139,13 +139,13 @@ static char *preamble(chart *c, const char *name) {
     double top = 0;
     double bottom = 1e300;
     json_t *rows = json_object();
-    const char *series = NULL;
-    json_t *points = NULL;
-    void *next = NULL;
+    const char *series = nullptr;
+    json_t *points = nullptr;
+    void *next = nullptr;
     json_object_foreach_safe(c, next, series, points) {
         style++;
-        const char *x = NULL;
-        json_t *y = NULL;
+        const char *x = nullptr;
+        json_t *y = nullptr;
         json_object_foreach(points, x, y) {
             top = fmax(top, json_real_value(y));
             bottom = json_real_value(y) > 0 ? fmin(bottom, json_real_value(y)) : bottom;
@@ -167,8 +167,8 @@ static char *preamble(chart *c, const char *name) {
 
 bool is_empty_chart(chart *c) {
     size_t count = 0;
-    const char *series = NULL;
-    json_t *points = NULL;
+    const char *series = nullptr;
+    json_t *points = nullptr;
     json_object_foreach(c, series, points) {
         count += json_object_size(points);
     }
@@ -186,13 +186,13 @@ bool draw_chart(chart *c, const char *script, const char *folder, const char *na
     output data;
     bool drawn = open_output(&data, data_path, why);
     if (drawn) {
-        write_table(data.file, c, strstr(text, "tic(1)") != NULL);
+        write_table(data.file, c, strstr(text, "tic(1)") != nullptr);
         drawn = finish_output(&data, why) && write_text_file(script_path, text, why);
     }
     for (int format = 0; format < PLOT_FORMAT_COUNT && drawn; format++) {
         char *choice = formatted("format='%s'", PLOT_FORMATS[format]);
         drawn = !(formats >> format & 1) ||
-                run_program((const char *[]){"gnuplot", "-d", "-e", choice, basename(script_path), NULL},
+                run_program((const char *[]){"gnuplot", "-d", "-e", choice, basename(script_path), nullptr},
                             folder, why);
         free(choice);
     }

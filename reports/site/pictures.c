@@ -7,7 +7,7 @@
 
 // A picture named SHAPE.png or SHAPE-ANYTHING.png belongs to the shape with the longest such name.
 static const char *shape_of_picture(const text_list *shapes, const char *stem) {
-    const char *found = NULL;
+    const char *found = nullptr;
     for (size_t i = 0; i < shapes->count; i++) {
         const char *shape = shapes->items[i];
         size_t length = strlen(shape);

@@ -27,7 +27,7 @@ static void add_front(page *p) {
     add_comparisons(p);
     add_steps(p, 10);
     add_speed_overview(p);
-    add_pictures(p, NULL);
+    add_pictures(p, nullptr);
 }
 
 static void write_page(site *s, const char *stem, const char *title, void (*add_body)(page *)) {

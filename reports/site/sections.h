@@ -16,7 +16,7 @@ void add_disputes(page *p, const char *shape);
 void add_speed(page *p, const char *shape);
 void add_sweeps(page *p, const char *shape);
 
-// With NULL, the pictures that belong to no shape.
+// With null, the pictures that belong to no shape.
 void add_pictures(page *p, const char *shape);
 
 // Each is a page.

@@ -24,7 +24,7 @@ static char *workload_of(const timed_case *c) {
     return formatted("%s %s", c->rays, c->family);
 }
 
-// The one that most of the shape's cases share, or most of all with NULL; bench's default counts a thousand
+// The one that most of the shape's cases share, or most of all with null; bench's default counts a thousand
 // times. The caller frees it.
 static char *commonest_workload(const timed_cases *cases, const char *shape) {
     name_set workloads = {0};
@@ -136,7 +136,7 @@ void add_speed_overview(page *p) {
         "<h2>Speed</h2>\n<p>Median wall time for a ray's t. Each shape's page has its other cases. Measured on:</p>\n",
         p->html);
     add_platforms(p, cases);
-    add_time_figure(p, NULL);
+    add_time_figure(p, nullptr);
     if (has_cases(cases, "")) {
         add_cases(p, "");
     }
@@ -155,7 +155,7 @@ void add_speed(page *p, const char *shape) {
 typedef struct sweep {
     size_t x, y;        // The offsets of two doubles in a timing.
     double least_y;     // For a logarithmic axis.
-    const char *series; // NULL: one for each method, kernel and call.
+    const char *series; // null: one for each method, kernel and call.
 } sweep;
 
 #define SIGNAL_AT(name) offsetof(timing, signals.name)

@@ -44,7 +44,7 @@ static void add_verdict_cell(page *p, const verify_file *file) {
 
 static void add_run_row(page *p, const verify_run *run) {
     const run_settings *settings = &run->file.run;
-    cell_totals all = totals_of(run, NULL);
+    cell_totals all = totals_of(run, nullptr);
     fputs("<tr>", p->html);
     add_text_cell(p, run->label);
     add_text_cell(p, settings->scene_name ? settings->scene_name : "catalogue");

@@ -13,7 +13,7 @@ static void write_test_case(FILE *file, const results *r, rg_kind kind, int sour
     fprintf(file, "  <testcase classname=\"raygauge.%s.%s\" name=\"%s\">\n", r->run.method, shape_name(kind),
             source_name(source));
     if (!cell_passes(r, kind, source)) {
-        char *text = NULL;
+        char *text = nullptr;
         size_t size = 0;
         FILE *details = must_have(open_memstream(&text, &size));
         write_cell_trouble(details, r, kind, source);
@@ -33,7 +33,7 @@ bool write_junit(const char *path, const results *r, problem *why) {
     if (!open_output(&out, path, why)) {
         return false;
     }
-    bool has_rival = r->run.rival != NULL;
+    bool has_rival = r->run.rival != nullptr;
     uint64_t rival_wrong = count_disputes(r, RIVAL_WRONG);
     int tests = has_rival;
     int failures = rival_wrong > 0;

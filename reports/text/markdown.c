@@ -27,7 +27,7 @@ static void put_run(FILE *file, const verify_run *run) {
     if (run->file.passed && run->file.exceptions.count > 0) {
         fprintf(file, ", %zu recorded exceptions", run->file.exceptions.count);
     }
-    cell_totals all = totals_of(run, NULL);
+    cell_totals all = totals_of(run, nullptr);
     fprintf(file, " | %.0f | %.0f | %.3g |\n", all.faults, all.rays, all.worst);
 }
 

@@ -82,7 +82,7 @@ static void write_settings(FILE *file, const results *r) {
 static void write_limit(FILE *file, const char *before, double limit) {
     char text[32];
     snprintf(text, sizeof text, "%g", limit);
-    fprintf(file, strtod(text, NULL) == limit ? "%s%g" : "%s%.17g", before, limit);
+    fprintf(file, strtod(text, nullptr) == limit ? "%s%g" : "%s%.17g", before, limit);
 }
 
 void write_range(FILE *file, const working_range *range) {

@@ -49,7 +49,7 @@ void define_object(subject *s) {
         entry_point *const *entries = kind == RG_MESH ? MESH_ENTRY_POINTS : ENTRY_POINTS[kind];
         s->exact[kind].has = HAS_NORMAL | HAS_ENTERING;
         for (form f = 0; f < FORM_COUNT; f++) {
-            s->exact[kind].forms[f] = s->plugin->inventory.has_form[kind][f] ? entries[f] : NULL;
+            s->exact[kind].forms[f] = s->plugin->inventory.has_form[kind][f] ? entries[f] : nullptr;
         }
     }
 }

@@ -32,11 +32,11 @@ static inline const object_functions *functions_of(const subject *s) {
     return s->plugin->loaded;
 }
 
-#define FUNCTION(kind, form, declared) ((__typeof__(declared) *)functions_of(c->subject)->forms[kind][form])
+#define FUNCTION(kind, form, declared) ((typeof(declared) *)functions_of(c->subject)->forms[kind][form])
 
 void mark_misses(const raygauge_rays *rays, float *t);
 
-// The plug-in's arrays are never NULL, so the intervals are filled in a piece at a time.
+// The plug-in's arrays are never null, so the intervals are filled in a piece at a time.
 void run_in_pieces(const call *c, void (*run_piece)(const call *, const raygauge_rays *, size_t at));
 
 extern entry_point *const MESH_ENTRY_POINTS[FORM_COUNT];
@@ -45,7 +45,7 @@ void define_mesh_building(subject *s);
 // SHAPE_OF_CALL declares the `n` from which the arguments are taken.
 #define DEFINE_ENTRY_POINTS(kind, name, ...)                                                                 \
     static void name##_single_t(const call *c) {                                                             \
-        __typeof__(raygauge_##name##_hit) *function = FUNCTION(kind, SINGLE_T, raygauge_##name##_hit);       \
+        typeof(raygauge_##name##_hit) *function = FUNCTION(kind, SINGLE_T, raygauge_##name##_hit);           \
         SHAPE_OF_CALL;                                                                                       \
         float *t = c->out.t;                                                                                 \
         for (const rg_ray *ray = c->rays, *end = ray + c->columns.count; ray < end; ray++) {                 \

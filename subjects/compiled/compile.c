@@ -21,7 +21,7 @@ static const struct {
 #include "plugin_header.inc"
 };
 
-// A command line. It owns its words, and the list ends with NULL.
+// A command line. It owns its words, and the list ends with null.
 typedef struct argument_list {
     char **words;
     size_t count;
@@ -31,7 +31,7 @@ typedef struct argument_list {
 static void add_word(argument_list *line, char *word) {
     line->words = must_have(reallocarray(line->words, line->count + 2, sizeof *line->words));
     line->words[line->count++] = word;
-    line->words[line->count] = NULL;
+    line->words[line->count] = nullptr;
 }
 
 static void add_words(argument_list *line, const char *const *words) {
@@ -58,9 +58,9 @@ static bool add_split(argument_list *line, const char *text, const compilation *
 // A C++ compiler takes a C file for C++ unless it is told.
 static void add_source(argument_list *line, const char *path, const compilation *how, bool by_cpp_compiler) {
     bool needs_telling = by_cpp_compiler && has_extension(path, ".c");
-    add_words(line, (const char *[]){needs_telling ? "-xc" : NULL, NULL});
+    add_words(line, (const char *[]){needs_telling ? "-xc" : nullptr, nullptr});
     add_word(line, *path == '/' ? relocated(how, path) : formatted("./%s", path));
-    add_words(line, (const char *[]){needs_telling ? "-xnone" : NULL, NULL});
+    add_words(line, (const char *[]){needs_telling ? "-xnone" : nullptr, nullptr});
 }
 
 // The header comes first, so that a function with the wrong parameters is an error and C++ gets C linkage.
@@ -77,7 +77,7 @@ static bool compile(const char *kernel, const compilation *how, const char *head
     problem cause;
     bool split = add_split(&line, chosen && *chosen ? chosen : usual, &(compilation){0}, &cause);
     add_words(&line, (const char *[]){"-shared", "-fPIC", "-Wl,--no-undefined", "-I", headers, "-include",
-                                      "raygauge/plugin.h", "-o", object, NULL});
+                                      "raygauge/plugin.h", "-o", object, nullptr});
     add_source(&line, kernel, how, is_cpp);
     for (const char *const *source = how->sources; source && *source; source++) {
         add_source(&line, *source, how, is_cpp);

@@ -61,7 +61,7 @@ static uint32_t send_shape(const rg_shape *shape, const rg_march_options *march)
 
 static void run(const call *c, const rg_hits *out) {
     pthread_mutex_lock(&device_lock);
-    launch(kernel_for(send_shape(c->shape, c->march), c->subject->device_options, out->status != NULL),
+    launch(kernel_for(send_shape(c->shape, c->march), c->subject->device_options, out->status != nullptr),
            &c->columns, out);
     pthread_mutex_unlock(&device_lock);
 }

@@ -8,7 +8,7 @@ static double fastest_run(cl_kernel kernel, cl_mem memory, cl_uint items) {
     require_success(cl.SetKernelArg(kernel, 1, sizeof items, &items), "passing arguments");
     double best = INFINITY;
     for (int trial = 0; trial < TRIALS; trial++) {
-        cl_event event = NULL;
+        cl_event event = nullptr;
         start_kernel(kernel, items, &event);
         require_success(cl.Finish(cl.queue), "running a kernel");
         best = fmin(best, nanoseconds_over(event, event));
@@ -29,10 +29,10 @@ static double measure_bandwidth(void) {
         give_up_on_device(why.text);
     }
     cl_int error = CL_SUCCESS;
-    cl_mem memory = cl.CreateBuffer(cl.context, CL_MEM_READ_WRITE, bytes, NULL, &error);
+    cl_mem memory = cl.CreateBuffer(cl.context, CL_MEM_READ_WRITE, bytes, nullptr, &error);
     require_success(error, "allocating memory");
     require_success(
-        cl.EnqueueFillBuffer(cl.queue, memory, &(float){1}, sizeof(float), 0, bytes, 0, NULL, NULL),
+        cl.EnqueueFillBuffer(cl.queue, memory, &(float){1}, sizeof(float), 0, bytes, 0, nullptr, nullptr),
         "filling memory");
     double ns = fmin(fastest_run(kernel_of(program, "copy"), memory, (cl_uint)(bytes / 32)),
                      fastest_run(kernel_of(program, "add_columns"), memory, (cl_uint)(bytes / 32)));

@@ -22,14 +22,14 @@ static device_facts facts_of(cl_platform_id platform, cl_device_id device) {
     device_facts facts = {0};
     cl_device_type type = 0;
     cl_device_fp_config arithmetic = 0;
-    cl.GetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof facts.platform, facts.platform, NULL);
-    cl.GetDeviceInfo(device, CL_DEVICE_NAME, sizeof facts.name, facts.name, NULL);
-    cl.GetDeviceInfo(device, CL_DRIVER_VERSION, sizeof facts.driver, facts.driver, NULL);
-    cl.GetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
-    cl.GetDeviceInfo(device, CL_DEVICE_SINGLE_FP_CONFIG, sizeof arithmetic, &arithmetic, NULL);
-    cl.GetDeviceInfo(device, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof facts.memory, &facts.memory, NULL);
+    cl.GetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof facts.platform, facts.platform, nullptr);
+    cl.GetDeviceInfo(device, CL_DEVICE_NAME, sizeof facts.name, facts.name, nullptr);
+    cl.GetDeviceInfo(device, CL_DRIVER_VERSION, sizeof facts.driver, facts.driver, nullptr);
+    cl.GetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, nullptr);
+    cl.GetDeviceInfo(device, CL_DEVICE_SINGLE_FP_CONFIG, sizeof arithmetic, &arithmetic, nullptr);
+    cl.GetDeviceInfo(device, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof facts.memory, &facts.memory, nullptr);
     cl.GetDeviceInfo(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof facts.largest_buffer, &facts.largest_buffer,
-                     NULL);
+                     nullptr);
     facts.is_gpu = type & CL_DEVICE_TYPE_GPU;
     facts.is_cpu = type & CL_DEVICE_TYPE_CPU;
     facts.rounds_correctly = arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
@@ -65,7 +65,7 @@ bool pick_device(const device_facts *list, size_t count, size_t *picked, problem
     bool is_number = is_named && strspn(wanted, "0123456789") == strlen(wanted);
     for (*picked = 0; *picked < count; ++*picked) {
         const device_facts *d = &list[*picked];
-        if (is_number  ? strtoull(wanted, NULL, 10) == *picked
+        if (is_number  ? strtoull(wanted, nullptr, 10) == *picked
             : is_named ? strcasestr(d->name, wanted) || strcasestr(d->platform, wanted)
                        : d->is_gpu) {
             return true;
@@ -88,9 +88,9 @@ bool open_device(problem *why) {
     cl.facts = list[picked];
     cl.device = listed[picked];
     cl_int error = CL_SUCCESS;
-    cl.context = cl.CreateContext(NULL, 1, &cl.device, NULL, NULL, &error);
-    cl.queue =
-        cl.context ? cl.CreateCommandQueue(cl.context, cl.device, CL_QUEUE_PROFILING_ENABLE, &error) : NULL;
+    cl.context = cl.CreateContext(nullptr, 1, &cl.device, nullptr, nullptr, &error);
+    cl.queue = cl.context ? cl.CreateCommandQueue(cl.context, cl.device, CL_QUEUE_PROFILING_ENABLE, &error)
+                          : nullptr;
     return cl.queue || FAIL(why, "cannot open the device %s: OpenCL error %d", cl.facts.name, error);
 }
 
@@ -106,16 +106,16 @@ void require_success(cl_int error, const char *doing) {
 
 cl_program build_program(const char *source, const char *options, problem *why) {
     cl_int error = CL_SUCCESS;
-    cl_program program = cl.CreateProgramWithSource(cl.context, 1, &source, NULL, &error);
+    cl_program program = cl.CreateProgramWithSource(cl.context, 1, &source, nullptr, &error);
     require_success(error, "taking a source");
-    error = cl.BuildProgram(program, 1, &cl.device, options, NULL, NULL);
+    error = cl.BuildProgram(program, 1, &cl.device, options, nullptr, nullptr);
     if (error == CL_SUCCESS) {
         return program;
     }
     size_t size = 0;
-    cl.GetProgramBuildInfo(program, cl.device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    cl.GetProgramBuildInfo(program, cl.device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
     char *log = zeroed(size + 1, 1);
-    cl.GetProgramBuildInfo(program, cl.device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    cl.GetProgramBuildInfo(program, cl.device, CL_PROGRAM_BUILD_LOG, size, log, nullptr);
     fprintf(stderr, "%s\n", log);
     free(log);
     cl.ReleaseProgram(program);
@@ -124,7 +124,7 @@ cl_program build_program(const char *source, const char *options, problem *why) 
                          ? "the OpenCL compiler does not take the options \"%s\""
                          : "the OpenCL compiler failed, with the options \"%s\"; its log is above",
                      options);
-    return NULL;
+    return nullptr;
 }
 
 cl_kernel kernel_of(cl_program program, const char *name) {

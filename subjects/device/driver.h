@@ -32,7 +32,7 @@
     X(ReleaseProgram)                                                                                        \
     X(SetKernelArg)
 
-#define FUNCTION_MEMBER(name) __typeof__(cl##name) *name;
+#define FUNCTION_MEMBER(name) typeof(cl##name) *name;
 typedef struct driver {
     OPENCL_FUNCTIONS(FUNCTION_MEMBER)
     device_facts facts;
@@ -46,10 +46,10 @@ extern driver cl;
 bool open_device(problem *why);
 
 // A device that fails in mid-run ends the process, with status 2.
-__attribute__((noreturn)) void give_up_on_device(const char *cause);
+[[noreturn]] void give_up_on_device(const char *cause);
 void require_success(cl_int error, const char *doing);
 
-// NULL if it fails, and the log is then on standard error.
+// null if it fails, and the log is then on standard error.
 cl_program build_program(const char *source, const char *options, problem *why);
 
 cl_kernel kernel_of(cl_program program, const char *name);

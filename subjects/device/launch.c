@@ -26,7 +26,7 @@ static void make_room(buffer *b, size_t size) {
             cl.ReleaseMemObject(b->memory);
         }
         cl_int error = CL_SUCCESS;
-        *b = (buffer){cl.CreateBuffer(cl.context, CL_MEM_READ_WRITE, size, NULL, &error), size};
+        *b = (buffer){cl.CreateBuffer(cl.context, CL_MEM_READ_WRITE, size, nullptr, &error), size};
         require_success(error, "allocating memory");
     }
 }
@@ -39,12 +39,12 @@ void send_image(const void *image, size_t size, uint64_t key) {
     image_key = key;
     make_room(&image_buffer, size);
     require_success(
-        cl.EnqueueWriteBuffer(cl.queue, image_buffer.memory, CL_TRUE, 0, size, image, 0, NULL, NULL),
+        cl.EnqueueWriteBuffer(cl.queue, image_buffer.memory, CL_TRUE, 0, size, image, 0, nullptr, nullptr),
         "sending a shape");
 }
 
 typedef struct column {
-    const void *array; // Or NULL.
+    const void *array; // Or null.
     size_t width;
 } column;
 
@@ -63,7 +63,7 @@ static size_t plan_transfers(const column *columns, size_t column_count, size_t 
         }
         transfer next = {(char *)columns[i].array + first * columns[i].width, offset,
                          count * columns[i].width};
-        transfer *last = planned > 0 ? &transfers[planned - 1] : NULL;
+        transfer *last = planned > 0 ? &transfers[planned - 1] : nullptr;
         work.bytes += (double)next.size;
         if (last && last->host + last->size == next.host && last->offset + last->size == offset) {
             last->size += next.size;
@@ -76,19 +76,20 @@ static size_t plan_transfers(const column *columns, size_t column_count, size_t 
 
 void start_kernel(cl_kernel kernel, size_t items, cl_event *event) {
     size_t group = GROUP_SIZE;
-    cl.GetKernelWorkGroupInfo(kernel, cl.device, CL_KERNEL_WORK_GROUP_SIZE, sizeof group, &group, NULL);
+    cl.GetKernelWorkGroupInfo(kernel, cl.device, CL_KERNEL_WORK_GROUP_SIZE, sizeof group, &group, nullptr);
     group = group < GROUP_SIZE ? group : GROUP_SIZE;
     size_t all = items > group ? (items + group - 1) / group * group : group;
-    require_success(cl.EnqueueNDRangeKernel(cl.queue, kernel, 1, NULL, &all, &group, 0, NULL, event),
+    require_success(cl.EnqueueNDRangeKernel(cl.queue, kernel, 1, nullptr, &all, &group, 0, nullptr, event),
                     "starting a kernel");
 }
 
 double nanoseconds_over(cl_event first, cl_event last) {
     cl_ulong start = 0;
     cl_ulong end = 0;
-    require_success(cl.GetEventProfilingInfo(first, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL),
-                    "reading its clock");
-    require_success(cl.GetEventProfilingInfo(last, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL),
+    require_success(
+        cl.GetEventProfilingInfo(first, CL_PROFILING_COMMAND_START, sizeof start, &start, nullptr),
+        "reading its clock");
+    require_success(cl.GetEventProfilingInfo(last, CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr),
                     "reading its clock");
     return (double)(end - start);
 }
@@ -118,16 +119,16 @@ static void launch_piece(cl_kernel kernel, const rg_rays *rays, const rg_hits *o
     transfer moves[ANSWER_COLUMNS];
     for (size_t i = 0, all = plan_transfers(given, RAY_COLUMNS, first, count, stride, moves); i < all; i++) {
         require_success(cl.EnqueueWriteBuffer(cl.queue, ray_buffer.memory, CL_FALSE, moves[i].offset,
-                                              moves[i].size, moves[i].host, 0, NULL,
-                                              is_clocked && i == 0 ? &events[0] : NULL),
+                                              moves[i].size, moves[i].host, 0, nullptr,
+                                              is_clocked && i == 0 ? &events[0] : nullptr),
                         "sending rays");
     }
-    start_kernel(kernel, count, is_clocked ? &events[1] : NULL);
+    start_kernel(kernel, count, is_clocked ? &events[1] : nullptr);
     for (size_t i = 0, all = plan_transfers(wanted, ANSWER_COLUMNS, first, count, stride, moves); i < all;
          i++) {
         require_success(cl.EnqueueReadBuffer(cl.queue, answer_buffer.memory, CL_FALSE, moves[i].offset,
-                                             moves[i].size, moves[i].host, 0, NULL,
-                                             is_clocked && i == all - 1 ? &events[2] : NULL),
+                                             moves[i].size, moves[i].host, 0, nullptr,
+                                             is_clocked && i == all - 1 ? &events[2] : nullptr),
                         "fetching answers");
     }
     require_success(cl.Finish(cl.queue), "running a kernel");

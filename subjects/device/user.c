@@ -60,7 +60,7 @@ void define_on_device(subject *s) {
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         s->exact[kind].has = HAS_NORMAL | HAS_ENTERING;
         for (form f = 0; f < FORM_COUNT; f++) {
-            s->exact[kind].forms[f] = p->inventory.has_form[kind][f] ? ENTRY_POINTS[f] : NULL;
+            s->exact[kind].forms[f] = p->inventory.has_form[kind][f] ? ENTRY_POINTS[f] : nullptr;
         }
     }
 }
@@ -88,8 +88,8 @@ static bool compiles_quietly(const char *source, const char *options) {
     int errors = dup(STDERR_FILENO);
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     dup2(nowhere, STDERR_FILENO);
-    cl_program program = cl.CreateProgramWithSource(cl.context, 1, &source, NULL, NULL);
-    cl_int error = cl.CompileProgram(program, 1, &cl.device, options, 0, NULL, NULL, NULL, NULL);
+    cl_program program = cl.CreateProgramWithSource(cl.context, 1, &source, nullptr, nullptr);
+    cl_int error = cl.CompileProgram(program, 1, &cl.device, options, 0, nullptr, nullptr, nullptr, nullptr);
     cl.ReleaseProgram(program);
     dup2(errors, STDERR_FILENO);
     close(errors);
@@ -149,7 +149,7 @@ static bool is_listed(const char *name, const function *list, size_t count) {
 static bool check_names(const plugin *p, const char *source, const function *list, size_t count,
                         problem *why) {
     FILE *file = open_input(p->source.path, why);
-    bool fine = file != NULL;
+    bool fine = file != nullptr;
     for (char word[SYMBOL_SIZE];
          fine && fscanf(file, "%*[^A-Za-z0-9_]") != EOF && fscanf(file, "%63[A-Za-z0-9_]", word) == 1;) {
         bool is_known = check_symbol_name(word, why);
@@ -215,9 +215,9 @@ bool load_on_device(plugin *p, problem *why) {
         find_functions(p, source, list, count);
         has_good_names = check_names(p, source, list, count, why);
     }
-    cl_program program = has_good_names ? build_wrapped(p, source, list, count, why) : NULL;
+    cl_program program = has_good_names ? build_wrapped(p, source, list, count, why) : nullptr;
     free(source);
     snprintf(p->inventory.device, sizeof p->inventory.device, "%s", cl.facts.name);
-    p->loaded = program ? kernels_in(program, &p->inventory, list, count) : NULL;
-    return program != NULL;
+    p->loaded = program ? kernels_in(program, &p->inventory, list, count) : nullptr;
+    return program != nullptr;
 }

@@ -8,7 +8,7 @@
 
 #if __has_include(<embree4/rtcore.h>)
 #include <embree4/rtcore.h>
-#define QUERY(call, ...) call(__VA_ARGS__, NULL)
+#define QUERY(call, ...) call(__VA_ARGS__, nullptr)
 #define QUERY16(call, Arguments, valid, scene, rays, coherent)                                               \
     do {                                                                                                     \
         struct RTC##Arguments arguments;                                                                     \
@@ -142,7 +142,7 @@ static inline size_t fill_packet(struct RTCRay16 *packet, int valid[PACKET], con
 static void trace_batch(RTCScene scene, const raygauge_rays *rays, float *t) {
     for (size_t at = 0; at < rays->count; at += PACKET) {
         struct RTCRayHit16 query;
-        _Alignas(64) int valid[PACKET];
+        alignas(64) int valid[PACKET];
         size_t count = fill_packet(&query.ray, valid, rays, at);
         memset(query.hit.geomID, 0xff, sizeof query.hit.geomID);
         QUERY16(rtcIntersect16, IntersectArguments, valid, scene, &query, rays->coherent);
@@ -169,7 +169,7 @@ int raygauge_mesh_any_hit(void *mesh, RAYGAUGE_RAY) {
 void raygauge_mesh_any_hit_batch(void *mesh, const raygauge_rays *rays, uint8_t *hit) {
     for (size_t at = 0; at < rays->count; at += PACKET) {
         struct RTCRay16 packet;
-        _Alignas(64) int valid[PACKET];
+        alignas(64) int valid[PACKET];
         size_t count = fill_packet(&packet, valid, rays, at);
         QUERY16(rtcOccluded16, OccludedArguments, valid, mesh, &packet, rays->coherent);
         for (size_t i = 0; i < count; i++) {

@@ -3,7 +3,6 @@
 #ifndef SUBJECTS_LAST_SHAPE_H
 #define SUBJECTS_LAST_SHAPE_H
 
-#include <stdbool.h>
 #include <string.h>
 
 typedef struct shape_key {

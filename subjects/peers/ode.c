@@ -20,19 +20,19 @@ static dGeomID create(int type, const float *numbers) {
     }
     if (type == dPlaneClass) {
         dReal length = sqrt(n[3] * n[3] + n[4] * n[4] + n[5] * n[5]);
-        return dCreatePlane(NULL, n[3] / length, n[4] / length, n[5] / length,
+        return dCreatePlane(nullptr, n[3] / length, n[4] / length, n[5] / length,
                             (n[0] * n[3] + n[1] * n[4] + n[2] * n[5]) / length);
     }
     if (type == dSphereClass) {
-        dGeomID sphere = dCreateSphere(NULL, n[3]);
+        dGeomID sphere = dCreateSphere(nullptr, n[3]);
         dGeomSetPosition(sphere, n[0], n[1], n[2]);
         return sphere;
     }
     dReal span[] = {n[3] - n[0], n[4] - n[1], n[5] - n[2]};
     dReal length = sqrt(span[0] * span[0] + span[1] * span[1] + span[2] * span[2]);
     dGeomID geom = type == dBoxClass
-                       ? dCreateBox(NULL, span[0], span[1], span[2])
-                       : (type == dCapsuleClass ? dCreateCapsule : dCreateCylinder)(NULL, n[6], length);
+                       ? dCreateBox(nullptr, span[0], span[1], span[2])
+                       : (type == dCapsuleClass ? dCreateCapsule : dCreateCylinder)(nullptr, n[6], length);
     dGeomSetPosition(geom, (n[0] + n[3]) / 2, (n[1] + n[4]) / 2, (n[2] + n[5]) / 2);
     if (type != dBoxClass && length > 0) {
         dMatrix3 rotation;
@@ -49,7 +49,7 @@ static inline float trace(int type, shape_key key, RAYGAUGE_RAY) {
     if (!ray) {
         dInitODE2(0);
         dAllocateODEDataForThread((unsigned)dAllocateMaskAll);
-        ray = dCreateRay(NULL, 1);
+        ray = dCreateRay(nullptr, 1);
     }
     if (is_new_shape(type, &key)) {
         if (shape) {

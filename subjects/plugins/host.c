@@ -59,8 +59,8 @@ struct host {
 };
 
 static mailbox *map_mailbox(int file) {
-    void *memory = mmap(NULL, sizeof(mailbox), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    return memory == MAP_FAILED ? NULL : memory;
+    void *memory = mmap(nullptr, sizeof(mailbox), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    return memory == MAP_FAILED ? nullptr : memory;
 }
 
 static bool signal_peer(int socket) {
@@ -87,7 +87,7 @@ static const rg_mesh *receive_mesh(const subject *s, const rg_mesh *sent) {
         void *earlier = (void *)mesh.arrays.vertices;
         mesh = *sent;
         mesh.arrays = (rg_mesh_arrays){(void *)arrays, sent->arrays.vertex_count,
-                                       (void *)(arrays + vertex_bytes), sent->arrays.triangle_count, NULL};
+                                       (void *)(arrays + vertex_bytes), sent->arrays.triangle_count, nullptr};
         built_mesh(s, &mesh);
         free(earlier);
     }
@@ -121,7 +121,7 @@ bool serve_plugin(const back_end *(*find_back_end)(const char *name)) {
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    setvbuf(stdout, NULL, _IONBF, 0);
+    setvbuf(stdout, nullptr, _IONBF, 0);
     static plugin p;
     static subject s = {.plugin = &p};
     p = (plugin){find_back_end(m->back_end), PLUGIN_FILE, m->source, m->fingerprint, m->inventory};
@@ -184,8 +184,8 @@ static int spawn_host(host *h, const int files[INHERITED]) {
         copies[i] = fcntl(files[i], F_DUPFD_CLOEXEC, FIRST_FREE_FILE);
         posix_spawn_file_actions_adddup2(&actions, copies[i], SOCKET_FILE + i);
     }
-    int error = posix_spawn(&h->process, "/proc/self/exe", &actions, NULL,
-                            (char *[]){"raygauge", HOST_COMMAND, NULL}, environ);
+    int error = posix_spawn(&h->process, "/proc/self/exe", &actions, nullptr,
+                            (char *[]){"raygauge", HOST_COMMAND, nullptr}, environ);
     posix_spawn_file_actions_destroy(&actions);
     for (int i = 0; i < INHERITED; i++) {
         close(copies[i]);
@@ -200,7 +200,7 @@ host *start_host(const plugin *p, inventory *found, problem *why) {
     h->mesh_file = memfd_create("raygauge-mesh", MFD_CLOEXEC);
     bool ready = memory >= 0 && h->mesh_file >= 0 && ftruncate(memory, sizeof(mailbox)) == 0 &&
                  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0;
-    h->shared = ready ? map_mailbox(memory) : NULL;
+    h->shared = ready ? map_mailbox(memory) : nullptr;
     h->socket = sockets[0];
     if (h->shared) {
         h->shared->inventory = p->inventory;
@@ -225,7 +225,7 @@ host *start_host(const plugin *p, inventory *found, problem *why) {
         return h;
     }
     stop_host(h);
-    return NULL;
+    return nullptr;
 }
 
 void stop_host(host *h) {

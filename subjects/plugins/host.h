@@ -13,7 +13,7 @@ bool serve_plugin(const back_end *(*find_back_end)(const char *name));
 
 typedef struct host host;
 
-// Loads the plug-in there, and fills in `found` unless that is NULL.
+// Loads the plug-in there, and fills in `found` unless that is null.
 host *start_host(const plugin *p, inventory *found, problem *why);
 void stop_host(host *h);
 

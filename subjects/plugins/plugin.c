@@ -71,7 +71,7 @@ void *built_mesh(const subject *s, const rg_mesh *mesh) {
 bool find_function(void *library, const char *name, void *function) {
     void *address = dlsym(library, name);
     memcpy(function, &address, sizeof address);
-    return address != NULL;
+    return address != nullptr;
 }
 
 void store_full_hit(const call *c, size_t i, float t, const float normal[3], int entering) {

@@ -86,7 +86,7 @@ static symbol unmangled(const char *name) {
     symbol last = {""};
     bool nested = name[2] == 'N';
     for (name += 2 + nested; isdigit((unsigned char)name[*name == 'L']);) {
-        char *letters = NULL;
+        char *letters = nullptr;
         size_t length = strtoul(name + (*name == 'L'), &letters, 10);
         length = strnlen(letters, length);
         snprintf(last.name, sizeof last.name, "%.*s", (int)length, letters);
@@ -123,7 +123,7 @@ static bool check_symbol(const char *name, bool is_exported, problem *why) {
 }
 
 static bool check_table(Elf *object, Elf_Scn *section, const GElf_Shdr *header, problem *why) {
-    Elf_Data *table = elf_getdata(section, NULL);
+    Elf_Data *table = elf_getdata(section, nullptr);
     GElf_Sym entry;
     bool fine = true;
     for (int i = 0; fine && table && gelf_getsym(table, i, &entry); i++) {
@@ -138,9 +138,9 @@ static bool check_table(Elf *object, Elf_Scn *section, const GElf_Shdr *header, 
 // A file that is no shared object is left for the loader to refuse.
 bool check_symbols(int file, problem *why) {
     elf_version(EV_CURRENT);
-    Elf *object = elf_begin(file, ELF_C_READ, NULL);
+    Elf *object = elf_begin(file, ELF_C_READ, nullptr);
     bool fine = true;
-    for (Elf_Scn *section = NULL; fine && (section = elf_nextscn(object, section));) {
+    for (Elf_Scn *section = nullptr; fine && (section = elf_nextscn(object, section));) {
         GElf_Shdr header;
         if (gelf_getshdr(section, &header) &&
             (header.sh_type == SHT_DYNSYM || header.sh_type == SHT_SYMTAB)) {

@@ -29,8 +29,9 @@ static inline stretch stretch_in_box(const rg_shape *shape, const rg_ray *ray,
     return s;
 }
 
-static inline __attribute__((always_inline)) textbook_march
-march(scalar_value *value, const rg_shape *shape, const rg_ray *ray, const rg_march_options *options) {
+static inline __attribute__((always_inline)) textbook_march march(scalar_value *value, const rg_shape *shape,
+                                                                  const rg_ray *ray,
+                                                                  const rg_march_options *options) {
     stretch s = stretch_in_box(shape, ray, options);
     float t = s.from;
     if (!(t <= s.to && t < ray->tmax)) {

@@ -65,7 +65,7 @@ static void draw_tiles(const ray_source *source, ray_request v, uint64_t first, 
     for (size_t done = 0; done < count;) {
         uint64_t tile = (first + done) / 16;
         rg_ray middle;
-        draw_requested(source, v, tile * WIDTH, 1, &middle, NULL);
+        draw_requested(source, v, tile * WIDTH, 1, &middle, nullptr);
         rng d = make_rng(source->seed, stream_of(source, true), UINT64_MAX - tile);
         v3 forward = v3_from(middle.direction);
         v3 right = v3_across(forward);
@@ -112,7 +112,7 @@ void draw_rays(const ray_source *source, const shape_info *s, uint64_t first, si
 
 rg_ray draw_ray(const ray_source *source, const shape_info *s, uint64_t index) {
     rg_ray ray;
-    draw_rays(source, s, index, 1, &ray, NULL);
+    draw_rays(source, s, index, 1, &ray, nullptr);
     return ray;
 }
 
@@ -120,11 +120,11 @@ void draw_passing_rays(const shape_info *s, double gap, size_t count, rg_ray *ra
     enum { MOST_TRIES = 32 };
     const ray_source source = {.range = FULL_RANGE};
     ray_request v = {.passing_gap = gap, .info = s};
-    draw_requested(&source, v, 0, count, rays, NULL);
+    draw_requested(&source, v, 0, count, rays, nullptr);
     // A ray that runs into another part does not pass at the gap, and is drawn again.
     for (size_t i = 0, next = count; i < count && s->shape.kind > RG_LAST_SIMPLE; i++) {
         for (int tries = 0; tries < MOST_TRIES && rg_any_hit(&s->shape, &rays[i]) == RG_HIT; tries++) {
-            draw_requested(&source, v, next++, 1, &rays[i], NULL);
+            draw_requested(&source, v, next++, 1, &rays[i], nullptr);
         }
     }
 }

@@ -6,7 +6,7 @@
 
 shape_info draw_shape_info(const ray_source *source, uint64_t ray_index);
 
-// Unless `gaps` is NULL, it receives the gap by which each grazing ray was meant to pass, in sizes; else 0.
+// Unless `gaps` is null, it receives the gap by which each grazing ray was meant to pass, in sizes; else 0.
 void draw_rays(const ray_source *source, const shape_info *s, uint64_t first, size_t count, rg_ray *rays,
                double *gaps);
 rg_ray draw_ray(const ray_source *source, const shape_info *s, uint64_t index);

@@ -52,5 +52,5 @@ const char *family_unfit(const ray_source *source) {
     }
     rg_shape shape = source->scene ? *source->scene : standard_shape(source->kind);
     return source->family == FAMILY_INSIDE && !describe_shape(&shape).has_inside ? "the shape has no inside"
-                                                                                 : NULL;
+                                                                                 : nullptr;
 }

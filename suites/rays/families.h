@@ -62,7 +62,7 @@ typedef struct ray_source {
     uint64_t seed;
     family family;
     rg_kind kind;
-    const rg_shape *scene; // NULL: the shapes vary too.
+    const rg_shape *scene; // null: the shapes vary too.
     working_range range;
     bool needs_inside;  // The shapes that vary are all solids.
     bool no_degenerate; // And none of them is degenerate.
@@ -71,7 +71,7 @@ typedef struct ray_source {
 // Rays share a shape in runs of this many.
 enum { RAYS_PER_SHAPE = 64 };
 
-// NULL, or why the family has no rays for this source.
+// null, or why the family has no rays for this source.
 const char *family_unfit(const ray_source *source);
 
 #endif

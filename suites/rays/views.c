@@ -65,7 +65,7 @@ rg_view view_of(family f, const shape_info *s, uint64_t seed, uint64_t number) {
 }
 
 rg_view view_holding(const ray_source *source, const shape_info *s, uint64_t index, size_t *pixel) {
-    static _Thread_local struct {
+    static thread_local struct {
         rg_view view;
         uint64_t key;
     } last;

@@ -64,10 +64,10 @@ static bool read_floats(const value_type *type, json_t *json, void *value, json_
 static const value_type BARYCENTRICS_TYPE = {FLOATS(2)};
 static const value_type NORMAL_TYPE = {FLOATS(3)};
 static const value_type RAY_TYPE = {FLOATS(8)};
-_Static_assert(offsetof(answer, v) == offsetof(answer, u) + sizeof(float), "u and v are stored as a pair");
+static_assert(offsetof(answer, v) == offsetof(answer, u) + sizeof(float), "u and v are stored as a pair");
 
 // The key is there if, and only if, the answer has that part.
-#define PART(has) ((has)*FIRST_OWN_FLAG)
+#define PART(has) ((has) * FIRST_OWN_FLAG)
 
 static const record_field ANSWER_FIELDS[] = {
     FIELD_AS(&BARYCENTRICS_TYPE, answer, u, "barycentrics", PART(HAS_BARYCENTRICS)),
@@ -139,7 +139,7 @@ static json_t *write_faces(const value_type *type, const void *value) {
     (void)type;
     const small_mesh *mesh = value;
     value_type corners = corners_type(mesh);
-    return mesh->face_count > 0 ? write_value(&corners, mesh->faces) : NULL;
+    return mesh->face_count > 0 ? write_value(&corners, mesh->faces) : nullptr;
 }
 
 static bool read_faces(const value_type *type, json_t *json, void *value, json_reader *in) {
@@ -156,7 +156,7 @@ static const value_type FACES_TYPE = {write_faces, read_faces};
 // An array of characters, which is left out if it is "".
 static json_t *write_characters(const value_type *type, const void *value) {
     (void)type;
-    return *(const char *)value ? json_text(value) : NULL;
+    return *(const char *)value ? json_text(value) : nullptr;
 }
 
 static bool read_characters(const value_type *type, json_t *json, void *value, json_reader *in) {
@@ -166,7 +166,7 @@ static bool read_characters(const value_type *type, json_t *json, void *value, j
 }
 
 static const value_type DETAIL_TYPE = {write_characters, read_characters,
-                                       .size = sizeof(((finding *)NULL)->detail)};
+                                       .size = sizeof(((finding *)nullptr)->detail)};
 
 static const record_field RAY_DETAIL_FIELDS[] = {
     FIELD_AS(&FAULT_TYPE, finding, verdict.fault, "fault", REQUIRED),
@@ -193,7 +193,7 @@ static const value_type RAY_DETAILS_TYPE = {RECORD(finding, RAY_DETAIL_FIELDS)};
 
 static const record_field FINDING_FIELDS[] = {
     FIELD(finding, verdict.error, "error", REQUIRED),
-    {0, &RAY_DETAILS_TYPE, NULL, DETAIL},
+    {0, &RAY_DETAILS_TYPE, nullptr, DETAIL},
     {0},
 };
 

@@ -94,7 +94,7 @@ group *distinct_groups(const group_table *table, size_t *count) {
 static double about(double x) {
     char text[32];
     snprintf(text, sizeof text, "%.0e", x);
-    return strtod(text, NULL);
+    return strtod(text, nullptr);
 }
 
 static void describe_trait(const group *g, trait t, char *text, size_t size) {

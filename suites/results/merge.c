@@ -11,7 +11,7 @@ static results *read_shard(const char *path, problem *why) {
     if (r && !(r->shard >= 1 && r->shard <= r->shards && r->shards <= MOST_SHARDS)) {
         describe_problem(why, "%s: not the result of a run with --shard", path);
         free_results(r);
-        return NULL;
+        return nullptr;
     }
     return r;
 }
@@ -34,7 +34,7 @@ static bool have_same_exceptions(const results *a, const results *b) {
     return same;
 }
 
-// NULL, or what differs. The caller frees it.
+// null, or what differs. The caller frees it.
 static char *difference_between(const results *a, const results *b) {
     if (a->shards != b->shards) {
         return formatted("shard");
@@ -54,7 +54,7 @@ static bool check_same_run(const results *total, const results *part, const char
 results *merge_shards(const char *const *paths, size_t count, problem *why) {
     results *total = read_shard(paths[0], why);
     if (!total) {
-        return NULL;
+        return nullptr;
     }
     const char **seen = zeroed((size_t)total->shards + 1, sizeof *seen);
     seen[total->shard] = paths[0];
@@ -77,7 +77,7 @@ results *merge_shards(const char *const *paths, size_t count, problem *why) {
     total->shard = total->shards = 0;
     if (!merged) {
         free_results(total);
-        return NULL;
+        return nullptr;
     }
     return total;
 }

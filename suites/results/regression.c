@@ -122,7 +122,7 @@ static int by_index(const void *a, const void *b) {
 static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 char *fault_list_text(const fault_list *list) {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *file = must_have(open_memstream(&text, &size));
     if (list->count > 0) {
@@ -144,7 +144,7 @@ bool read_fault_list(const char *text, fault_list *list) {
     uint64_t index = 0;
     uint64_t number = 0;
     int shift = 0;
-    for (const char *digit = NULL; *text && shift < 64 && (digit = strchr(DIGITS, *text)); text++) {
+    for (const char *digit = nullptr; *text && shift < 64 && (digit = strchr(DIGITS, *text)); text++) {
         number |= (uint64_t)((digit - DIGITS) % 32) << shift;
         shift += 5;
         if (digit - DIGITS < 32) {
@@ -160,7 +160,7 @@ bool read_fault_list(const char *text, fault_list *list) {
 const faulty_ray *find_faulty_ray(const fault_list *list, uint64_t index) {
     return list->count > 0
                ? bsearch(&(faulty_ray){.index = index}, list->rays, list->count, sizeof *list->rays, by_index)
-               : NULL;
+               : nullptr;
 }
 
 bool is_newly_gross(const fault_list *before, faulty_ray now) {
@@ -174,7 +174,7 @@ const char *regression_in(const fault_change *part, const fault_change *whole) {
     enum { BY_CHANCE = 3 };
     const unsigned incidents = 1U << FAULT_CRASHED | 1U << FAULT_HUNG | 1U << FAULT_CHANGED_MODE;
     if (part->now.faults == 0) {
-        return NULL;
+        return nullptr;
     }
     // A run that was cut short has not shown that the rest is no worse.
     if (part->now.kinds & incidents) {
@@ -196,11 +196,11 @@ const char *regression_in(const fault_change *part, const fault_change *whole) {
     bool is_reshuffled =
         !has_more && vanished > 0 && (whole->appeared > 0 || 10 * vanished >= whole->before.faults);
     if (is_reshuffled) {
-        return part->now.error > 64 * whole->before.error ? "its errors are larger" : NULL;
+        return part->now.error > 64 * whole->before.error ? "its errors are larger" : nullptr;
     }
     // The oracle's figures are good to under 1%, and one rounding more or less is worth a few units.
     if (part->now.error > 1.01 * fmax(part->before.error, ERROR_LIMIT) + 4) {
         return "its errors are larger";
     }
-    return part->now.kinds & ~whole->before.kinds ? "it has a new kind of fault" : NULL;
+    return part->now.kinds & ~whole->before.kinds ? "it has a new kind of fault" : nullptr;
 }

@@ -47,7 +47,7 @@ typedef struct fault_change {
     uint64_t appeared, newly_gross; // Among those that are faults now.
 } fault_change;
 
-// NULL, or how the faults on some of a shape's rays have got worse. `whole` covers all of that shape's rays.
+// null, or how the faults on some of a shape's rays have got worse. `whole` covers all of that shape's rays.
 const char *regression_in(const fault_change *part, const fault_change *whole);
 
 #endif

@@ -108,7 +108,7 @@ const char *lacks_force(const results *r, rg_kind kind, int source) {
     uint64_t rays = c->counts[RAYS];
     // A shard leaves the check to the merge.
     if (source >= FAMILY_COUNT || rays < ENOUGH_RAYS || r->shards > 1) {
-        return NULL;
+        return nullptr;
     }
     // A mesh or a composition may be full or empty enough to leave a family no hits or no misses.
     bool simple = kind <= RG_LAST_SIMPLE;
@@ -120,7 +120,7 @@ const char *lacks_force(const results *r, rg_kind kind, int source) {
     }
     return 100 * (c->counts[FORCED_HITS] + c->counts[FORCED_MISSES]) < rays
                ? "under 1% of its answers are forced"
-               : NULL;
+               : nullptr;
 }
 
 static uint64_t count_over(const results *r, rg_kind kind, int sources, int which) {
@@ -134,7 +134,7 @@ static uint64_t count_over(const results *r, rg_kind kind, int sources, int whic
 const char *proves_nothing(const results *r, rg_kind kind) {
     uint64_t rays = count_over(r, kind, SOURCE_COUNT, RAYS);
     if (rays == 0 || r->shards > 1) {
-        return NULL;
+        return nullptr;
     }
     if (count_over(r, kind, SOURCE_COUNT, INVALID_RAYS) == rays) {
         return "none of its rays is valid";
@@ -146,7 +146,7 @@ const char *proves_nothing(const results *r, rg_kind kind) {
     uint64_t drawn = count_over(r, kind, FAMILY_COUNT, RAYS);
     uint64_t forced =
         count_over(r, kind, FAMILY_COUNT, FORCED_HITS) + count_over(r, kind, FAMILY_COUNT, FORCED_MISSES);
-    return drawn >= ENOUGH_RAYS && 100 * forced < drawn ? "under 1% of its answers are forced" : NULL;
+    return drawn >= ENOUGH_RAYS && 100 * forced < drawn ? "under 1% of its answers are forced" : nullptr;
 }
 
 fault_summary summarise_faults(const cell *c) {
@@ -217,7 +217,7 @@ static void add_mesh_of(const finding *f, const rg_mesh ***meshes, size_t *count
 }
 
 const rg_mesh **meshes_with_faults(const results *r, size_t *count) {
-    const rg_mesh **meshes = NULL;
+    const rg_mesh **meshes = nullptr;
     *count = 0;
     for (const cell *c = r->cells[RG_MESH]; c < r->cells[RG_MESH] + SOURCE_COUNT; c++) {
         add_mesh_of(&c->worst, &meshes, count);

@@ -81,15 +81,15 @@ void add_results(results *total, const results *part);
 // The cells added up over all of a shape's sources, or over all shapes with RG_NO_SHAPE.
 cell total_of(const results *r, rg_kind kind);
 
-// NULL, or why the cell's rays were too hard to mean much.
+// null, or why the cell's rays were too hard to mean much.
 const char *lacks_force(const results *r, rg_kind kind, int source);
 
-// NULL, or why all of the shape's rays together show nothing, which fails it.
+// null, or why all of the shape's rays together show nothing, which fails it.
 const char *proves_nothing(const results *r, rg_kind kind);
 
 fault_summary summarise_faults(const cell *c);
 
-// NULL, or how the cell's faults are worse than those recorded.
+// null, or how the cell's faults are worse than those recorded.
 const char *regression_at(const results *r, rg_kind kind, int source);
 
 // Whether the cell has faults, and they are no worse than recorded.

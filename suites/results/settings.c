@@ -31,15 +31,15 @@ static const record_field MARCH_FIELDS[] = {
 static const value_type MARCH_TYPE = {RECORD(march_settings, MARCH_FIELDS)};
 
 static const record_field SHAPE_FIELDS[] = {
-    FIELD(shape_conventions, shape, NULL),
-    FIELD(shape_conventions, words, NULL),
+    FIELD(shape_conventions, shape, nullptr),
+    FIELD(shape_conventions, words, nullptr),
     {0},
 };
 static const value_type SHAPE_TYPE = {TUPLE(shape_conventions, SHAPE_FIELDS)};
 static const value_type SHAPES_TYPE = {MAP(&SHAPE_TYPE)};
 
 static bool has_rival(const void *run) {
-    return ((const run_settings *)run)->rival != NULL;
+    return ((const run_settings *)run)->rival != nullptr;
 }
 
 static const record_field SETTINGS_FIELDS[] = {
@@ -102,7 +102,7 @@ const char *conventions_in_run(const run_settings *run, const char *shape) {
             return run->shapes.items[i].words;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 run_settings settings_for_baseline(const run_settings *run) {
@@ -128,9 +128,9 @@ static unsigned flags_of(const char *key) {
 static char *first_difference(const run_settings *run, const run_settings *other, unsigned free_flag) {
     json_t *ours = write_value(&SETTINGS_TYPE, run);
     json_t *theirs = write_value(&SETTINGS_TYPE, other);
-    char *difference = NULL;
-    const char *key = NULL;
-    json_t *value = NULL;
+    char *difference = nullptr;
+    const char *key = nullptr;
+    json_t *value = nullptr;
     json_object_foreach(ours, key, value) {
         if (!(flags_of(key) & free_flag) && !json_equal(value, json_object_get(theirs, key))) {
             difference = utf8_copy(key);

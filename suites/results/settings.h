@@ -19,7 +19,7 @@ typedef struct march_settings {
 typedef struct run_settings {
     json_t *as_read;
     char *kernel, *method, *bound, *oracle, *isa;
-    char *rival, *rival_fingerprint; // These, down to the scene, may be NULL.
+    char *rival, *rival_fingerprint; // These, down to the scene, may be null.
     char *device, *device_options;
     char *flags, *fingerprint;
     char *input, *scene_name;
@@ -43,13 +43,13 @@ void free_settings(run_settings *run);
 // Adds the name to `judged` or to `not_judged`.
 void list_as_judged(run_settings *run, const char *name, bool is_judged);
 
-// NULL if the run does not have the shape.
+// null if the run does not have the shape.
 const char *conventions_in_run(const run_settings *run, const char *shape);
 
 // Only those that a baseline holds. The caller frees them.
 run_settings settings_for_baseline(const run_settings *run);
 
-// NULL, or the key of the first setting in which they may not differ, and do. The caller frees it.
+// null, or the key of the first setting in which they may not differ, and do. The caller frees it.
 char *difference_between_shards(const run_settings *first, const run_settings *other);
 char *difference_from_baseline(const run_settings *now, const run_settings *recorded);
 

@@ -115,7 +115,7 @@ static exception_list store_exceptions(const results *r, bool with_rays) {
                                        .fault_kinds = recorded->summary.kinds,
                                        .lacks_rays = recorded->lacks_rays,
                                        .rays = with_rays ? fault_list_text(&r->cells[kind][source].faulty)
-                                                         : NULL};
+                                                         : nullptr};
             APPEND(list, stored);
         }
     }
@@ -210,7 +210,7 @@ bool write_results(const char *path, const results *r, problem *why) {
 
 static bool read_file(const char *path, const document_format *format, void *file, json_reader *in,
                       problem *why) {
-    json_t *document = read_json(path, 0, NULL, why);
+    json_t *document = read_json(path, 0, nullptr, why);
     bool read = document && read_document(document, path, format, file, in, why);
     json_decref(document);
     return read;
@@ -219,7 +219,7 @@ static bool read_file(const char *path, const document_format *format, void *fil
 results *read_results(const char *path, problem *why) {
     verify_file file = {0};
     json_reader in = {0};
-    results *r = NULL;
+    results *r = nullptr;
     if (read_file(path, &VERIFY_FORMAT, &file, &in, why) && check_undamaged(&in, path, why)) {
         if (in.is_version_1) {
             migrate_results(&file);

@@ -9,7 +9,7 @@ verify_file file_of_results(const results *r);
 
 bool write_results(const char *path, const results *r, problem *why);
 
-// NULL if the file is damaged, or names a shape or a family that this build lacks.
+// null if the file is damaged, or names a shape or a family that this build lacks.
 results *read_results(const char *path, problem *why);
 
 // The exceptions, with the rays that the results list as faulty.

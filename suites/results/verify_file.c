@@ -33,17 +33,18 @@ static const value_type FAMILY_NAME_TYPE = {write_name, read_name, release_name,
 
 // Cells
 
-SCALAR_FUNCTIONS(hash, uint64_t, json_sprintf("%016" PRIx64, x), strtoull(text_value(json), NULL, 16), true)
+SCALAR_FUNCTIONS(hash, uint64_t, json_sprintf("%016" PRIx64, x), strtoull(text_value(json), nullptr, 16),
+                 true)
 static const value_type HASH_TYPE = {SCALAR(hash, uint64_t)};
 
-SCALAR_FUNCTIONS(nonzero, uint64_t, x > 0 ? json_integer((json_int_t)x) : NULL,
+SCALAR_FUNCTIONS(nonzero, uint64_t, x > 0 ? json_integer((json_int_t)x) : nullptr,
                  (uint64_t)json_integer_value(json), true)
 static const value_type NONZERO_COUNT_TYPE = {SCALAR(nonzero, uint64_t)};
 static const value_type FAULT_COUNTS_TYPE = {ARRAY_BY_NAME(&NONZERO_COUNT_TYPE, name_of_fault, FAULT_COUNT)};
 
 static const record_field ERROR_BIN_FIELDS[] = {
-    FIELD(error_bin, lower_end, NULL),
-    FIELD(error_bin, worst_error, NULL),
+    FIELD(error_bin, lower_end, nullptr),
+    FIELD(error_bin, worst_error, nullptr),
     {0},
 };
 static const value_type ERROR_BIN_TYPE = {TUPLE(error_bin, ERROR_BIN_FIELDS)};
@@ -66,7 +67,7 @@ static const record_field COUNT_FIELDS[] = {
     COUNT_FIELD(NEWLY_GROSS, "newly_gross", REQUIRED | NEW_IN_VERSION_2),
     {0},
 };
-_Static_assert(COUNT_OF(COUNT_FIELDS) == COUNT_KINDS + 1, "every count is stored");
+static_assert(COUNT_OF(COUNT_FIELDS) == COUNT_KINDS + 1, "every count is stored");
 static const value_type COUNTS_TYPE = {RECORD(stored_cell, COUNT_FIELDS)};
 
 static const record_field CELL_FIELDS[] = {
@@ -91,7 +92,7 @@ static const char *damage_in_cell(const void *record) {
     const stored_cell *c = record;
     bool has_worst = is_finding(&c->worst) && strcmp(shape_name(c->worst.shape.kind), c->shape) == 0;
     bool lacks_undecided = c->counts[UNDECIDED] > 0 && !is_finding(&c->first_undecided);
-    return has_worst && !lacks_undecided ? NULL : WORST;
+    return has_worst && !lacks_undecided ? nullptr : WORST;
 }
 
 static const value_type CELL_TYPE = {RECORD(stored_cell, CELL_FIELDS), .damage_in = damage_in_cell};
@@ -120,7 +121,7 @@ static const record_field GROUP_FIELDS[] = {
 };
 
 static const char *damage_in_group(const void *record) {
-    return is_finding(&((const group *)record)->plainest) ? NULL : PLAINEST;
+    return is_finding(&((const group *)record)->plainest) ? nullptr : PLAINEST;
 }
 
 static const value_type GROUP_TYPE = {RECORD(group, GROUP_FIELDS), .damage_in = damage_in_group};
@@ -140,7 +141,7 @@ static const char *name_of_example(int index) {
 static const value_type DISPUTE_COUNTS_TYPE = {ARRAY_BY_NAME(&COUNT_TYPE, name_of_dispute, DISPUTE_KINDS)};
 
 static const record_field GAP_BIN_FIELDS[] = {
-    FIELD_AS(&DISPUTE_COUNTS_TYPE, gap_bin, counts, NULL),
+    FIELD_AS(&DISPUTE_COUNTS_TYPE, gap_bin, counts, nullptr),
     FIELD(gap_bin, gap, "gap"),
     {0},
 };
@@ -148,8 +149,8 @@ static const value_type GAP_BIN_TYPE = {RECORD(gap_bin, GAP_BIN_FIELDS)};
 static const value_type GAP_BINS_TYPE = {LIST(&GAP_BIN_TYPE)};
 
 static const record_field EXAMPLE_FIELDS[] = {
-    FIELD_AS(&FINDING_TYPE, disagreement, first, NULL),
-    FIELD_AS(&FINDING_TYPE, disagreement, rival, NULL),
+    FIELD_AS(&FINDING_TYPE, disagreement, first, nullptr),
+    FIELD_AS(&FINDING_TYPE, disagreement, rival, nullptr),
     {0},
 };
 static const value_type EXAMPLE_TYPE = {TUPLE(disagreement, EXAMPLE_FIELDS)};
@@ -166,7 +167,7 @@ static const record_field RIVAL_STATS_FIELDS[] = {
 
 // A bin that is missing lacks its first count.
 static const char *damage_in_rival_stats(const void *record) {
-    return ((const stored_rival_stats *)record)->by_gap.count < BINS ? DISPUTE_KEYS[0] : NULL;
+    return ((const stored_rival_stats *)record)->by_gap.count < BINS ? DISPUTE_KEYS[0] : nullptr;
 }
 
 static const value_type RIVAL_STATS_TYPE = {RECORD(stored_rival_stats, RIVAL_STATS_FIELDS),
@@ -219,7 +220,7 @@ static const char *damage_in_exception(const void *record) {
     bool is_sound =
         !recorded->rays || (read_fault_list(recorded->rays, &list) && (double)list.count == recorded->faults);
     free(list.rays);
-    return is_sound ? NULL : LISTED_RAYS;
+    return is_sound ? nullptr : LISTED_RAYS;
 }
 
 static const value_type EXCEPTION_TYPE = {RECORD(stored_exception, EXCEPTION_FIELDS),
@@ -229,8 +230,8 @@ static const value_type EXCEPTIONS_TYPE = {LIST(&EXCEPTION_TYPE)};
 // The files
 
 static const record_field SHARD_FIELDS[] = {
-    FIELD(shard_number, index, NULL),
-    FIELD(shard_number, count, NULL),
+    FIELD(shard_number, index, nullptr),
+    FIELD(shard_number, count, nullptr),
     {0},
 };
 
@@ -241,11 +242,11 @@ static json_t *write_shard_or_null(const value_type *type, const void *value) {
 static const value_type SHARD_TYPE = {write_shard_or_null, read_tuple, .fields = SHARD_FIELDS};
 
 static bool has_rival(const void *file) {
-    return ((const verify_file *)file)->run.rival != NULL;
+    return ((const verify_file *)file)->run.rival != nullptr;
 }
 
 static bool has_context(const void *file) {
-    return ((const verify_file *)file)->context.commit != NULL;
+    return ((const verify_file *)file)->context.commit != nullptr;
 }
 
 static const record_field VERIFY_FIELDS[] = {
@@ -270,7 +271,7 @@ void free_verify_file(verify_file *file) {
 }
 
 bool is_dated(const verify_file *file) {
-    return file->context.as_read != NULL;
+    return file->context.as_read != nullptr;
 }
 
 bool read_verify_outline(json_t *document, const char *path, verify_file *file, problem *why) {

@@ -16,7 +16,7 @@ typedef LIST_OF(error_bin) error_bin_list;
 typedef struct stored_cell {
     char *shape, *family;
     bool passed, excused;
-    char *lacks_force; // Or NULL.
+    char *lacks_force; // Or null.
     double counts[COUNT_KINDS];
     uint64_t faults[FAULT_COUNT];
     uint64_t answer_hash, verdict_hash;
@@ -29,7 +29,7 @@ typedef struct stored_exception {
     double faults, worst_error;
     unsigned fault_kinds;
     bool lacks_rays;
-    char *rays; // As fault_list_text() writes them. NULL outside a baseline.
+    char *rays; // As fault_list_text() writes them. null outside a baseline.
 } stored_exception;
 
 typedef LIST_OF(stored_exception) exception_list;

@@ -9,7 +9,7 @@
 
 static const char PREFIX[] = "example:";
 
-const char *const EXAMPLE_NAMES[] = {"csg", "drilled", "balls", "blend", "noisy", NULL};
+const char *const EXAMPLE_NAMES[] = {"csg", "drilled", "balls", "blend", "noisy", nullptr};
 
 static const char CSG[] =
     "{\"shape\": \"difference\", \"parts\": [{\"shape\": \"intersection\", \"parts\": ["
@@ -45,7 +45,7 @@ static double grid_number(rng *d, int least, int most) {
 
 static bool is_named(const shape_field *field, const char *names) {
     char *word = formatted(" %s ", field->name);
-    bool named = strstr(names, word) != NULL;
+    bool named = strstr(names, word) != nullptr;
     free(word);
     return named;
 }
@@ -97,8 +97,8 @@ static rg_node random_choice(rng *d, int depth, bool exact_only) {
 
 static json_t *random_node(rng *d, int depth, bool exact_only) {
     rg_node node = random_choice(d, depth, exact_only);
-    node.parts = node.operation == RG_LEAF ? NULL : &node;
-    node.part_count = node.parts != NULL;
+    node.parts = node.operation == RG_LEAF ? nullptr : &node;
+    node.part_count = node.parts != nullptr;
     do {
         float *numbers = node.as.numbers;
         for (const shape_field *field = node_fields(&node); field->name; numbers += field++->numbers) {
@@ -125,7 +125,7 @@ static json_t *random_node(rng *d, int depth, bool exact_only) {
 }
 
 static bool is_numbered(const char *name, const char *stem, uint64_t *number) {
-    char *end = NULL;
+    char *end = nullptr;
     if (strncmp(name, stem, strlen(stem)) != 0) {
         return false;
     }
@@ -137,7 +137,7 @@ static json_t *example_json(const char *name) {
     rng d = make_rng(0, UINT64_MAX - 2, 0);
     uint64_t number = 4096;
     if (strcmp(name, "csg") == 0 || strcmp(name, "noisy") == 0) {
-        return json_loads(*name == 'c' ? CSG : NOISY, 0, NULL);
+        return json_loads(*name == 'c' ? CSG : NOISY, 0, nullptr);
     }
     if (strcmp(name, "drilled") == 0) {
         json_t *solid = combined("union", scattered_balls(&d, 50, 0.25));
@@ -163,7 +163,7 @@ static json_t *example_json(const char *name) {
         int depth = 2 + one_of(&d, 3);
         return random_node(&d, depth, number % 2 == 0);
     }
-    return NULL;
+    return nullptr;
 }
 
 bool make_example(const char *name, rg_shape *shape, problem *why) {
@@ -185,7 +185,7 @@ bool make_example(const char *name, rg_shape *shape, problem *why) {
 }
 
 static const char *example_in(const char *argument) {
-    return strncmp(argument, PREFIX, strlen(PREFIX)) == 0 ? argument + strlen(PREFIX) : NULL;
+    return strncmp(argument, PREFIX, strlen(PREFIX)) == 0 ? argument + strlen(PREFIX) : nullptr;
 }
 
 bool load_scene(const char *argument, rg_shape *shape, problem *why) {

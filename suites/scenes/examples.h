@@ -4,7 +4,7 @@
 
 #include "formats/scene.h"
 
-// Those that benchmarks time. It ends with NULL. There are also balls-N, with N balls, mesh-N, with N
+// Those that benchmarks time. It ends with null. There are also balls-N, with N balls, mesh-N, with N
 // triangles or a few more, and random-N, from seed N.
 extern const char *const EXAMPLE_NAMES[];
 

@@ -50,7 +50,7 @@ rg_shape make_mesh(mesh_style style, size_t triangles, double size, v3 centre) {
         }
     }
     rg_shape mesh =
-        rg_make_mesh(&(rg_mesh_arrays){vertices, sides * row * row, corners, corner_count / 3, NULL}, 1);
+        rg_make_mesh(&(rg_mesh_arrays){vertices, sides * row * row, corners, corner_count / 3, nullptr}, 1);
     rg_find_inside(&mesh);
     free(vertices);
     free(corners);
@@ -191,7 +191,7 @@ static rg_shape make_by_recipe(mesh_recipe recipe) {
     for (uint32_t i = 0; i < s.count; i++) {
         corners[i] = i;
     }
-    rg_shape mesh = rg_make_mesh(&(rg_mesh_arrays){s.vertices, s.count, corners, s.count / 3, NULL}, 1);
+    rg_shape mesh = rg_make_mesh(&(rg_mesh_arrays){s.vertices, s.count, corners, s.count / 3, nullptr}, 1);
     free(s.vertices);
     free(corners);
     return mesh;
@@ -240,6 +240,6 @@ void release_kept_shapes(void) {
         rg_free_shape(&all_kept[i].shape);
     }
     free(all_kept);
-    all_kept = NULL;
+    all_kept = nullptr;
     kept_count = 0;
 }

@@ -308,7 +308,7 @@ shape_info describe_shape(const rg_shape *shape) {
         s.is_degenerate |= collapsed && side > 0;
         s.has_inside &= side > 0;
     }
-    s.samples = shape->kind == RG_COMPOSITION ? surface_samples_of(&s) : NULL;
+    s.samples = shape->kind == RG_COMPOSITION ? surface_samples_of(&s) : nullptr;
     return s;
 }
 

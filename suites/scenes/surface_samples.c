@@ -47,8 +47,8 @@ static traced_ray at_rim(const shape_info *s, traced_ray seen, v3 origin, v3 nea
 }
 
 const surface_sample *surface_samples_of(const shape_info *s) {
-    static _Thread_local surface_sample found[SURFACE_SAMPLES];
-    static _Thread_local uint64_t serial;
+    static thread_local surface_sample found[SURFACE_SAMPLES];
+    static thread_local uint64_t serial;
     if (serial == s->shape.as.composition->serial) {
         return found;
     }

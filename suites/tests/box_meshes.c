@@ -30,7 +30,8 @@ rg_shape mesh_of_boxes(const mesh_box *boxes, size_t count) {
             }
         }
     }
-    rg_shape mesh = rg_make_mesh(&(rg_mesh_arrays){vertices, 8 * count, corners, corner_count / 3, NULL}, 1);
+    rg_shape mesh =
+        rg_make_mesh(&(rg_mesh_arrays){vertices, 8 * count, corners, corner_count / 3, nullptr}, 1);
     rg_find_inside(&mesh);
     free(vertices);
     free(corners);

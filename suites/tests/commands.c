@@ -63,7 +63,7 @@ Test(commands, bench_names_its_cases_and_counts_rays) {
         "raygauge bench --filter '^torus/march-plain/aimed/.*/1024$' --min-time 0.001 --repetitions 2 --json b.json");
     cr_assert_eq(run->status, 0, "%s", run->err);
     problem why;
-    json_t *document = read_json("b.json", 0, NULL, &why);
+    json_t *document = read_json("b.json", 0, nullptr, &why);
     json_t *rows = json_object_get(document, "benchmarks");
     cr_assert_eq(json_array_size(rows), 6);
     json_t *last = json_array_get(rows, 5);
@@ -115,6 +115,6 @@ Test(commands, the_manual_works_as_written) {
                             "s/raygauge bench /&--min-time 0.001 --repetitions 1 /\n"
                             "s/raygauge compare /&--threshold 1000 /\n");
     step("sed -f shorten.sed commands >manual.sh");
-    cr_expect(strtol(step("wc -l <manual.sh")->out, NULL, 10) >= 15);
+    cr_expect(strtol(step("wc -l <manual.sh")->out, nullptr, 10) >= 15);
     step("sh -ex manual.sh >log");
 }

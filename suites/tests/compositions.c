@@ -36,7 +36,7 @@ Test(composition, a_flush_cut_leaves_no_skin) {
     hit.primitive = 0;
     cr_expect_eq(verdict_on(exactly(), cut, ray, (answer){hit, HAS_RG_HIT}).fault, FAULT_PRIMITIVE);
     // A march stops at any zero of the value.
-    cr_expect(fabsf(rg_march_t(&cut, &ray, NULL) - 4) < 1e-3F);
+    cr_expect(fabsf(rg_march_t(&cut, &ray, nullptr) - 4) < 1e-3F);
     rg_free_shape(&cut);
 }
 
@@ -67,10 +67,10 @@ Test(composition, faces_still_coincide_when_the_whole_is_turned_and_moved) {
 Test(composition, a_march_from_the_surface_of_a_complement) {
     rg_shape cavity = scene("{'shape': 'complement', 'part': " BALL "}");
     rg_ray ray = rg_make_ray(at(1, 0, 0), at(-0.6, 0.8, 0));
-    rg_hit hit = rg_march(&cavity, &ray, NULL);
+    rg_hit hit = rg_march(&cavity, &ray, nullptr);
     cr_expect(hit.status == RG_HIT && hit.t == 0 && !hit.entering);
     ray.tmin = 0.01F;
-    hit = rg_march(&cavity, &ray, NULL);
+    hit = rg_march(&cavity, &ray, nullptr);
     cr_expect(hit.status == RG_HIT && fabsf(hit.t - 1.2F) <= 1e-4F / 0.6F && hit.entering);
     rg_free_shape(&cavity);
 }
@@ -190,11 +190,11 @@ static rg_shape custom(float (*value)(const float *, void *), void *context, rg_
 }
 
 Test(composition, a_value_that_overestimates_is_bisected) {
-    rg_shape shape = custom(wave, NULL, RG_EXACT_DISTANCE);
+    rg_shape shape = custom(wave, nullptr, RG_EXACT_DISTANCE);
     rg_ray ray = rg_make_ray(at(0, 1, 0), at(-M_SQRT1_2, -M_SQRT1_2, 0));
     rg_march_options plainly = plain_march();
     cr_expect(fabsf(rg_march_t(&shape, &ray, &plainly) - 0.722626F) <= 1e-4F);
-    cr_expect(fabsf(rg_march_t(&shape, &ray, NULL) - 0.722626F) <= 1e-4F);
+    cr_expect(fabsf(rg_march_t(&shape, &ray, nullptr) - 0.722626F) <= 1e-4F);
     rg_free_shape(&shape);
 }
 
@@ -211,7 +211,7 @@ Test(composition, fixed_steps_find_what_is_thicker_than_a_step_and_take_no_graze
     cr_expect_eq(rg_march(&wall, &ray, &options).status, RG_HIT);
     rg_ray along = {at(0.5025 - 0.00100005, 0, 0), at(0, 1, 0), 0, 1};
     cr_expect_eq(rg_march(&wall, &along, &options).status, RG_UNRESOLVED);
-    cr_expect_eq(rg_march(&wall, &along, NULL).status, RG_MISS);
+    cr_expect_eq(rg_march(&wall, &along, nullptr).status, RG_MISS);
     rg_free_shape(&wall);
 }
 
@@ -252,9 +252,9 @@ Test(composition, the_marches_written_by_hand_trace_the_same_scenes) {
         rg_ray rays[BLOCK_RAYS];
         float t[BLOCK_RAYS];
         draw_rays(&(ray_source){1, FAMILY_AIMED, shape.kind, &shape, FULL_RANGE}, &s, 0, BLOCK_RAYS, rays,
-                  NULL);
+                  nullptr);
         rg_march_options plainly = plain_march();
-        march_by_hand (*name)(&(call){NULL, &shape, &plainly, rays, {.count = BLOCK_RAYS}, {.t = t}});
+        march_by_hand (*name)(&(call){nullptr, &shape, &plainly, rays, {.count = BLOCK_RAYS}, {.t = t}});
         for (size_t i = 0; i < BLOCK_RAYS; i++) {
             float want = rg_march_t(&shape, &rays[i], &plainly);
             cr_assert(t[i] == want || fabsf(t[i] - want) < 5e-3F, "%s: %g, not %g", *name, t[i], want);
@@ -341,7 +341,7 @@ Test(clouds, marches_through_many_parts_keep_the_bound_in_few_steps) {
         cr_expect(passed);
         rg_ray between_rows = rg_make_ray(at(-1, 2, 0.55), at(1, 0, 0));
         rg_march_options plain = plain_march();
-        cr_expect(blends || 4 * rg_march(&cloud, &between_rows, NULL).steps <
+        cr_expect(blends || 4 * rg_march(&cloud, &between_rows, nullptr).steps <
                                 rg_march(&cloud, &between_rows, &plain).steps);
         rg_free_shape(&cloud);
     }

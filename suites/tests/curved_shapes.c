@@ -25,7 +25,7 @@ static const char *read_numbers(const char *text, float *numbers, int count) {
     for (int i = 0; i < count; i++) {
         const char *start = text + strcspn(text, "-0123456789");
         const char *endless = strstr(text, " inf");
-        char *end = NULL;
+        char *end = nullptr;
         numbers[i] = strtof(endless && endless < start ? endless : start, &end);
         text = end;
     }

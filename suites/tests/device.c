@@ -73,7 +73,7 @@ Test(device, devices_are_listed_and_a_missing_one_is_explained) {
     cr_expect_eq(run->status, 2);
     expect_in(run->err, "no OpenCL device is \"99\"");
     for (const char *const *command = (const char *[]){"devices", "verify --kernel opencl",
-                                                       "bench --kernel $SOURCE/examples/sphere.cl", NULL};
+                                                       "bench --kernel $SOURCE/examples/sphere.cl", nullptr};
          *command; command++) {
         run = shell("mkdir -p none; OCL_ICD_VENDORS=$PWD/none raygauge %s", *command);
         cr_expect_eq(run->status, 2);
@@ -160,10 +160,10 @@ Test(device, bench_gives_the_devices_own_times) {
         "raygauge bench --kernel opencl --kernel $SOURCE/examples/sphere.cl --filter '^sphere/exact/aimed/(opencl|sphere)/batch/65536' --min-time 0.001 --json b.json");
     cr_assert_eq(run->status, 0, "%s", run->err);
     expect_in(run->out, "with transfers");
-    json_t *document = json_load_file("b.json", 0, NULL);
+    json_t *document = json_load_file("b.json", 0, nullptr);
     cr_expect_eq(json_array_size(json_object_get(document, "benchmarks")), 6);
     size_t i = 0;
-    json_t *row = NULL;
+    json_t *row = nullptr;
     json_array_foreach(json_object_get(document, "benchmarks"), i, row) {
         double ns = number_member(row, "device_ns");
         cr_expect(ns > 0 && ns < number_member(row, "device_with_transfers_ns"));
@@ -175,7 +175,7 @@ Test(device, bench_gives_the_devices_own_times) {
 }
 
 static double disputes_in(const char *path, dispute kind) {
-    json_t *document = json_load_file(path, 0, NULL);
+    json_t *document = json_load_file(path, 0, nullptr);
     double count =
         number_member(json_object_get(json_array_get(json_object_get(document, "contests"), 0), "counts"),
                       DISPUTE_KEYS[kind]);
@@ -190,7 +190,7 @@ Test(against, disagreements_are_split_and_the_wrong_kernel_is_named_either_way_r
     expect_in(run->out, "textbook is wrong");
     expect_in(file_text("a.xml"), "failures=\"1\"");
     cr_expect_eq(shell("%s --kernel textbook --against builtin --json b.json", verify)->status, 1);
-    double faults = strtod(shell("%s --kernel textbook | tail -1 | cut -d' ' -f2", verify)->out, NULL);
+    double faults = strtod(shell("%s --kernel textbook | tail -1 | cut -d' ' -f2", verify)->out, nullptr);
     cr_expect(faults > 0 && disputes_in("a.json", RIVAL_WRONG) == faults &&
               disputes_in("b.json", FIRST_WRONG) == faults);
     double listed = 0;
@@ -198,7 +198,7 @@ Test(against, disagreements_are_split_and_the_wrong_kernel_is_named_either_way_r
         cr_expect_eq(disputes_in("a.json", kind) > 0, kind != FIRST_WRONG);
         listed += disputes_in("a.json", kind);
     }
-    cr_expect_eq(strtod(shell("wc -l <a.csv")->out, NULL), listed + 1);
+    cr_expect_eq(strtod(shell("wc -l <a.csv")->out, nullptr), listed + 1);
     cr_expect_eq(listed + disputes_in("a.json", NO_DISPUTE), 10000);
 
     for (int i = 1; i <= 2; i++) {

@@ -10,7 +10,7 @@ typedef struct extremes {
 
 static extremes survey(rg_kind kind, family f, working_range range) {
     extremes seen = {.least_size = INFINITY, .least_gap = INFINITY, .least_speed = INFINITY};
-    ray_source source = {1, f, kind, NULL, range};
+    ray_source source = {1, f, kind, nullptr, range};
     for (uint64_t i = 0; i < 200000; i += 17) {
         shape_info s = draw_shape_info(&source, i);
         rg_ray ray;

@@ -131,7 +131,7 @@ Test(decimals, are_written_as_printf_does_and_read_as_strtof_does) {
             float read = 0;
             if (read_plain_decimal(text, &read)) {
                 quick++;
-                same &= same_bits(read, strtof(text, NULL));
+                same &= same_bits(read, strtof(text, nullptr));
             }
         }
         if (!same) {
@@ -140,7 +140,7 @@ Test(decimals, are_written_as_printf_does_and_read_as_strtof_does) {
     }
     cr_expect(quick > 100000);
     for (const char *const *text =
-             (const char *[]){"", "-", ".", "1e", "1e+", "1e+001", "1.5x", "0x10", "1..2", NULL};
+             (const char *[]){"", "-", ".", "1e", "1e+", "1e+001", "1.5x", "0x10", "1..2", nullptr};
          *text; text++) {
         cr_expect_not(read_plain_decimal(*text, &(float){0}), "%s", *text);
     }

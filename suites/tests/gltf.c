@@ -41,7 +41,7 @@ static json_t *object_of(const char *members) {
     for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\'')) {
         *quote = '"';
     }
-    json_t *object = json_loads(text, 0, NULL);
+    json_t *object = json_loads(text, 0, nullptr);
     cr_assert_not_null(object, "%s", text);
     free(text);
     return object;

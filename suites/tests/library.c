@@ -81,13 +81,13 @@ static void expect_the_same_bits(const rg_shape *shape, rg_method how) {
         wanted[r] = rg_march(shape, &b.rays[r], &options);
     }
     for (rg_isa isa = 0; isa < RG_ISA_COUNT && rg_set_isa(isa); isa++) {
-        expect_every_form_to_give(wanted, shape, how == RG_EXACT ? NULL : &options, &b);
+        expect_every_form_to_give(wanted, shape, how == RG_EXACT ? nullptr : &options, &b);
     }
 }
 
 Test(library, every_call_on_every_instruction_set_gives_the_same_bits) {
     for (int i = 0; i < 3 * 4 * RG_LAST_SIMPLE; i++) {
-        ray_source source = {9, FAMILY_SCALED, (rg_kind)(i / 3 % RG_LAST_SIMPLE + 1), NULL, FULL_RANGE};
+        ray_source source = {9, FAMILY_SCALED, (rg_kind)(i / 3 % RG_LAST_SIMPLE + 1), nullptr, FULL_RANGE};
         rg_shape shape = draw_shape_info(&source, (uint64_t)i * RAYS_PER_SHAPE).shape;
         expect_the_same_bits(&shape, (rg_method)(i % 3));
     }
@@ -109,7 +109,7 @@ Test(library, threads_and_default_intervals_change_nothing) {
     enum { MANY = 100003 };
     rg_shape shape = standard_shape(RG_CAPSULE);
     shape_info s = describe_shape(&shape);
-    float(*columns)[MANY] = zeroed(7, sizeof *columns);
+    float (*columns)[MANY] = zeroed(7, sizeof *columns);
     rg_ray *each = zeroed(MANY, sizeof *each);
     for (size_t i = 0; i < MANY; i++) {
         each[i] = draw_ray(&(ray_source){1, FAMILY_AIMED, shape.kind, &shape, FULL_RANGE}, &s, i);
@@ -143,7 +143,7 @@ Test(library, bad_rays_are_invalid) {
             cr_expect(rg_first_hit(&shape, &bad[i]).status == RG_INVALID &&
                       rg_any_hit(&shape, &bad[i]) == RG_INVALID);
             cr_expect(isnan(rg_first_t(&shape, &bad[i])) &&
-                      rg_march(&shape, &bad[i], NULL).status == RG_INVALID);
+                      rg_march(&shape, &bad[i], nullptr).status == RG_INVALID);
         }
     }
 }
@@ -168,7 +168,7 @@ Test(library, bad_shapes_are_refused_with_a_reason) {
         float zero = 0;
         float one = 1;
         uint8_t status = RG_HIT;
-        rg_any_hit_batch(&bad[i], &(rg_rays){1, &zero, &zero, &zero, &one, &one, &one, NULL, NULL, 1},
+        rg_any_hit_batch(&bad[i], &(rg_rays){1, &zero, &zero, &zero, &one, &one, &one, nullptr, nullptr, 1},
                          &status);
         cr_expect(bad[i].problem && rg_any_hit(&bad[i], &ray) == RG_INVALID && status == RG_INVALID,
                   "shape %zu", i);

@@ -31,7 +31,7 @@ Test(march, long_strides_spare_most_of_the_steps_of_grazing_rays) {
             draw_passing_rays(&s, scale * 1e-2 * pow(0.02, i / 16.0), COUNT_OF(rays), rays);
             for (size_t r = 0; r < COUNT_OF(rays); r++) {
                 rg_hit plain = rg_march(&shape, &rays[r], &plainly);
-                rg_hit fast = rg_march(&shape, &rays[r], NULL);
+                rg_hit fast = rg_march(&shape, &rays[r], nullptr);
                 cr_assert(fast.status != RG_UNRESOLVED || kind == RG_TORUS);
                 values[0] += plain.steps > 0 ? plain.steps + 1 : 0;
                 values[1] += plain.steps > 0 ? fast.steps + 1 : 0;
@@ -82,7 +82,7 @@ Test(march, a_graze_within_the_tolerance_is_a_hit) {
     for (int i = 0; i < 2; i++) {
         double offset = (1 + tolerance * (i ? 1.1 : 0.45)) * M_SQRT1_2;
         rg_ray ray = rg_make_ray(at(-3, offset, offset), at(1, 0, 0));
-        cr_expect_eq(rg_march(&sphere, &ray, NULL).status, i ? RG_MISS : RG_HIT);
+        cr_expect_eq(rg_march(&sphere, &ray, nullptr).status, i ? RG_MISS : RG_HIT);
     }
 }
 
@@ -90,12 +90,12 @@ Test(march, a_start_on_the_surface_hits_there) {
     rg_shape sphere = rg_make_sphere(at(0, 0, 0), 1);
     rg_ray inward = rg_make_ray(at(1, 0, 0), at(-0.6, 0.8, 0));
     rg_ray outward = rg_make_ray(at(1, 0, 0), at(0.6, 0.8, 0));
-    rg_hit hit = rg_march(&sphere, &inward, NULL);
+    rg_hit hit = rg_march(&sphere, &inward, nullptr);
     cr_expect(hit.status == RG_HIT && hit.t == 0 && hit.entering && !hit.exact);
-    hit = rg_march(&sphere, &outward, NULL);
+    hit = rg_march(&sphere, &outward, nullptr);
     cr_expect(hit.status == RG_HIT && hit.t == 0 && !hit.entering);
     inward.tmin = 0.01F;
-    hit = rg_march(&sphere, &inward, NULL);
+    hit = rg_march(&sphere, &inward, nullptr);
     cr_expect(hit.status == RG_HIT && fabsf(hit.t - 1.2F) < 1e-3F && !hit.entering);
 }
 
@@ -106,7 +106,7 @@ Test(march, missing_an_unbounded_shape_needs_a_finite_interval) {
     rg_hit hit = rg_march(&plane, &away, &plainly);
     cr_expect(hit.status == RG_UNRESOLVED && hit.steps == 512 && isfinite(hit.t));
     // Long strides can show that it never comes back.
-    cr_expect_eq(rg_march(&plane, &away, NULL).status, RG_MISS);
+    cr_expect_eq(rg_march(&plane, &away, nullptr).status, RG_MISS);
     away.tmax = 1e38F;
     cr_expect_eq(rg_march(&plane, &away, &plainly).status, RG_MISS);
 }

@@ -128,7 +128,7 @@ Test(mesh_formats, bad_text_is_refused_with_its_line) {
         put_file(FILES[i][0], FILES[i][1]);
         expect_refused(FILES[i][0], FILES[i][2]);
     }
-    for (const char *const *path = (const char *[]){"a.obj", "a.stl", "a.ply", "a.gltf", NULL}; *path;
+    for (const char *const *path = (const char *[]){"a.obj", "a.stl", "a.ply", "a.gltf", nullptr}; *path;
          path++) {
         put_bytes(*path, "\xFF\xFE#\0 \0\n\0", 8);
         expect_refused(*path, "save the file as UTF-8");
@@ -173,7 +173,7 @@ Test(mesh_formats, strips_restart_and_keep_one_winding) {
 // A triangle at z = -1. Its first x is a little under -1, and starts with the byte of a line feed.
 Test(mesh_formats, binary_ply_data_may_start_with_a_line_feed) {
     static const float POSITIONS[] = {-0x1.000014p0F, -1, -1, 3, -1, -1, -1, 3, -1};
-    for (const char *const *end = (const char *[]){"\n", "\r\n", "\r", NULL}; *end; end++) {
+    for (const char *const *end = (const char *[]){"\n", "\r\n", "\r", nullptr}; *end; end++) {
         FILE *file = must_have(fopen("a.ply", "we"));
         fprintf(file,
                 "ply%sformat binary_little_endian 1.0\nelement vertex 3\n" PLY_XYZ
@@ -255,7 +255,7 @@ Test(mesh_formats, a_written_mesh_reads_back_to_the_same_arrays) {
     static const rg_vec3 VERTICES_GIVEN[] = {
         {7, 7, 7}, {0, 1, 0x1p-149F}, {-0.0F, 0, 0}, {0.1F, 0, 0}, {0.1F, 0, 0}};
     static const uint32_t CORNERS[] = {2, 4, 1, 3, 2, 1, 1, 1, 1};
-    rg_shape made = rg_make_mesh(&(rg_mesh_arrays){VERTICES_GIVEN, 5, CORNERS, 3, NULL}, 1);
+    rg_shape made = rg_make_mesh(&(rg_mesh_arrays){VERTICES_GIVEN, 5, CORNERS, 3, nullptr}, 1);
     char *name = mesh_file_name(made.as.mesh);
     cr_assert(write_mesh(name, made.as.mesh, &(problem){""}));
     rg_shape read = mesh_in(name);

@@ -8,18 +8,9 @@
 #include <raygauge/raster.h>
 #endif
 
-#define CUBE                                                                                                 \
-    {-1, -1, -1}, {                                                                                          \
-        1, 1, 1                                                                                              \
-    }
-#define NEXT_CUBE                                                                                            \
-    {1, -1, -1}, {                                                                                           \
-        3, 1, 1                                                                                              \
-    }
-#define CORE                                                                                                 \
-    {-0.5, -0.5, -0.5}, {                                                                                    \
-        0.5, 0.5, 0.5                                                                                        \
-    }
+#define CUBE {-1, -1, -1}, {1, 1, 1}
+#define NEXT_CUBE {1, -1, -1}, {3, 1, 1}
+#define CORE {-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}
 
 enum { MOST_BOXES = 4, MIXED = 05132 };
 
@@ -123,7 +114,7 @@ Test(mesh_solid, the_oracle_agrees_alone_turned_marched_and_as_a_part) {
         expect_passes(plan, mesh, s->name);
         expect_passes(plan, turned, s->name);
         rg_ray ray = along_x(-0.75);
-        answer march = {rg_march(&turned, &ray, NULL), HAS_RG_HIT};
+        answer march = {rg_march(&turned, &ray, nullptr), HAS_RG_HIT};
         cr_expect_eq(verdict_on(marched, turned, ray, march).fault, FAULT_NONE, "%s", s->name);
         for (rg_hit hit = rg_first_hit(&whole, &ray); hit.status == RG_HIT;
              hit = rg_first_hit(&whole, &ray)) {
@@ -142,7 +133,7 @@ Test(mesh_solid, no_query_stops_at_a_buried_face) {
     rg_ray ray = along_x(-0.5);
     cr_expect_str_eq(walk_in_words(&mesh, ray), "out 3.5");
     cr_expect_eq(rg_first_t(&mesh, &ray), 3.5F);
-    cr_expect_float_eq(rg_march_t(&mesh, &ray, NULL), 3.5, 1e-3);
+    cr_expect_float_eq(rg_march_t(&mesh, &ray, nullptr), 3.5, 1e-3);
     cr_expect_eq(true_hit(&mesh, &ray).t, 3.5F);
     ray.tmax = 3;
     cr_expect_eq(rg_any_hit(&mesh, &ray), RG_MISS);
@@ -156,7 +147,7 @@ Test(mesh_solid, an_offset_follows_only_the_surface) {
         rg_shape eroded = under((rg_node){RG_OFFSET, .as.offset = {-0.125F}}, mesh);
         cr_expect_float_eq(path_length(&eroded, along_x(-5)), 3.75, 2e-3, "%s", NAMES[i]);
         rg_ray ray = along_x(-0.5);
-        answer given = {rg_march(&eroded, &ray, NULL), HAS_RG_HIT};
+        answer given = {rg_march(&eroded, &ray, nullptr), HAS_RG_HIT};
         rules marched = {.marched = true, .march = rg_default_march_options()};
         cr_expect_eq(verdict_on(marched, eroded, ray, given).fault, FAULT_NONE, "%s", NAMES[i]);
         rg_free_shape(&eroded);
@@ -247,7 +238,7 @@ Test(mesh_solid, a_one_sided_surface_is_refused_by_name) {
     const rg_vec3 vertices[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-1, 0.1F, 0}, {0, -1, 0.2F}, {0.3F, 0, -1}};
     const uint32_t corners[] = {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5, 0, 5, 1,
                                 1, 2, 4, 2, 3, 5, 3, 4, 1, 4, 5, 2, 5, 1, 3};
-    rg_shape mesh = rg_make_mesh(&(rg_mesh_arrays){vertices, 6, corners, 10, NULL}, 1);
+    rg_shape mesh = rg_make_mesh(&(rg_mesh_arrays){vertices, 6, corners, 10, nullptr}, 1);
     cr_assert(!rg_find_inside(&mesh));
     expect_in(mesh.as.mesh->why_no_inside, "one-sided");
     rg_free_shape(&mesh);

@@ -17,7 +17,7 @@ static const char CUBE_OBJ[] =
     "v -1 -1 -1\nv 1 -1 -1\nv 1 1 -1\nv -1 1 -1\nv -1 -1 1\nv 1 -1 1\nv 1 1 1\nv -1 1 1\nf 1 4 3 2\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\nf 5 6 7 8\n";
 
 static rg_shape cube(size_t triangles) {
-    rg_shape mesh = rg_make_mesh(&(rg_mesh_arrays){CUBE_VERTICES, 8, CUBE_CORNERS, triangles, NULL}, 1);
+    rg_shape mesh = rg_make_mesh(&(rg_mesh_arrays){CUBE_VERTICES, 8, CUBE_CORNERS, triangles, nullptr}, 1);
     rg_find_inside(&mesh);
     return mesh;
 }
@@ -33,19 +33,19 @@ Test(mesh, repeated_and_degenerate_faces_are_harmless) {
     rg_ray up = rg_make_ray(at(0.5, 0.25, 0), at(0, 0, 1));
     rg_hit hit = rg_first_hit(&mesh, &up);
     cr_expect(hit.t == 1 && !hit.entering && hit.normal.z == 1 && hit.primitive % 12 == 0);
-    hit = rg_march(&mesh, &up, NULL);
+    hit = rg_march(&mesh, &up, nullptr);
     cr_expect(fabsf(hit.t - 1) < 4e-4F && !hit.entering);
-    cr_expect(rg_first_t(&lid, &up) == 1 && rg_march(&lid, &up, NULL).status == RG_INVALID);
+    cr_expect(rg_first_t(&lid, &up) == 1 && rg_march(&lid, &up, nullptr).status == RG_INVALID);
     rg_free_shape(&mesh);
     rg_free_shape(&lid);
 }
 
 Test(mesh, bad_arrays_are_refused) {
     const rg_vec3 bad[] = {{0, 0, 0}, {1, NAN, 0}, {0, 1, 0}};
-    expect_in(rg_make_mesh(&(rg_mesh_arrays){CUBE_VERTICES, 6, CUBE_CORNERS, 1, NULL}, 1).problem,
+    expect_in(rg_make_mesh(&(rg_mesh_arrays){CUBE_VERTICES, 6, CUBE_CORNERS, 1, nullptr}, 1).problem,
               "out of range");
-    expect_in(rg_make_mesh(&(rg_mesh_arrays){bad, 3, (uint32_t[]){0, 1, 2}, 1, NULL}, 1).problem, "NaN");
-    expect_in(rg_make_mesh(&(rg_mesh_arrays){CUBE_VERTICES, 8, CUBE_CORNERS, 0, NULL}, 1).problem,
+    expect_in(rg_make_mesh(&(rg_mesh_arrays){bad, 3, (uint32_t[]){0, 1, 2}, 1, nullptr}, 1).problem, "NaN");
+    expect_in(rg_make_mesh(&(rg_mesh_arrays){CUBE_VERTICES, 8, CUBE_CORNERS, 0, nullptr}, 1).problem,
               "from 1 to");
 }
 
@@ -88,7 +88,7 @@ Test(mesh_verdict, a_fold_does_not_excuse_a_leak) {
     const rg_vec3 vertices[] = {{-1, -1, 0}, {-1, 1, 0}, {0, -1, 0}, {0, 1, 0},
                                 {0, -1, 1},  {0, 1, 1},  {1, -1, 1}, {1, 1, 1}};
     const uint32_t corners[] = {0, 2, 1, 1, 2, 3, 2, 4, 3, 3, 4, 5, 4, 6, 5, 5, 6, 7};
-    rg_shape step = rg_make_mesh(&(rg_mesh_arrays){vertices, 8, corners, 6, NULL}, 1);
+    rg_shape step = rg_make_mesh(&(rg_mesh_arrays){vertices, 8, corners, 6, nullptr}, 1);
     rg_ray ray = rg_make_ray(at(0, 0.25, 3), at(0, 0, -1));
     cr_expect_eq(fault_of(step, ray, no_hit()), FAULT_LEAK);
     cr_expect_eq(fault_of(step, ray, (answer){rg_first_hit(&step, &ray), HAS_RG_HIT}), FAULT_NONE);
@@ -124,7 +124,7 @@ Test(mesh, sizes_in_a_geometric_series_do_not_overflow_the_stack) {
         vertices[i / 3][i % 3] = at(size, i % 3 == 1 ? 2 * size : -size, i % 3 == 2 ? 2 * size : -size);
         corners[i] = i;
     }
-    rg_shape mesh = rg_make_mesh(&(rg_mesh_arrays){*vertices, 3 * (size_t)COUNT, corners, COUNT, NULL}, 2);
+    rg_shape mesh = rg_make_mesh(&(rg_mesh_arrays){*vertices, 3 * (size_t)COUNT, corners, COUNT, nullptr}, 2);
     rg_ray outward = rg_make_ray(at(0, 0, 0), at(1, 0, 0));
     rg_ray inward = rg_make_ray(at(2, 0, 0), at(-1, 0, 0));
     cr_expect(rg_first_hit(&mesh, &inward).primitive == 0 && rg_first_t(&mesh, &outward) < 1e-15F);
@@ -140,7 +140,8 @@ Test(mesh_files, a_hit_names_its_polygon_however_the_file_is_saved) {
     put_file("rays.csv", "ox,oy,oz,dx,dy,dz\n0.5,-0.25,3,0,0,-1\n-0.5,0.25,3,0,0,-1\n");
     step("sed 's/$/\\r/' cube.obj >CRLF.OBJ");
     put_edited("bom.obj", "cube.obj", "", "\xef\xbb\xbf");
-    for (const char *const *name = (const char *[]){"cube.obj", "CRLF.OBJ", "bom.obj", NULL}; *name; name++) {
+    for (const char *const *name = (const char *[]){"cube.obj", "CRLF.OBJ", "bom.obj", nullptr}; *name;
+         name++) {
         expect_in(step("raygauge trace %s rays.csv", *name)->out,
                   "\nhit,2,0,0,1,1,5,1,0\nhit,2,0,0,1,1,5,1,0\n");
     }

@@ -277,7 +277,7 @@ Test(verdict, the_formula_bound_and_its_band) {
 // entry.
 Test(verdict, planted_faults_on_random_shapes) {
     for (uint64_t i = 0; i < 1400; i++) {
-        ray_source source = {17, FAMILY_INSIDE, (rg_kind)(i % 6 + 1), NULL, FULL_RANGE};
+        ray_source source = {17, FAMILY_INSIDE, (rg_kind)(i % 6 + 1), nullptr, FULL_RANGE};
         shape_info s = draw_shape_info(&source, i * RAYS_PER_SHAPE);
         rng d = make_rng(17, 0, i);
         v3 inner = v3_along(s.centre, s.axes[2], s.shape.kind == RG_PLANE ? -s.size / 4 : 0);

@@ -139,7 +139,7 @@ Test(limit, from_inside_behind_and_by) {
 
 static void expect_right(const rg_shape *shape, rg_ray ray, bool marched) {
     rules how = {.marched = marched, .march = rg_default_march_options()};
-    answer given = {marched ? rg_march(shape, &ray, NULL) : rg_first_hit(shape, &ray), HAS_RG_HIT};
+    answer given = {marched ? rg_march(shape, &ray, nullptr) : rg_first_hit(shape, &ray), HAS_RG_HIT};
     verdict v;
     judge(&how, shape, 1, &ray, &given, &v);
     cr_assert(v.fault == FAULT_NONE && !v.undecided, "%s %s: %g at %a,%a,%a,%a,%a,%a,%a,%a",

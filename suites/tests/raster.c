@@ -62,7 +62,7 @@ Test(raster, random_views_of_large_triangles_and_balls) {
                 : (rg_view){.width = 70, COUNT_OF(RISING), true, (float)uniform(&d, 1, 6.28), 0, RISING};
         rg_aim_view(&view, one_in(&d, 16) ? corners[1] : at(0, 0, 0), v3_rounded(on_sphere(&d)),
                     v3_rounded(on_sphere(&d)));
-        found += expect_view_to_pass(&shape, &view, NULL);
+        found += expect_view_to_pass(&shape, &view, nullptr);
     }
     cr_expect(found > 10000);
 }
@@ -70,7 +70,7 @@ Test(raster, random_views_of_large_triangles_and_balls) {
 // Pixels fall exactly on the cube's edges, corners and diagonals.
 Test(raster, no_crack_where_pixels_meet_edges) {
     const rg_vec3 vertices[] = {{-1, -1, -1}, {1, -1, -1}, {1, 1, -1}, {-1, 1, -1}, {0, 0, -1}};
-    rg_mesh_arrays arrays = {vertices, 5, (uint32_t[]){0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4}, 4, NULL};
+    rg_mesh_arrays arrays = {vertices, 5, (uint32_t[]){0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4}, 4, nullptr};
     rg_view view = {.width = 33, 33, false, 1.5F, 1.5F};
     rg_aim_view(&view, at(0, 0, 0), at(0, 0, -1), at(0, 1, 0));
     float t[33 * 33];
@@ -89,7 +89,7 @@ Test(raster, a_union_from_outside_and_from_inside_a_part) {
     rg_view view = {.width = 40, 20, true, (float)(2 * M_PI), (float)M_PI};
     for (int inside = 0; inside < 2; inside++) {
         rg_aim_view(&view, inside ? at(-0.5, 0, 0) : at(0.5, 0.5, 3), at(0, 0, -9), at(0, 1, 0));
-        cr_expect(expect_view_to_pass(&shape, &view, NULL) > 300);
+        cr_expect(expect_view_to_pass(&shape, &view, nullptr) > 300);
     }
     rg_free_shape(&shape);
 }
@@ -119,7 +119,7 @@ TestSuite(pictures, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
 Test(pictures, every_kind_is_drawn_and_reaches_the_report) {
     step("mkdir r");
-    for (const char *const *shown = (const char *[]){"shaded", "depth", "steps", "error", NULL}; *shown;
+    for (const char *const *shown = (const char *[]){"shaded", "depth", "steps", "error", nullptr}; *shown;
          shown++) {
         const outcome *run = step(
             "raygauge render example:csg --method march --mirror --show %s --size 40x30 --out r/csg-%s.png",

@@ -29,12 +29,12 @@ static void init_rational3(rational3 *v, const double from[3]) {
 }
 
 static void clear_rational3(rational3 *v) {
-    mpq_clears(v->on[0], v->on[1], v->on[2], NULL);
+    mpq_clears(v->on[0], v->on[1], v->on[2], nullptr);
 }
 
 static void copy_ray(rational_ray *to, const rational_ray *from) {
     for (int i = 0; i < 3; i++) {
-        mpq_inits(to->origin.on[i], to->direction.on[i], NULL);
+        mpq_inits(to->origin.on[i], to->direction.on[i], nullptr);
         mpq_set(to->origin.on[i], from->origin.on[i]);
         mpq_set(to->direction.on[i], from->direction.on[i]);
     }
@@ -67,7 +67,7 @@ static void add_number(mpq_t sum, double number) {
 static void reflect(rational3 *v, const float normal[3]) {
     mpq_t along;
     mpq_t length2;
-    mpq_inits(along, length2, NULL);
+    mpq_inits(along, length2, nullptr);
     for (int i = 0; i < 3; i++) {
         add_product(along, v->on[i], normal[i]);
         add_number(length2, (double)normal[i] * normal[i]);
@@ -76,7 +76,7 @@ static void reflect(rational3 *v, const float normal[3]) {
     for (int i = 0; i < 3; i++) {
         add_product(v->on[i], along, -2.0 * normal[i]);
     }
-    mpq_clears(along, length2, NULL);
+    mpq_clears(along, length2, nullptr);
 }
 
 static void undo_transform(rational_ray *ray, const rg_node *node) {
@@ -197,7 +197,7 @@ static bool is_in_leaf(const rg_node *leaf, const rational_ray *ray, double t) {
     leaf_bounds b = bounds_of(leaf);
     mpq_t x;
     mpq_t distance2;
-    mpq_inits(x, distance2, NULL);
+    mpq_inits(x, distance2, nullptr);
     bool inside = true;
     for (int i = 0; i < 3 && inside; i++) {
         mpq_set(x, ray->origin.on[i]);
@@ -210,7 +210,7 @@ static bool is_in_leaf(const rg_node *leaf, const rational_ray *ray, double t) {
         }
     }
     inside &= b.radius == 0 || compare_with(distance2, b.radius * b.radius) < 0;
-    mpq_clears(x, distance2, NULL);
+    mpq_clears(x, distance2, nullptr);
     return inside;
 }
 

@@ -144,7 +144,7 @@ Test(regressions, a_history_names_the_commit_of_a_step_and_survives_a_damaged_fi
 Test(regressions, the_cmake_function_adds_a_test_that_can_fail) {
     put_file(
         "CMakeLists.txt",
-        "cmake_minimum_required(VERSION 3.21)\nproject(user C)\nenable_testing()\ninclude($ENV{SOURCE}/cmake/raygauge-test.cmake)\n"
+        "cmake_minimum_required(VERSION 4.4)\nproject(user C)\nenable_testing()\ninclude($ENV{SOURCE}/cmake/raygauge-test.cmake)\n"
         "raygauge_add_test(NAME right KERNEL $ENV{SOURCE}/examples/sphere.c OPTIONS --rays 500)\n"
         "raygauge_add_test(NAME wrong KERNEL $ENV{SOURCE}/examples/mesh.c CFLAGS -O2 -DMARGIN=1e-6 OPTIONS --rays 200 --family seams)\n");
     const outcome *run = shell("cmake -B b >log && ctest --test-dir b; ls b/right.xml");

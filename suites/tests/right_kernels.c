@@ -94,12 +94,12 @@ static void expect_true_answers_to_pass(ray_source source, size_t runs) {
             enum { DRAWN = 8 };
             shape_info s = draw_shape_info(&source, run * RAYS_PER_SHAPE);
             rg_ray rays[DRAWN];
-            draw_rays(&source, &s, run * DRAWN, DRAWN, rays, NULL);
+            draw_rays(&source, &s, run * DRAWN, DRAWN, rays, nullptr);
             for (size_t i = 0; i < DRAWN; i++) {
                 verdict v;
                 judge(&(rules){0}, &s.shape, 1, &rays[i], &(answer){true_hit(&s.shape, &rays[i]), HAS_RG_HIT},
                       &v);
-                char *scene = v.fault != FAULT_NONE || v.undecided ? scene_text(&s.shape) : NULL;
+                char *scene = v.fault != FAULT_NONE || v.undecided ? scene_text(&s.shape) : nullptr;
                 cr_expect_null(scene, "%s on %s ray %zu of %s", fault_words(v.fault),
                                FAMILIES[source.family].name, run * DRAWN + i, scene);
                 free(scene);
@@ -130,7 +130,7 @@ Test(right_kernels, the_oracles_own_answers_pass_on_compositions) {
 
 Test(right_kernels, an_answer_in_a_file_is_exact_unless_it_says_otherwise) {
     put_file("torus.json", "{\"shape\": \"torus\", \"centre\": [0, 0, 0], \"major\": 2, \"minor\": 1}");
-    for (const char *const *name = (const char *[]){"torus.json", "example:blend", NULL}; *name; name++) {
+    for (const char *const *name = (const char *[]){"torus.json", "example:blend", nullptr}; *name; name++) {
         step("raygauge rays %s --rays 64 >rays.csv", *name);
         step("raygauge trace %s rays.csv --kernel oracle >true.csv", *name);
         step("raygauge trace %s rays.csv >own.csv", *name);

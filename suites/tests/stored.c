@@ -9,8 +9,8 @@ TestSuite(stored, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 Test(stored, shards_merge_into_the_run_that_they_were) {
     expect_status(1, shell("raygauge merge " OLD "/shard-*.json --json merged.json"));
     problem why;
-    json_t *merged = read_json("merged.json", 0, NULL, &why);
-    json_t *whole = read_json(SOURCE_FOLDER "/suites/tests/version-1/verify.json", 0, NULL, &why);
+    json_t *merged = read_json("merged.json", 0, nullptr, &why);
+    json_t *whole = read_json(SOURCE_FOLDER "/suites/tests/version-1/verify.json", 0, nullptr, &why);
     cr_expect(json_array_size(json_object_get(whole, "failures")) == 3 &&
               json_equal(json_object_get(merged, "failures"), json_object_get(whole, "failures")));
     json_decref(merged);

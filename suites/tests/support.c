@@ -51,7 +51,7 @@ rg_shape scene(const char *format, ...) {
     for (char *quote = text; (quote = strchr(quote, '\''));) {
         *quote = '"';
     }
-    json_t *parsed = json_loads(text, JSON_DECODE_INT_AS_REAL, NULL);
+    json_t *parsed = json_loads(text, JSON_DECODE_INT_AS_REAL, nullptr);
     rg_shape shape;
     problem why;
     cr_assert(scene_from_json(parsed, text, &shape, &why), "%s", why.text);
@@ -64,7 +64,7 @@ verify_plan quick_plan(const char *kernel, uint64_t rays) {
     static size_t count;
     problem why;
     cr_assert(count < COUNT_OF(opened));
-    opened[count] = open_subject(kernel, NULL, &why);
+    opened[count] = open_subject(kernel, nullptr, &why);
     cr_assert_not_null(opened[count], "%s", why.text);
     verify_plan plan = default_verify_plan(opened[count++]);
     plan.rays = rays;
@@ -90,7 +90,7 @@ void enter_scratch_folder(void) {
 
 void leave_scratch_folder(void) {
     problem why;
-    cr_assert(run_program((const char *[]){"rm", "-rf", scratch, NULL}, "/", &why));
+    cr_assert(run_program((const char *[]){"rm", "-rf", scratch, nullptr}, "/", &why));
 }
 
 void ignore_leaks_in_commands(void) {
@@ -127,7 +127,7 @@ void put_edited(const char *path, const char *source, const char *old, const cha
 const char *first_match(const char *pattern) {
     static char stem[PATH_MAX];
     glob_t found;
-    cr_assert_eq(glob(pattern, 0, NULL, &found), 0, "no file matches %s", pattern);
+    cr_assert_eq(glob(pattern, 0, nullptr, &found), 0, "no file matches %s", pattern);
     snprintf(stem, sizeof stem, "%s", found.gl_pathv[0]);
     globfree(&found);
     *strrchr(stem, '.') = '\0';
@@ -144,11 +144,12 @@ const outcome *shell(const char *format, ...) {
     problem why;
     const char *script =
         "export PATH=\"$1:$PATH\" SOURCE=\"$2\"; (eval \"$3\") >.out 2>.err; echo $? >.status";
-    cr_assert(run_program(
-        (const char *[]){"sh", "-c", script, "sh", BUILD_FOLDER, SOURCE_FOLDER, command, NULL}, NULL, &why));
+    cr_assert(
+        run_program((const char *[]){"sh", "-c", script, "sh", BUILD_FOLDER, SOURCE_FOLDER, command, nullptr},
+                    nullptr, &why));
     read_into(result.out, sizeof result.out, ".out");
     read_into(result.err, sizeof result.err, ".err");
-    result.status = (int)strtol(file_text(".status"), NULL, 10);
+    result.status = (int)strtol(file_text(".status"), nullptr, 10);
     // A sanitizer's report must not pass for an expected exit status.
     cr_assert(!strstr(result.err, "Sanitizer") && !strstr(result.err, "runtime error:"), "%s", result.err);
     return &result;

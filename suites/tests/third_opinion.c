@@ -199,7 +199,7 @@ static bool is_near_a_crossing(const true_walk *known, double t, double leeways)
     return is_near;
 }
 
-// Returns what is wrong, or NULL. Walls that t cannot hold apart may be reported as one.
+// Returns what is wrong, or null. Walls that t cannot hold apart may be reported as one.
 static const char *flaw_of_walk(const rg_shape *shape, const rg_ray *ray, const true_walk *known) {
     const line_crossings *truth = &known->crossings;
     bool is_met[MOST_CROSSINGS] = {false};
@@ -221,7 +221,7 @@ static const char *flaw_of_walk(const rg_shape *shape, const rg_ray *ray, const 
         length += (i % 2 == 0) == truth->starts_inside ? truth->t[i] : -truth->t[i];
         leeway += known->leeway[i];
     }
-    return fabs(path_length(shape, *ray) - length) <= leeway ? NULL : "a wrong path length";
+    return fabs(path_length(shape, *ray) - length) <= leeway ? nullptr : "a wrong path length";
 }
 
 static bool passes(const rg_shape *shape, const rg_ray *ray, answer given) {

@@ -35,7 +35,7 @@ Test(wrong_kernels, a_batch_is_judged_at_every_length_and_alignment) {
 }
 
 Test(wrong_kernels, a_batchs_failure_is_saved_so_that_it_fails_again) {
-    for (const char *const *flaw = (const char *[]){"ANSWERS_ONLY_64", "WRITES_PAST_THE_END", NULL}; *flaw;
+    for (const char *const *flaw = (const char *[]){"ANSWERS_ONLY_64", "WRITES_PAST_THE_END", nullptr}; *flaw;
          flaw++) {
         expect_status(
             1,

@@ -21,7 +21,7 @@ static ladder make_ladder(double first, double last, bool fine) {
     for (int i = -39 * direction; abs(i) <= 39; i += direction) {
         char text[16];
         snprintf(text, sizeof text, "%ce%d", "125"[(i + 39) % 3], (i + 39) / 3 - 13);
-        double rung = strtod(text, NULL);
+        double rung = strtod(text, nullptr);
         if ((fine || i % 3 == 0) && (rung - first) * direction > 0 && (last - rung) * direction > 0 &&
             (first > 0 || rung >= 1)) {
             l.rungs[l.count++] = rung;
@@ -61,13 +61,13 @@ bool find_passing_range(const verify_plan *plan, rg_kind kind, working_range *fo
         make_ladder(usual, declared->min_size, false), make_ladder(usual, declared->max_size, false),
         make_ladder(0, declared->max_offset, false), make_ladder(2, declared->max_distance, true)};
     verify_plan full = *plan;
-    full.config.rival = NULL;
+    full.config.rival = nullptr;
     full.config.lists_faults = false;
     full.shapes = 1U << kind;
     full.stops_at_fault = true;
     full.search_seconds = 0;
-    full.corpus = NULL;
-    full.progress = NULL;
+    full.corpus = nullptr;
+    full.progress = nullptr;
     verify_plan probe = full;
     probe.rays = full.rays < PROBE_RAYS ? full.rays : PROBE_RAYS;
     if (!passes_within(probe, ladders, found)) {

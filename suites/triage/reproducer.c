@@ -76,7 +76,7 @@ char *write_reproducer(const verify_config *e, const finding *f, const char *fol
                    (is_leak || write_replay(folder, stem, e, f, why));
     if (!written) {
         free(stem);
-        return NULL;
+        return nullptr;
     }
     return stem;
 }

@@ -46,7 +46,7 @@ static void try_moving(const shrinking *s, double factor, v3 by) {
 static float to_digits(float x, int digits) {
     char text[32];
     snprintf(text, sizeof text, "%.*e", digits - 1, x);
-    return digits == 0 ? 0 : strtof(text, NULL);
+    return digits == 0 ? 0 : strtof(text, nullptr);
 }
 
 // The numbers of the shape come first, and then the ray's.
@@ -141,7 +141,7 @@ const char *fitting_convention(const verify_config *e, const results *r, const g
     const finding *f = &g->plainest;
     rules how = rules_for(e, f->shape.kind);
     if (how.marched || f->verdict.fault >= FAULT_LEAK) {
-        return NULL;
+        return nullptr;
     }
     // A kernel that returns -1 for a miss seems to hit behind the ray, where a miss is right.
     finding as_miss = *f;
@@ -168,16 +168,16 @@ const char *fitting_convention(const verify_config *e, const results *r, const g
                                                             f->shape.kind == RG_TRIANGLE ? FAMILY_AIMED
                                                             : is_sheet                   ? FAMILY_SURFACE
                                                                                          : FAMILY_INSIDE)) {
-        return NULL;
+        return nullptr;
     }
     if (is_sheet) {
         how.culls_back_faces = true;
-        return passes_under(how, f) ? "cull-back-faces" : NULL;
+        return passes_under(how, f) ? "cull-back-faces" : nullptr;
     }
     for (how.inside = INSIDE_EXIT; how.inside <= INSIDE_ZERO; how.inside++) {
         if (passes_under(how, f)) {
             return INSIDE_WORDS[how.inside];
         }
     }
-    return NULL;
+    return nullptr;
 }

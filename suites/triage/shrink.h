@@ -11,7 +11,7 @@ bool isolate(verify_worker *x, finding *f);
 // Leaves leaks, hangs and faults of long batches as they are.
 void shrink(const verify_plan *plan, verify_worker *x, finding *f);
 
-// NULL, or the convention word under which the finding would be no fault.
+// null, or the convention word under which the finding would be no fault.
 const char *fitting_convention(const verify_config *e, const results *r, const group *g);
 
 #endif

@@ -20,7 +20,7 @@ static bool rerun(const verify_plan *plan, verify_worker *x, finding *example, b
         return true;
     }
     found->reproducer = write_reproducer(&plan->config, example, plan->corpus, why);
-    return found->reproducer != NULL;
+    return found->reproducer != nullptr;
 }
 
 bool diagnose(const verify_plan *plan, const results *r, group *failures, size_t count, bool saves,
@@ -33,7 +33,7 @@ bool diagnose(const verify_plan *plan, const results *r, group *failures, size_t
             saved &= rerun(plan, x, &failures[i].plainest, saves && saved, &found[i], why);
         }
     }
-    close_worker(x, NULL);
+    close_worker(x, nullptr);
     return saved;
 }
 

@@ -5,9 +5,9 @@
 #include "suites/verify/plan.h"
 
 typedef struct diagnosis {
-    const char *convention; // The word under which the failure would be none, or NULL.
+    const char *convention; // The word under which the failure would be none, or null.
     bool needs_its_batch;   // The kernel is right on the ray alone.
-    char *reproducer;       // The common path of the files that repeat it, or NULL.
+    char *reproducer;       // The common path of the files that repeat it, or null.
 } diagnosis;
 
 // Shrinks each failure's example, and saves it in the plan's corpus if that is asked for. Returns false if

@@ -39,7 +39,7 @@ static bool check_shapes(const verify_plan *plan, const results *recorded, const
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         const char *declared = conventions_in_run(then, shape_name(kind));
         const char *declares = conventions_in_run(&recorded->run, shape_name(kind));
-        bool was_there = declared != NULL;
+        bool was_there = declared != nullptr;
         for (int source = 0; source < SOURCE_COUNT; source++) {
             was_there |= recorded->exceptions[kind][source].summary.faults > 0;
         }
@@ -78,7 +78,7 @@ results *apply_baseline(verify_plan *plan, const char *path, problem *why) {
     free_baseline_file(&file);
     if (!applied) {
         free_results(recorded);
-        return NULL;
+        return nullptr;
     }
     plan->config.baseline = recorded;
     return recorded;

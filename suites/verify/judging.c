@@ -9,7 +9,7 @@ const conventions *conventions_for(const verify_config *e, rg_kind kind) {
 
 conventions rays_taken(const verify_config *e, rg_kind kind) {
     conventions taken = *conventions_for(e, kind);
-    const routine *other = e->rival ? find_routine(e->rival, e->query.method, kind) : NULL;
+    const routine *other = e->rival ? find_routine(e->rival, e->query.method, kind) : nullptr;
     if (other) {
         taken.any_direction &= other->conventions.any_direction;
         taken.no_tmin |= other->conventions.no_tmin;
@@ -22,7 +22,7 @@ conventions rays_taken(const verify_config *e, rg_kind kind) {
 
 rules rules_for(const verify_config *e, rg_kind kind) {
     const conventions *declared = conventions_for(e, kind);
-    const routine *own = e->judges_file ? NULL : find_routine(e->query.subject, e->query.method, kind);
+    const routine *own = e->judges_file ? nullptr : find_routine(e->query.subject, e->query.method, kind);
     return (rules){.bound = e->bound,
                    .marched = is_march(e->query.method),
                    .march = e->query.march,
@@ -72,7 +72,7 @@ static bool repeats(const answer *first, const answer *other) {
 typedef struct other_answers {
     form form;
     const block_answers *given;
-    const batch_place *batches; // NULL if they are from the form's own call.
+    const batch_place *batches; // null if they are from the form's own call.
 } other_answers;
 
 static void keep_if_worse(judged_block *judged, size_t i, const other_answers *other, const answer *given,
@@ -152,7 +152,7 @@ void judge_block(const verify_config *e, const block *b, judged_block *judged) {
     }
     for (form f = first; f < FORM_COUNT; f++) {
         if (f != first && (forms >> f & 1) && (f >= BATCH_ANY || !answers_are_identical(b, first, f))) {
-            judge_other_answers(e, b, firsts, &(other_answers){f, &b->answers[f], NULL}, judged);
+            judge_other_answers(e, b, firsts, &(other_answers){f, &b->answers[f], nullptr}, judged);
         }
         if ((forms >> f & 1) && is_batch(f) && b->lengths != NO_FURTHER_BATCHES) {
             judge_further_batches(e, b, firsts, f, judged);

@@ -14,9 +14,9 @@ typedef struct verify_config {
     bool mpfr_only;
     bool judges_file;  // The answers come from a file, and the kernel only holds the conventions.
     bool lists_faults; // Keep each faulty ray's index.
-    const struct results *baseline; // Its exceptions are what the faults are compared with. Or NULL.
-    const subject *rival;           // A second kernel for the same rays, or NULL.
-    FILE *listing;                  // Where their disagreements go, or NULL.
+    const struct results *baseline; // Its exceptions are what the faults are compared with. Or null.
+    const subject *rival;           // A second kernel for the same rays, or null.
+    FILE *listing;                  // Where their disagreements go, or null.
 } verify_config;
 
 const conventions *conventions_for(const verify_config *e, rg_kind kind);

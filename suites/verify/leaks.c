@@ -107,7 +107,7 @@ static void judge_leaks(verify_worker *x, const small_mesh *mesh) {
 fault examine_mesh(verify_worker *x, uint64_t seed, const working_range *range, uint64_t first,
                    size_t count) {
     rng d = make_rng(seed, UINT64_MAX, first);
-    ray_source balls = {seed, one_in(&d, 2) ? FAMILY_SCALED : FAMILY_AIMED, RG_SPHERE, NULL, *range};
+    ray_source balls = {seed, one_in(&d, 2) ? FAMILY_SCALED : FAMILY_AIMED, RG_SPHERE, nullptr, *range};
     shape_info ball = draw_shape_info(&balls, first);
     spindle s = draw_spindle(&ball, &d);
     bool from_inside = one_in(&d, 2);
@@ -121,14 +121,14 @@ fault examine_mesh(verify_worker *x, uint64_t seed, const working_range *range, 
         memmove(each->rays, b->rays, sizeof b->rays);
         rg_shape triangle = face_of(&mesh, face);
         begin_block(each, &triangle, count);
-        x->from[face] = (provenance){SOURCE_MESHES, first, ball, .mesh = NULL};
+        x->from[face] = (provenance){SOURCE_MESHES, first, ball, .mesh = nullptr};
     }
     fault trouble = FAULT_NONE;
     if (run_counting_incidents(x, (size_t)mesh.face_count, &trouble) == (size_t)mesh.face_count) {
         judge_leaks(x, &mesh);
         x->from[0].mesh = &mesh;
         count_block(x, 0);
-        x->from[0].mesh = NULL;
+        x->from[0].mesh = nullptr;
     }
     return trouble;
 }

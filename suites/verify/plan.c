@@ -51,7 +51,7 @@ static bool takes_batches(const query *q, rg_kind kind) {
 
 const char *source_unfit(const verify_plan *plan, rg_kind kind, int source) {
     if (source == SOURCE_MESHES) {
-        return kind == RG_TRIANGLE && !plan->scene ? NULL
+        return kind == RG_TRIANGLE && !plan->scene ? nullptr
                                                    : "it makes meshes of its own, for a triangle kernel";
     }
     if (source == FAMILY_NONUNIT && !rays_taken(&plan->config, kind).any_direction) {
@@ -125,7 +125,7 @@ static void list_shapes(const verify_plan *plan, run_settings *run) {
 }
 
 static char *fingerprint_of(const subject *s) {
-    return s->plugin ? formatted("%016" PRIx64, s->plugin->fingerprint) : NULL;
+    return s->plugin ? formatted("%016" PRIx64, s->plugin->fingerprint) : nullptr;
 }
 
 static text_list source_names(unsigned sources) {
@@ -174,7 +174,7 @@ run_settings describe_run(const verify_plan *plan) {
         .fingerprint = fingerprint_of(q->subject),
         .input = utf8_copy(plan->input),
         .scene_name = utf8_copy(plan->scene_name),
-        .scene = plan->scene ? scene_to_json(plan->scene) : NULL,
+        .scene = plan->scene ? scene_to_json(plan->scene) : nullptr,
         .flushes_subnormals = p && p->inventory.flushes_subnormals,
         .is_sampled = !plan->scene && plan_has_shape(plan, RG_COMPOSITION),
         .walks = plan->walks,

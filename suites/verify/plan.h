@@ -6,7 +6,7 @@
 
 typedef struct verify_plan {
     verify_config config;
-    const rg_shape *scene; // NULL: the catalogue.
+    const rg_shape *scene; // null: the catalogue.
     const char *scene_name;
     unsigned shapes;     // Bit k selects kind k. None: all that the kernel has.
     unsigned families;   // Likewise, with SOURCE_MESHES among them. None: all that fit.
@@ -31,7 +31,7 @@ verify_plan default_verify_plan(const subject *s);
 bool plan_has_shape(const verify_plan *plan, rg_kind kind);
 bool plan_has_source(const verify_plan *plan, rg_kind kind, int source);
 
-// NULL, or why the family or SOURCE_MESHES has no rays for the shape.
+// null, or why the family or SOURCE_MESHES has no rays for the shape.
 const char *source_unfit(const verify_plan *plan, rg_kind kind, int source);
 
 uint64_t rays_for(const verify_plan *plan, rg_kind kind);

@@ -71,7 +71,7 @@ static size_t read_chunk(reading *in, verify_worker *x) {
     size_t count = 0;
     while (in->status == READ_ROW && count < RUNNER_BLOCKS) {
         block *b = &x->blocks[count];
-        x->from[count] = (provenance){in->source, in->count, in->info, .mesh = NULL};
+        x->from[count] = (provenance){in->source, in->count, in->info, .mesh = nullptr};
         begin_block(b, &in->info.shape, 0);
         // Each case of a corpus is run as a first block is, since it may have failed in a batch of any
         // length.
@@ -148,15 +148,15 @@ static void list_columns(const reading *in, run_settings *run) {
     }
     // One file may hold both the rays and the answers.
     bool is_one_file = in->answers && strcmp(in->path, in->plan->answers) == 0;
-    list_other_columns(run, in->rays, in->path, is_one_file ? is_answer_column : NULL);
-    list_other_columns(run, is_one_file ? NULL : in->answers, in->plan->answers, is_ray_column);
+    list_other_columns(run, in->rays, in->path, is_one_file ? is_answer_column : nullptr);
+    list_other_columns(run, is_one_file ? nullptr : in->answers, in->plan->answers, is_ray_column);
 }
 
 bool examine_input(const verify_plan *plan, results *r, problem *why) {
     reading in = {
         plan,      plan->input, SOURCE_INPUT, describe_shape(plan->scene), open_rays(plan->input, why),
         .why = why};
-    in.answers = in.rays && plan->answers ? open_answers(plan->answers, why) : NULL;
+    in.answers = in.rays && plan->answers ? open_answers(plan->answers, why) : nullptr;
     bool opened = in.rays && (in.answers || !plan->answers);
     if (opened) {
 #pragma omp parallel num_threads(plan->jobs)

@@ -39,7 +39,7 @@ void write_listing_header(FILE *file) {
 
 static void list_dispute(FILE *file, dispute kind, const disagreement *q, double gap) {
     const finding *f = &q->first;
-    char *scene = f->shape.kind <= RG_LAST_SIMPLE ? scene_text(&f->shape) : NULL;
+    char *scene = f->shape.kind <= RG_LAST_SIMPLE ? scene_text(&f->shape) : nullptr;
     flockfile(file);
     fprintf(file, "%s,%s,%s,%" PRIu64 ",%.3g,%s,%.9g,%s,%.9g,", DISPUTE_KEYS[kind], shape_name(f->shape.kind),
             source_name(f->source), f->index, gap, status_name(f->given.hit.status), f->given.hit.t,

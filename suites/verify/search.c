@@ -124,7 +124,7 @@ static bool is_allowed(const search_state *e, const shape_info *s, rg_ray *ray) 
 static void propose(search_state *e, const search_point *c, size_t which) {
     block *b = &e->verify_worker->blocks[which];
     provenance *from = &e->verify_worker->from[which];
-    *from = (provenance){SOURCE_SEARCH, e->next_index, c->info, .mesh = NULL};
+    *from = (provenance){SOURCE_SEARCH, e->next_index, c->info, .mesh = nullptr};
     rg_ray base = c->best.ray;
     if (!e->plan->scene && c->info.shape.kind <= RG_LAST_SIMPLE && one_in(&e->rng, 3)) {
         rg_ray moved = base;

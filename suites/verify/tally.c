@@ -11,7 +11,7 @@ static void compare_with_record(const verify_config *e, cell *c, const shape_inf
     if (e->lists_faults) {
         add_faulty_ray(&c->faulty, listed);
     }
-    const exception *recorded = e->baseline ? &e->baseline->exceptions[f->shape.kind][f->source] : NULL;
+    const exception *recorded = e->baseline ? &e->baseline->exceptions[f->shape.kind][f->source] : nullptr;
     if (recorded && !recorded->lacks_rays) {
         c->counts[APPEARED] += !find_faulty_ray(&recorded->rays, f->index);
         if (is_newly_gross(&recorded->rays, listed)) {

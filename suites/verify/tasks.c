@@ -37,7 +37,7 @@ static void add_task(task_list *list, const verify_plan *plan, rg_kind kind, int
 
 static bool add_source(task_list *list, const verify_plan *plan, int source, problem *why) {
     size_t before = list->count;
-    const char *unfit = NULL;
+    const char *unfit = nullptr;
     for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
         if (plan_has_source(plan, kind, source)) {
             add_task(list, plan, kind, source);

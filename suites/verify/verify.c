@@ -120,7 +120,7 @@ results *verify(const verify_plan *plan, problem *why) {
     if (!resolve_plan(plan, &s.list, why) || (replays && !examine_corpus(plan, r, why)) ||
         (plan->input && !examine_input(plan, r, why))) {
         free_results(r);
-        return NULL;
+        return nullptr;
     }
 #pragma omp parallel num_threads(plan->jobs)
     work(&s, r);

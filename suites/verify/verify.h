@@ -4,7 +4,7 @@
 
 #include "plan.h"
 
-// NULL if the plan asks for something impossible, or a file is bad.
+// null if the plan asks for something impossible, or a file is bad.
 results *verify(const verify_plan *plan, problem *why);
 
 #endif

@@ -146,7 +146,7 @@ void judge_walks(const verify_config *e, const block *b, judged_block *judged) {
             continue;
         }
         fault kind =
-            judge_walk(&b->walks[i], &b->shape, &b->rays[i], v->start, e->query.subject->next_hit != NULL);
+            judge_walk(&b->walks[i], &b->shape, &b->rays[i], v->start, e->query.subject->next_hit != nullptr);
         if (kind != FAULT_NONE) {
             *v = (verdict){INFINITY, kind, .forced_hit = v->forced_hit, .forced_miss = v->forced_miss,
                            .start = v->start};

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-_Static_assert((int)BLOCK_RAYS == (int)RAYS_PER_SHAPE, "a block has one shape");
+static_assert((int)BLOCK_RAYS == (int)RAYS_PER_SHAPE, "a block has one shape");
 
 verify_worker *open_worker(const verify_config *e) {
     verify_worker *x = zeroed(1, sizeof *x);
@@ -29,7 +29,7 @@ void close_worker(verify_worker *x, results *total) {
         add_results(total, x->results);
     }
     if (x->rival) {
-        close_worker(x->rival, NULL);
+        close_worker(x->rival, nullptr);
     }
     close_runner(x->runner);
     free_results(x->results);
@@ -139,7 +139,7 @@ void examine_again(verify_worker *x, finding *f) {
     }
     b->rays[0] = f->ray;
     x->from[0] =
-        (provenance){f->source, f->index, describe_sized_shape(&f->shape, f->features.size), .mesh = NULL};
+        (provenance){f->source, f->index, describe_sized_shape(&f->shape, f->features.size), .mesh = nullptr};
     incident what;
     if (run_blocks(x->runner, 1, &what) == 0) {
         *f = finding_of_incident(x, 0, &what);

@@ -12,7 +12,7 @@ typedef struct provenance {
     uint64_t first_index;
     shape_info info;
     double gaps[BLOCK_RAYS];
-    const small_mesh *mesh; // Or NULL.
+    const small_mesh *mesh; // Or null.
 } provenance;
 
 // One thread's kernel and results. Fill in some blocks and their provenances, then examine them.
@@ -23,13 +23,13 @@ typedef struct verify_worker {
     provenance from[RUNNER_BLOCKS];
     judged_block judged[RUNNER_BLOCKS];
     results *results;
-    struct verify_worker *rival; // Or NULL.
+    struct verify_worker *rival; // Or null.
     verify_config rival_config;
 } verify_worker;
 
 verify_worker *open_worker(const verify_config *e);
 
-// Adds its results to `total`, unless that is NULL. Threads may do so at once.
+// Adds its results to `total`, unless that is null. Threads may do so at once.
 void close_worker(verify_worker *x, results *total);
 
 // Says in which batches the block that begins at this index is to be run.

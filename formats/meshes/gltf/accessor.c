@@ -46,7 +46,7 @@ static gltf_array find_array(gltf_object object, number_type type, size_t compon
         gltf_fail(object, "it reaches past the end of its buffer view");
     }
     bool is_empty = object.document->failed || count == 0;
-    return (gltf_array){is_empty ? NULL : buffer.start + view_offset + offset, stride, type};
+    return (gltf_array){is_empty ? nullptr : buffer.start + view_offset + offset, stride, type};
 }
 
 static double number_in(const gltf_array *array, size_t index, size_t component) {

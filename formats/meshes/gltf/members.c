@@ -35,14 +35,14 @@ void gltf_fail_for_lack(gltf_object object, const char *lacking) {
 }
 
 bool gltf_has(gltf_object object, const char *key) {
-    return json_object_get(object.json, key) != NULL;
+    return json_object_get(object.json, key) != nullptr;
 }
 
 static gltf_object as_child(gltf_object parent, const char *key, json_t *value) {
     if (value && !json_is_object(value)) {
         gltf_fail(parent, "expected an object in \"%s\"", key);
     }
-    parent.json = json_is_object(value) ? value : NULL;
+    parent.json = json_is_object(value) ? value : nullptr;
     return parent;
 }
 

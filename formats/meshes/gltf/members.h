@@ -25,7 +25,7 @@ typedef struct gltf_document {
 // A JSON object. Messages name it by the entry of a top-level array that holds it, such as nodes[3].
 typedef struct gltf_object {
     gltf_document *document;
-    json_t *json; // NULL if it is absent.
+    json_t *json; // null if it is absent.
     const char *array;
     size_t index;
 } gltf_object;

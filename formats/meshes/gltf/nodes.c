@@ -127,7 +127,7 @@ gltf_mesh_node *list_mesh_nodes(gltf_document *document, size_t *count) {
     traversal t = {zeroed(node_count, sizeof *t.stack), 0, zeroed(node_count, sizeof *t.reached)};
     gltf_transform identity = transform_from_trs(&IDENTITY_TRS);
     push_nodes(&t, default_scene(root), "nodes", &identity);
-    gltf_mesh_node *listed = NULL;
+    gltf_mesh_node *listed = nullptr;
     *count = 0;
     while (t.depth > 0 && !document->failed) {
         pending_node next = t.stack[--t.depth];

@@ -27,7 +27,7 @@ static void decode_percent_escapes(char *text) {
     char *decoded = text;
     for (; *text; text++, decoded++) {
         if (text[0] == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2])) {
-            *decoded = (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16);
+            *decoded = (char)strtol((char[]){text[1], text[2], '\0'}, nullptr, 16);
             text += 2;
         } else {
             *decoded = *text;

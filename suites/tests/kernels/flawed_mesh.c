@@ -154,7 +154,7 @@ static float trace(const tree *m, RAYGAUGE_RAY, bool by_boxes) {
             stack[depth++] = n->children[first];
             continue;
         }
-        const float(*c)[3] = n->leaf->corners;
+        const float (*c)[3] = n->leaf->corners;
         if (has(NAN_FOR_NO_AREA) &&
             (are_equal(c[0], c[1]) || are_equal(c[1], c[2]) || are_equal(c[2], c[0]))) {
             return NAN;

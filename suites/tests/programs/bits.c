@@ -52,7 +52,7 @@ static void *run_trial(void *context) {
     float batch[4][RAYS];
     rg_march_batch(t->shape,
                    &(rg_rays){RAYS, columns[0], columns[1], columns[2], columns[3], columns[4], columns[5]},
-                   &t->options, &(rg_hits){NULL, batch[0], batch[1], batch[2], batch[3]});
+                   &t->options, &(rg_hits){nullptr, batch[0], batch[1], batch[2], batch[3]});
     t->hash = mixed_in(1, batch, sizeof batch);
     for (int i = 0; i < RAYS; i++) {
         rg_ray ray = rg_make_ray((rg_vec3){columns[0][i], columns[1][i], columns[2][i]},
@@ -60,7 +60,7 @@ static void *run_trial(void *context) {
         rg_hit hit = rg_march(t->shape, &ray, &t->options);
         t->hash = mixed_in(t->hash, &hit, offsetof(rg_hit, exact) + sizeof hit.exact);
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool report(const char *name, rg_shape shape) {
@@ -73,9 +73,9 @@ static bool report(const char *name, rg_shape shape) {
         run_trial(&alone);
         sound &= allocations == before;
         pthread_t other;
-        sound &= pthread_create(&other, NULL, run_trial, &together[1]) == 0;
+        sound &= pthread_create(&other, nullptr, run_trial, &together[1]) == 0;
         run_trial(&together[0]);
-        pthread_join(other, NULL);
+        pthread_join(other, nullptr);
         sound &= together[0].hash == alone.hash && together[1].hash == alone.hash;
         printf("%s, method %d: %016llx\n", name, method, (unsigned long long)alone.hash);
     }

@@ -33,7 +33,7 @@ static void read_and_trace_scene(const char *path) {
     if (read_scene(path, &shape, &(problem){""})) {
         rg_ray ray = rg_make_ray((rg_vec3){-3, 0.1F, 0.2F}, (rg_vec3){1, 0, 0});
         rg_first_hit(&shape, &ray);
-        rg_march(&shape, &ray, NULL);
+        rg_march(&shape, &ray, nullptr);
         rg_free_shape(&shape);
     }
 }
@@ -64,7 +64,7 @@ static void read_and_print_results(const char *path) {
 
 static void read_timings(const char *path) {
     problem why;
-    json_t *document = read_json(path, 0, NULL, &why);
+    json_t *document = read_json(path, 0, nullptr, &why);
     bench_file file = {0};
     if (is_bench_document(document) && read_bench_document(document, path, false, &file, &why)) {
         free(describe_machine(&file.context));
@@ -76,7 +76,7 @@ static void read_timings(const char *path) {
 static void read_words(const char *text) {
     declare_conventions(&(conventions){0}, RG_BOX, text, &(problem){""});
     float quick = 0;
-    char *end = NULL;
+    char *end = nullptr;
     if (read_plain_decimal(text, &quick) && (bits_of(quick) != bits_of(strtof(text, &end)) || *end)) {
         abort();
     }
