@@ -27,6 +27,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Fields that an initializer leaves out are meant to be zero.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+# An initializer must zero the whole of a union, whose bytes are hashed, compared and sent to other processes.
+add_compile_options($<$<C_COMPILER_ID:GNU>:-fzero-init-padding-bits=unions>)
 # Clang warns of loops that it could not vectorise.
 add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 if(RAYGAUGE_STRICT)

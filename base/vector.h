@@ -9,6 +9,13 @@
 
 #define SPACE_OP static inline __attribute__((always_inline, unused))
 
+// A function so marked is compiled for each instruction set.
+#ifdef __x86_64__
+#define WIDEST_VECTORS __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define WIDEST_VECTORS
+#endif
+
 enum { WIDTH = 8 };
 
 typedef double wide __attribute__((vector_size(8 * WIDTH)));

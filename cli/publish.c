@@ -71,7 +71,7 @@ static void print_saved_meshes(FILE *file, const verify_plan *plan, const result
 
 static void print_passing_ranges(FILE *file, const verify_plan *plan, const results *r) {
     const char *heading = "\nWhere it does pass:\n";
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         if (!may_pass_in_a_range(r, kind)) {
             continue;
         }

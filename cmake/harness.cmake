@@ -18,7 +18,7 @@ if(RAYGAUGE_FUZZ)
   target_link_libraries(raygauge_fuzz PRIVATE suites -fsanitize=fuzzer)
 endif()
 
-foreach(folder base formats oracle subjects suites render perf reports cli)
+foreach(folder base catalogue formats oracle subjects suites render perf reports cli)
   add_subdirectory(${folder})
 endforeach()
 

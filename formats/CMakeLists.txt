@@ -5,4 +5,4 @@ find_library(CSV_LIBRARY csv REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(formats STATIC ${sources})
-target_link_libraries(formats PUBLIC base raygauge PkgConfig::JANSSON PRIVATE ${CSV_LIBRARY} PkgConfig::NETTLE PkgConfig::PNG)
+target_link_libraries(formats PUBLIC catalogue PkgConfig::JANSSON PRIVATE ${CSV_LIBRARY} PkgConfig::NETTLE PkgConfig::PNG)

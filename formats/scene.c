@@ -165,7 +165,7 @@ static bool parse_node(json_t *scene, rg_node *node, int depth, bool needs_insid
     if (node->kind == RG_MESH) {
         return parse_mesh(scene, node, needs_inside, c);
     }
-    const char *refusal = needs_inside && node->kind == RG_TRIANGLE
+    const char *refusal = needs_inside && rg_is_simple_sheet(node->kind)
                               ? "it has no inside, so only a union or a transform can hold it"
                               : rg_node_problem(node);
     c->node = scene;
@@ -292,7 +292,7 @@ static json_t *node_to_json(const rg_node *node) {
 }
 
 json_t *scene_to_json(const rg_shape *shape) {
-    if (shape->kind > RG_LAST_SIMPLE && !shape->as.composition) {
+    if (!rg_is_simple(shape->kind) && !shape->as.composition) {
         return json_pack("{ss}", "shape", shape_name(shape->kind));
     }
     rg_node root = rg_leaf(*shape);

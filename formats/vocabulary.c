@@ -4,80 +4,40 @@
 
 #include <strings.h>
 
-#define POINT(name) {name, 3, false}
-#define DIRECTION(name) {name, 3, true}
-#define LENGTH(name) {name, 1, false}
-#define NUMBER(name) {name, 1, true}
-
 typedef struct entry {
     const char *name;
     shape_field fields[5];
 } entry;
 
-static const entry SHAPES[RG_KIND_COUNT] = {
-    [RG_NO_SHAPE] = {"none", {{nullptr}}},
-    [RG_SPHERE] = {"sphere", {POINT("centre"), LENGTH("radius")}},
-    [RG_PLANE] = {"plane", {POINT("point"), DIRECTION("normal")}},
-    [RG_BOX] = {"box", {POINT("min"), POINT("max")}},
-    [RG_INFINITE_CYLINDER] = {"infinite_cylinder", {POINT("point"), DIRECTION("axis"), LENGTH("radius")}},
-    [RG_CYLINDER] = {"cylinder", {POINT("a"), POINT("b"), LENGTH("radius")}},
-    [RG_CAPSULE] = {"capsule", {POINT("a"), POINT("b"), LENGTH("radius")}},
-    [RG_TRIANGLE] = {"triangle", {POINT("a"), POINT("b"), POINT("c")}},
-    [RG_TORUS] = {"torus", {POINT("centre"), LENGTH("major"), LENGTH("minor")}},
-    [RG_CONE] = {"cone", {POINT("apex"), POINT("base"), LENGTH("radius")}},
-    [RG_INFINITE_CONE] = {"infinite_cone", {POINT("apex"), DIRECTION("axis"), NUMBER("degrees")}},
-    [RG_ROUNDED_BOX] = {"rounded_box", {POINT("min"), POINT("max"), LENGTH("radius")}},
-    [RG_ROUNDED_CYLINDER] = {"rounded_cylinder",
-                             {POINT("a"), POINT("b"), LENGTH("radius"), LENGTH("rounding")}},
-    [RG_COMPOSITION] = {"composition", {{nullptr}}},
-    [RG_MESH] = {"mesh", {{nullptr}}},
-};
-
 static const entry OPERATIONS[RG_OPERATION_COUNT] = {
-    [RG_NOISE] = {"noise", {LENGTH("wavelength"), LENGTH("amplitude"), NUMBER("octaves")}},
-    [RG_CUSTOM] = {"custom", {{nullptr}}},
-    [RG_UNION] = {"union", {{nullptr}}},
-    [RG_INTERSECTION] = {"intersection", {{nullptr}}},
-    [RG_DIFFERENCE] = {"difference", {{nullptr}}},
-    [RG_SMOOTH_UNION] = {"smooth_union", {LENGTH("radius")}},
-    [RG_SMOOTH_INTERSECTION] = {"smooth_intersection", {LENGTH("radius")}},
-    [RG_SMOOTH_DIFFERENCE] = {"smooth_difference", {LENGTH("radius")}},
-    [RG_COMPLEMENT] = {"complement", {{nullptr}}},
-    [RG_TRANSLATE] = {"translate", {POINT("by")}},
-    [RG_ROTATE] = {"rotate", {DIRECTION("axis"), NUMBER("degrees")}},
-    [RG_REFLECT] = {"reflect", {DIRECTION("normal")}},
-    [RG_SCALE] = {"scale", {NUMBER("factor")}},
-    [RG_OFFSET] = {"offset", {LENGTH("by")}},
-    [RG_ANNULUS] = {"annulus", {LENGTH("half_thickness")}},
-    [RG_ELONGATE] = {"elongate", {POINT("by")}},
-    [RG_REPEAT] = {"repeat", {POINT("period"), DIRECTION("count")}},
-    [RG_BLUR] = {"blur", {LENGTH("by")}},
-    [RG_DISPLACE] = {"displace", {LENGTH("wavelength"), LENGTH("amplitude"), NUMBER("octaves")}},
+    [RG_NOISE] = {"noise", {LENGTH_FIELD("wavelength"), LENGTH_FIELD("amplitude"), NUMBER_FIELD("octaves")}},
+    [RG_CUSTOM] = {"custom"},
+    [RG_UNION] = {"union"},
+    [RG_INTERSECTION] = {"intersection"},
+    [RG_DIFFERENCE] = {"difference"},
+    [RG_SMOOTH_UNION] = {"smooth_union", {LENGTH_FIELD("radius")}},
+    [RG_SMOOTH_INTERSECTION] = {"smooth_intersection", {LENGTH_FIELD("radius")}},
+    [RG_SMOOTH_DIFFERENCE] = {"smooth_difference", {LENGTH_FIELD("radius")}},
+    [RG_COMPLEMENT] = {"complement"},
+    [RG_TRANSLATE] = {"translate", {POINT_FIELD("by")}},
+    [RG_ROTATE] = {"rotate", {DIRECTION_FIELD("axis"), NUMBER_FIELD("degrees")}},
+    [RG_REFLECT] = {"reflect", {DIRECTION_FIELD("normal")}},
+    [RG_SCALE] = {"scale", {NUMBER_FIELD("factor")}},
+    [RG_OFFSET] = {"offset", {LENGTH_FIELD("by")}},
+    [RG_ANNULUS] = {"annulus", {LENGTH_FIELD("half_thickness")}},
+    [RG_ELONGATE] = {"elongate", {POINT_FIELD("by")}},
+    [RG_REPEAT] = {"repeat", {POINT_FIELD("period"), DIRECTION_FIELD("count")}},
+    [RG_BLUR] = {"blur", {LENGTH_FIELD("by")}},
+    [RG_DISPLACE] = {"displace",
+                     {LENGTH_FIELD("wavelength"), LENGTH_FIELD("amplitude"), NUMBER_FIELD("octaves")}},
 };
 
-static const entry *entry_of(const rg_node *node) {
-    return node->operation == RG_LEAF ? &SHAPES[node->kind] : &OPERATIONS[node->operation];
-}
-
-const shape_field *shape_fields(rg_kind kind) {
-    return SHAPES[kind].fields;
-}
 const shape_field *node_fields(const rg_node *node) {
-    return entry_of(node)->fields;
-}
-const char *shape_name(rg_kind kind) {
-    return SHAPES[kind].name;
-}
-const char *node_name(const rg_node *node) {
-    return entry_of(node)->name;
+    return node->operation == RG_LEAF ? shape_fields(node->kind) : OPERATIONS[node->operation].fields;
 }
 
-int shape_number_count(rg_kind kind) {
-    int count = 0;
-    for (const shape_field *field = shape_fields(kind); field->name; field++) {
-        count += field->numbers;
-    }
-    return count;
+const char *node_name(const rg_node *node) {
+    return node->operation == RG_LEAF ? shape_name(node->kind) : OPERATIONS[node->operation].name;
 }
 
 // The shapes, and then the operations, that a file can name. It cannot name code to run.
@@ -90,7 +50,7 @@ static bool is_nameable(int number, rg_node *node) {
 static bool find_among(int count, const char *name, rg_node *node, problem *why) {
     const char *names[RG_KIND_COUNT + RG_OPERATION_COUNT];
     size_t known = 0;
-    for (int i = RG_SPHERE; i < count; i++) {
+    for (int i = RG_NO_SHAPE + 1; i < count; i++) {
         if (is_nameable(i, node) && strcasecmp(name, names[known++] = node_name(node)) == 0) {
             return true;
         }

@@ -36,11 +36,10 @@ static inline float rounded_into_interval(double t, const rg_ray *ray) {
 
 void release_assembly_filter(void);
 void release_assembly_mpfr(void);
-void release_candidates_filter(void);
-void release_candidates_mpfr(void);
 
-// Whether give_up() has been called since the last time of asking.
-bool has_given_up(void);
+// For the active oracle.
+rg_hit find_true_hit(const rg_shape *shape, const rg_ray *ray);
+bool has_many_faces_near(const rg_mesh *mesh, const rg_ray *ray, float from, float to);
 
 // Whether a ray means anything, and whether the kernels promise to take it.
 typedef enum validity { MEANINGLESS, OUT_OF_RANGE, SUPPORTED } validity;

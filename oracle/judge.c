@@ -4,19 +4,39 @@
 #include "oracle/internal.h"
 
 #include <fenv.h>
+#include <stdlib.h>
 
 enum { FIRST_BITS = 127, LAST_BITS = 2047, LAST_COMPOSED_BITS = 255 };
 
-static thread_local bool given_up;
+thread_local oracle *active_oracle;
 
-void give_up(void) {
-    given_up = true;
+oracle *open_oracle(void) {
+    oracle *o = zeroed(1, sizeof *o);
+    o->unit_roundoff = BINARY32_ROUNDOFF;
+    return o;
 }
 
-bool has_given_up(void) {
-    bool was = given_up;
-    given_up = false;
-    return was;
+void close_oracle(oracle *o) {
+    active_oracle = o;
+    release_assembly_filter();
+    release_assembly_mpfr();
+    release_numbers();
+    active_oracle = nullptr;
+    free(o->caches_filter.candidates);
+    free(o->caches_mpfr.candidates);
+    free(o->near_facets);
+    free(o);
+}
+
+static void begin_call(oracle *given) {
+    active_oracle = given ? given : open_oracle();
+}
+
+static void end_call(const oracle *given) {
+    if (!given) {
+        close_oracle(active_oracle);
+    }
+    active_oracle = nullptr;
 }
 
 #define FAULT_NAME(kind, name, words) name,
@@ -95,12 +115,13 @@ static void filter(const judge_batch *cases) {
     }
 }
 
-void judge(const rules *how, const rg_shape *shape, size_t count, const rg_ray *rays, const answer *answers,
-           verdict *verdicts) {
+void judge(oracle *o, const rules *how, const rg_shape *shape, size_t count, const rg_ray *rays,
+           const answer *answers, verdict *verdicts) {
     judge_batch cases = {how, shape, count, rays, answers, verdicts};
     fenv_t callers;
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
+    begin_call(o);
     reopen(&cases);
     if (!how->mpfr_only && fesetround(FE_UPWARD) == 0) {
         filter(&cases);
@@ -109,6 +130,7 @@ void judge(const rules *how, const rg_shape *shape, size_t count, const rg_ray *
     for (int bits = FIRST_BITS; !all_settled(&cases); bits = 2 * bits + 1) {
         attempt_mpfr(&cases, bits, bits == (shape->kind == RG_COMPOSITION ? LAST_COMPOSED_BITS : LAST_BITS));
     }
+    end_call(o);
     fesetenv(&callers);
 }
 
@@ -123,11 +145,16 @@ rg_hit true_hit_on_composition(const rg_shape *shape, const rg_ray *ray) {
     return hit;
 }
 
-void release_oracle(void) {
-    release_assembly_filter();
-    release_assembly_mpfr();
-    release_candidates_filter();
-    release_candidates_mpfr();
-    release_facet_list();
-    release_numbers();
+rg_hit true_hit(oracle *o, const rg_shape *shape, const rg_ray *ray) {
+    begin_call(o);
+    rg_hit hit = find_true_hit(shape, ray);
+    end_call(o);
+    return hit;
+}
+
+bool is_near_many_faces(oracle *o, const rg_mesh *mesh, const rg_ray *ray, float from, float to) {
+    begin_call(o);
+    bool has_many = has_many_faces_near(mesh, ray, from, to);
+    end_call(o);
+    return has_many;
 }

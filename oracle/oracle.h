@@ -7,7 +7,7 @@
 #include <raygauge/compose.h>
 #include <raygauge/march.h>
 
-#define UNIT_ROUNDOFF 0x1p-24
+#define BINARY32_ROUNDOFF 0x1p-24
 
 // An answer passes if its error, in units of u L, is at most this.
 #define ERROR_LIMIT 16.0
@@ -82,26 +82,30 @@ typedef struct verdict {
     bool invalid_ray; // It means nothing, or is out of range and was refused.
 } verdict;
 
-// Judges the answers to rays on one shape. Thread-safe, and independent of the floating-point mode.
-void judge(const rules *how, const rg_shape *shape, size_t count, const rg_ray *rays, const answer *answers,
-           verdict *verdicts);
+// It keeps what it has worked out about the last scene, and serves one thread at a time. Where a function is
+// given null, it opens one for that call alone.
+typedef struct oracle oracle;
+
+oracle *open_oracle(void);
+void close_oracle(oracle *o);
+
+// Judges the answers to rays on one shape, whatever the floating-point mode.
+void judge(oracle *o, const rules *how, const rg_shape *shape, size_t count, const rg_ray *rays,
+           const answer *answers, verdict *verdicts);
 
 // False for a ray with NaN, an infinite origin or direction, or a zero direction.
 bool is_meaningful(const rg_ray *ray);
 
 // The true first crossing, rounded to binary32. A solid is closed: a ray that only touches it hits.
-rg_hit true_hit(const rg_shape *shape, const rg_ray *ray);
+rg_hit true_hit(oracle *o, const rg_shape *shape, const rg_ray *ray);
 
 // Whether each triangle of a closed mesh is wound so as to face out of its solid, and is given only once.
 bool faces_outward(const rg_mesh *mesh);
 
 // False only if one triangle at most comes within epsilon of the ray between these values of t.
-bool is_near_many_faces(const rg_mesh *mesh, const rg_ray *ray, float from, float to);
+bool is_near_many_faces(oracle *o, const rg_mesh *mesh, const rg_ray *ray, float from, float to);
 
-// Frees the calling thread's MPFR numbers. A thread that has used the oracle calls this before it ends.
-void release_oracle(void);
-
-// Frees what all threads share of the meshes that were judged. No other thread may be left.
+// Frees what all oracles share of the meshes that were judged. None may be open.
 void release_mesh_indexes(void);
 
 #endif

@@ -73,7 +73,7 @@ NUMBER_OP num value_at(const body *b, const line *ray, num t) {
 // The lanes whose normal and facing surely fit the nearest surface point, or one within reach of it.
 NUMBER_OP unsigned claims_fit(const body *b, const line *ray, const columns *c, size_t at, const face *f,
                               num reach) {
-    const double slack = ERROR_LIMIT * UNIT_ROUNDOFF;
+    const double slack = ERROR_LIMIT * unit_roundoff();
     num curvature = divide(exact(1), b->radius);
     vec normal = column3(c, NX, at);
     num length2 = norm2(normal);
@@ -90,7 +90,7 @@ static __attribute__((flatten)) void screen_lanes(const body *b, const columns *
                                                   verdict *verdicts) {
     vec direction = column3(c, DX, at);
     line ray = {minus(column3(c, OX, at), b->anchor), direction, norm(direction)};
-    num unit = scaled(far_side(b, &ray.origin), UNIT_ROUNDOFF);
+    num unit = scaled(far_side(b, &ray.origin), unit_roundoff());
     num per_unit = divide(exact(1), unit);
     num tmin = t_column(c, TMIN, at);
     num tmax = t_column(c, TMAX, at);

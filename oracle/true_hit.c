@@ -94,7 +94,7 @@ static float world_component(const ray_check *c, vec normal, int axis) {
     return tidy_component(estimate(dot(normal, into_frame(c->body, coordinate_axis(axis)))));
 }
 
-rg_hit true_hit(const rg_shape *shape, const rg_ray *ray) {
+rg_hit find_true_hit(const rg_shape *shape, const rg_ray *ray) {
     if (shape->kind == RG_NO_SHAPE || ray_validity(ray) == MEANINGLESS) {
         return (rg_hit){.status = RG_INVALID, .t = NAN};
     }
@@ -102,7 +102,7 @@ rg_hit true_hit(const rg_shape *shape, const rg_ray *ray) {
     const rg_mesh *mesh = shape->kind == RG_MESH          ? shape->as.mesh
                           : shape->kind == RG_COMPOSITION ? shape->as.composition->sheets
                                                           : nullptr;
-    if (shape->kind > RG_LAST_SIMPLE) {
+    if (!rg_is_simple(shape->kind)) {
         const rg_hit miss = {.status = RG_MISS, .t = INFINITY};
         rg_hit on_mesh = mesh ? true_hit_on_mesh(mesh, ray) : miss;
         rg_hit on_solid = shape->kind == RG_COMPOSITION ? true_hit_on_composition(shape, ray) : miss;

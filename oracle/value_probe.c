@@ -14,7 +14,7 @@ value_sample sample_value(const value_probe *probe, const double from[3], const 
     const float point[] = {(float)(from[0] + t * step[0]), (float)(from[1] + t * step[1]),
                            (float)(from[2] + t * step[2])};
     value_sample s = {{point[0], point[1], point[2]}, probe->custom->value(point, probe->custom->context), 0};
-    s.epsilon = ERROR_LIMIT * UNIT_ROUNDOFF *
+    s.epsilon = ERROR_LIMIT * BINARY32_ROUNDOFF *
                 (distance_apart(s.at, probe->origin) + distance_apart(s.at, ZERO) + probe->scale);
     return s;
 }

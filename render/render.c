@@ -75,14 +75,16 @@ static bool answer_pass(const render_plan *plan, const pass *p) {
 #pragma omp parallel num_threads(plan->jobs) reduction(&& : sound)
     {
         runner *kernel = p->kernels[omp_get_thread_num()];
+        oracle *o = open_oracle();
 #pragma omp for schedule(dynamic)
         for (size_t first = 0; first < p->count; first += CHUNK) {
             size_t count = p->count - first < CHUNK ? p->count - first : CHUNK;
             sound = sound && (rastered || answer_chunk(plan, kernel, p, first, count));
             if (sound && p->verdicts) {
-                judge(&how, shape, count, p->rays + first, p->answers + first, p->verdicts + first);
+                judge(o, &how, shape, count, p->rays + first, p->answers + first, p->verdicts + first);
             }
         }
+        close_oracle(o);
     }
     return sound;
 }
@@ -328,7 +330,6 @@ bool render(const render_plan *plan, colour *pixels, render_totals *totals) {
 #pragma omp parallel for num_threads(plan->jobs) schedule(static, 1)
     for (int i = 0; i < plan->jobs; i++) {
         close_runner(kernels[i]);
-        release_oracle();
     }
     free(kernels);
     free(c.distances);

@@ -1,7 +1,7 @@
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/plugin_header.inc ${PROJECT_SOURCE_DIR}/kernels/include/raygauge/plugin.h)
 
 pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
-file(GLOB sources CONFIGURE_DEPENDS *.c compiled/*.c plugins/*.c textbook/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c compiled/*.c plugins/*.c)
 add_library(subjects STATIC ${sources})
 find_path(OPENCL_INCLUDE CL/cl.h)
 if(RAYGAUGE_OPENCL AND OPENCL_INCLUDE)

@@ -97,7 +97,7 @@ const char *const *kernel_names(void) {
 
 static bool has_any_function(const subject *s) {
     bool any = false;
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         any |= find_routine(s, METHOD_EXACT, kind) != nullptr;
     }
     return any;

@@ -63,7 +63,7 @@ void define_builtin(subject *s) {
     s->build_mesh = build_mesh;
     s->free_mesh = free_mesh;
     s->next_hit = rg_next_hit;
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         s->exact[kind] = (routine){{exact_batch_hit, exact_single_hit, exact_batch_t, exact_single_t},
                                    HAS_RG_HIT,
                                    {.any_direction = true},

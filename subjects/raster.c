@@ -102,7 +102,7 @@ static void grid_t(const call *c) {
 }
 
 void define_raster(subject *s) {
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         s->rastered[kind] = (routine){
             {grid_hit, scattered_hit, grid_t}, HAS_RG_HIT, {.any_direction = true}, .open_interval = true};
     }

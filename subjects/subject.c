@@ -20,7 +20,7 @@ const routine *find_routine(const subject *s, method how, rg_kind kind) {
 }
 
 bool declare_for(subject *s, const char *words, problem *why) {
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         if (!declare_conventions(&s->exact[kind].conventions, kind, words, why)) {
             return false;
         }

@@ -61,7 +61,7 @@ void walk_block(const query *q, block *b) {
     richest.richest_only = true;
     block scratch;
     begin_block(&scratch, &b->shape, 1);
-    int most_hits = b->shape.kind > RG_LAST_SIMPLE ? MOST_HITS_ON_A_SCENE : MOST_HITS;
+    int most_hits = rg_is_simple(b->shape.kind) ? MOST_HITS : MOST_HITS_ON_A_SCENE;
     for (size_t i = 0; i < b->count; i++) {
         rg_ray ray = b->rays[i];
         walk *w = &b->walks[i];

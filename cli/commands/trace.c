@@ -20,13 +20,12 @@ static int trace_truly(const rg_shape *scene, table *file, problem *why) {
         }
 #pragma omp parallel num_threads(omp_get_num_procs())
         {
+            oracle *o = open_oracle();
 #pragma omp for schedule(dynamic, 16)
             for (size_t i = 0; i < count; i++) {
-                hits[i] = true_hit(scene, &rays[i]);
+                hits[i] = true_hit(o, scene, &rays[i]);
             }
-            if (status != READ_ROW) {
-                release_oracle();
-            }
+            close_oracle(o);
         }
         for (size_t i = 0; i < count; i++) {
             write_answer(stdout, &(answer){hits[i], HAS_RG_HIT});

@@ -29,21 +29,36 @@ static const char *unless(bool fine, const char *problem) {
     return fine ? nullptr : problem;
 }
 
+static const char *noise_problem(const rg_node *node) {
+    if (!is_length(node->as.noise.wavelength)) {
+        return "the wavelength must be from 2^-50 to 2^60";
+    }
+    if (!is_length(node->as.noise.amplitude)) {
+        return "the amplitude must be from 2^-50 to 2^60";
+    }
+    return unless(is_whole(node->as.noise.octaves, RG_MAX_OCTAVES),
+                  "octaves must be a whole number from 1 to 8");
+}
+
+static const char *repetition_problem(const rg_node *node) {
+    rg_vec3 count = node->as.repeat.count;
+    if (!is_whole(count.x, RG_MAX_NODES) || !is_whole(count.y, RG_MAX_NODES) ||
+        !is_whole(count.z, RG_MAX_NODES)) {
+        return "each count must be a whole number from 1 to 2,000,000";
+    }
+    return rg_check_points(&node->as.repeat.period, 1);
+}
+
 static const char *numbers_problem(const rg_node *node) {
     const rg_custom *custom = &node->as.custom;
     rg_vec3 vector = node->as.translate.by;
-    rg_vec3 count = node->as.repeat.count;
     switch (node->operation) {
     case RG_LEAF:
         return node->kind == RG_MESH ? unless(node->as.leaf.mesh, "a mesh is missing")
                                      : rg_make_shape(node->kind, &node->as.leaf).problem;
     case RG_NOISE:
     case RG_DISPLACE:
-        return !is_length(node->as.noise.wavelength) ? "the wavelength must be from 2^-50 to 2^60"
-               : !is_length(node->as.noise.amplitude)
-                   ? "the amplitude must be from 2^-50 to 2^60"
-                   : unless(is_whole(node->as.noise.octaves, RG_MAX_OCTAVES),
-                            "octaves must be a whole number from 1 to 8");
+        return noise_problem(node);
     case RG_CUSTOM:
         return unless(custom->value && custom->lower.x <= custom->upper.x &&
                           custom->lower.y <= custom->upper.y && custom->lower.z <= custom->upper.z &&
@@ -74,41 +89,48 @@ static const char *numbers_problem(const rg_node *node) {
         return vector.x >= 0 && vector.y >= 0 && vector.z >= 0 ? rg_check_points(&vector, 1)
                                                                : "an elongation cannot be negative";
     case RG_REPEAT:
-        return is_whole(count.x, RG_MAX_NODES) && is_whole(count.y, RG_MAX_NODES) &&
-                       is_whole(count.z, RG_MAX_NODES)
-                   ? rg_check_points(&vector, 1)
-                   : "each count must be a whole number from 1 to 2,000,000";
+        return repetition_problem(node);
     default:
         return unless((unsigned)node->operation < RG_OPERATION_COUNT, "no such operation");
     }
 }
 
-const char *rg_node_problem(const rg_node *node) {
-    size_t count = node->parts ? node->part_count : 0;
-    if (node->operation >= RG_COMPLEMENT ? count != 1 : (count == 0) != (node->operation < RG_UNION)) {
-        return node->operation >= RG_COMPLEMENT ? "it takes exactly one part"
-               : count == 0                     ? "it needs at least one part"
-                                                : "it takes no parts";
+static const char *count_problem(rg_operation operation, size_t count) {
+    if (operation < RG_UNION) {
+        return unless(count == 0, "it takes no parts");
     }
-    return numbers_problem(node);
+    if (operation < RG_COMPLEMENT) {
+        return unless(count > 0, "it needs at least one part");
+    }
+    return unless(count == 1, "it takes exactly one part");
+}
+
+const char *rg_node_problem(const rg_node *node) {
+    const char *problem = count_problem(node->operation, node->parts ? node->part_count : 0);
+    return problem ? problem : numbers_problem(node);
+}
+
+// How often its parts are written out.
+static double copies_of_parts(const rg_node *node) {
+    if (node->operation == RG_REPEAT) {
+        return (double)node->as.repeat.count.x * node->as.repeat.count.y * node->as.repeat.count.z;
+    }
+    return node->operation == RG_BLUR ? 6 : 1;
 }
 
 const char *rg_check_tree(const rg_node *node, int depth, double *written_out) {
-    const char *problem =
-        depth > RG_MAX_DEPTH ? "nodes may be nested at most 200 deep" : rg_node_problem(node);
-    rg_vec3 count = node->as.repeat.count;
-    double copies = node->operation == RG_REPEAT ? (double)count.x * count.y * count.z
-                    : node->operation == RG_BLUR ? 6
-                                                 : 1;
+    if (depth > RG_MAX_DEPTH) {
+        return "nodes may be nested at most 200 deep";
+    }
+    const char *problem = rg_node_problem(node);
     *written_out = node->operation == RG_DISPLACE ? 2 : 1;
     for (size_t i = 0; !problem && node->parts && i < node->part_count; i++) {
         double each = 0;
         problem = rg_check_tree(&node->parts[i], depth + 1, &each);
-        *written_out += copies * each;
-        problem =
-            problem ? problem
-                    : unless(*written_out <= RG_MAX_NODES,
-                             "there may be at most 2,000,000 nodes, with repetitions and blurs written out");
+        *written_out += copies_of_parts(node) * each;
+        if (!problem && *written_out > RG_MAX_NODES) {
+            return "there may be at most 2,000,000 nodes, with repetitions and blurs written out";
+        }
     }
     return problem;
 }

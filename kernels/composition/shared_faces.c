@@ -44,7 +44,7 @@ static void share_tube(solid *s, const solid *other, double size) {
 
 // A face takes the other's point only if that is within reach of its own size, or its error would grow.
 static void share_with(solid *s, const solid *other) {
-    double size = reach_of(s) + s->round.prepared.unit * sqrtf(s->round.prepared.scaled_radius2);
+    double size = reach_of(s) + s->round.prepared.unit * sqrtf(s->round.prepared.axial.scaled_radius2);
     const fine_point points[] = {other->from, other->to};
     int plane_count = has_caps(other) ? 2 : other->form == HALF_SPACE;
     for (int i = 0; i < plane_count && s->form != TUBE; i++) {

@@ -21,6 +21,9 @@ static bool is_mirrored(const placement *at) {
 
 const char *rg_add_sheet(sheet_list *list, const rg_node *leaf, const placement *at,
                          const uint32_t *primitive, rg_box *box) {
+    if (leaf->kind != RG_MESH && leaf->kind != RG_TRIANGLE) {
+        return "a sheet can be part of a composition only if it is made of triangles";
+    }
     const rg_definition *given = &leaf->as.leaf;
     rg_vec3 lone[] = {given->triangle.a, given->triangle.b, given->triangle.c};
     rg_mesh_arrays own = leaf->kind == RG_MESH

@@ -62,8 +62,10 @@ INLINE span caps_span(const solid *s, const ray_lanes *ray) {
 }
 
 INLINE chord solid_ball(const solid *s, const ray_lanes *ray, rg_vec3 rest) {
-    return ball_chord(minus(from_scaled(&s->round, 0, ray->origin), splat3(rest)), ray->direction,
-                      1.0F / dot(ray->direction, ray->direction), splat(s->round.prepared.scaled_radius2));
+    return ball_chord(
+        minus(from_scaled(&s->round, s->round.prepared.axial.scaled_anchor, ray->origin), splat3(rest)),
+        ray->direction, 1.0F / dot(ray->direction, ray->direction),
+        splat(s->round.prepared.axial.scaled_radius2));
 }
 
 INLINE span ball_span(const solid *s, const ray_lanes *ray, rg_vec3 rest) {
@@ -96,7 +98,7 @@ static __attribute__((noinline)) span_pair solid_torus(const solid *s, const ray
         return (span_pair){nowhere(), nowhere()};
     }
     axial_ray local = about_round(s, ray);
-    span_pair both = torus_spans(s->round.prepared.scaled_radii, local.origin, local.direction);
+    span_pair both = torus_spans(s->round.prepared.axial.scaled_radii, local.origin, local.direction);
     return (span_pair){unless_empty(stretched(both.first, local.t_factor)),
                        unless_empty(stretched(both.second, local.t_factor))};
 }
@@ -173,7 +175,7 @@ static vec3 piece_normal(const solid *s, const ray_lanes *ray, real t, mask ente
         return cone_normal(&s->round, local, solid_cone(s, ray), entering);
     case TORUS:
         return normal_from_frame(&s->round,
-                                 from_circle(s->round.prepared.scaled_radii,
+                                 from_circle(s->round.prepared.axial.scaled_radii,
                                              along(local.origin, local.direction, t / local.t_factor)));
     default:
         return normal;

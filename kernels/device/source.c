@@ -80,7 +80,10 @@ static void write_program(writer *w) {
         (w->program & IS_MARCHED_BIT) != 0, kind == RG_COMPOSITION, sizeof(image_head), sizeof(instruction),
         sizeof(rg_bvh), sizeof(rg_bvh_node));
     paste(w, "prelude.cl");
-    for (int leaf = RG_SPHERE; leaf <= RG_LAST_SIMPLE && kind == RG_COMPOSITION; leaf++) {
+    for (rg_kind leaf = RG_NO_SHAPE + 1; leaf < RG_KIND_COUNT && kind == RG_COMPOSITION; leaf++) {
+        if (!rg_is_simple(leaf)) {
+            continue;
+        }
         put(w, "#define LEAF %.*s\n", (int)strcspn(SHAPE_FILES[leaf], "."), SHAPE_FILES[leaf]);
         paste(w, "leaf.cl");
         paste(w, SHAPE_FILES[leaf]);

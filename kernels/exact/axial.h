@@ -12,7 +12,7 @@ typedef struct axial_ray {
 } axial_ray;
 
 INLINE vec3 frame_axis(const rg_shape *shape, int which) {
-    return splat3(shape->prepared.frame[which]);
+    return splat3(shape->prepared.axial.frame[which]);
 }
 
 INLINE vec3 into_frame(const rg_shape *shape, vec3 v) {
@@ -25,15 +25,15 @@ INLINE vec3 normal_from_frame(const rg_shape *shape, vec3 v) {
 }
 
 // For a shape whose axes are the world's.
-INLINE axial_ray to_own_unit(const rg_shape *shape, ray_lanes ray) {
+INLINE axial_ray to_own_unit(const rg_shape *shape, rg_vec3 scaled_anchor, ray_lanes ray) {
     real shrink = rough_inverse_root(dot(ray.direction, ray.direction));
-    return (axial_ray){from_scaled(shape, 0, ray.origin), times(ray.direction, shrink),
+    return (axial_ray){from_scaled(shape, scaled_anchor, ray.origin), times(ray.direction, shrink),
                        shrink * shape->prepared.unit};
 }
 
 INLINE axial_ray to_axial(const rg_shape *shape, ray_lanes ray) {
     real shrink = rough_inverse_root(dot(ray.direction, ray.direction));
-    return (axial_ray){into_frame(shape, from_scaled(shape, 0, ray.origin)),
+    return (axial_ray){into_frame(shape, from_scaled(shape, shape->prepared.axial.scaled_anchor, ray.origin)),
                        times(into_frame(shape, ray.direction), shrink), shrink * shape->prepared.unit};
 }
 
@@ -52,7 +52,7 @@ INLINE chord axis_chord(axial_ray ray, real radius2) {
 }
 
 INLINE chord tube_chord(const rg_shape *shape, axial_ray ray) {
-    return axis_chord(ray, splat(shape->prepared.scaled_radius2));
+    return axis_chord(ray, splat(shape->prepared.axial.scaled_radius2));
 }
 
 INLINE vec3 tube_end(chord tube, axial_ray ray, mask entering) {
@@ -60,14 +60,14 @@ INLINE vec3 tube_end(chord tube, axial_ray ray, mask entering) {
 }
 
 INLINE span between_ends(const rg_shape *shape, axial_ray ray) {
-    return slab(splat(0), splat(shape->prepared.scaled_length), ray.origin.z, ray.direction.z);
+    return slab(splat(0), splat(shape->prepared.axial.scaled_length), ray.origin.z, ray.direction.z);
 }
 
 // Of a capped cylinder whose rims are rounded off by this much.
 INLINE real cylinder_value(const rg_shape *shape, vec3 point, float rounding) {
     vec3 local = into_frame(shape, point);
     real radial = hypotenuse(local.x, local.y) - (shape->as.cylinder.radius - rounding);
-    real axial = vmax(rounding - local.z, local.z - (shape->prepared.length - rounding));
+    real axial = vmax(rounding - local.z, local.z - (shape->prepared.axial.length - rounding));
     return hypotenuse(vmax(radial, splat(0)), vmax(axial, splat(0))) + vmin(vmax(radial, axial), splat(0)) -
            rounding;
 }

@@ -155,10 +155,10 @@ INLINE vec3 chord_end(chord c, vec3 direction, mask entering) {
     return along(c.closest, direction, vselect(entering, -c.half, c.half));
 }
 
-// (point - scaled point number `which`) in the shape's unit. Scaling by a power of two adds no rounding, and
-// keeps squares from overflowing or vanishing.
-INLINE vec3 from_scaled(const rg_shape *shape, int which, vec3 point) {
-    return along(negated(splat3(shape->prepared.scaled[which])), point, splat(shape->prepared.per_unit));
+// The way from a point that is in the shape's unit to one that is not, in that unit. Scaling by a power of
+// two adds no rounding, and keeps squares from overflowing or vanishing.
+INLINE vec3 from_scaled(const rg_shape *shape, rg_vec3 scaled, vec3 point) {
+    return along(negated(splat3(scaled)), point, splat(shape->prepared.per_unit));
 }
 
 // The span of a box grown by a margin, widened by the rounding of its own ends.

@@ -15,8 +15,8 @@ typedef struct nappe_chord {
 } nappe_chord;
 
 INLINE vec3 to_45_degrees(const rg_shape *shape, vec3 v) {
-    float cosine = shape->prepared.slant.cosine;
-    return (vec3){v.x * cosine, v.y * cosine, v.z * shape->prepared.slant.sine};
+    float cosine = shape->prepared.axial.slant.cosine;
+    return (vec3){v.x * cosine, v.y * cosine, v.z * shape->prepared.axial.slant.sine};
 }
 
 INLINE real cone_dot(vec3 a, vec3 b) {
@@ -53,13 +53,14 @@ INLINE nappe_chord cross_nappe(const rg_shape *shape, axial_ray ray) {
 
 INLINE vec3 nappe_normal(const rg_shape *shape, axial_ray ray, real t) {
     vec3 point = along(ray.origin, ray.direction, t);
-    vec3 across = times(unit_vector((vec3){point.x, point.y, splat(0)}), splat(shape->prepared.slant.cosine));
-    return normal_from_frame(shape, (vec3){across.x, across.y, splat(-shape->prepared.slant.sine)});
+    vec3 across =
+        times(unit_vector((vec3){point.x, point.y, splat(0)}), splat(shape->prepared.axial.slant.cosine));
+    return normal_from_frame(shape, (vec3){across.x, across.y, splat(-shape->prepared.axial.slant.sine)});
 }
 
 // Past 45 degrees, an error along the axis moves the rim by more than itself.
 INLINE bool is_flat(const rg_shape *shape) {
-    return shape->prepared.slant.sine > shape->prepared.slant.cosine;
+    return shape->prepared.axial.slant.sine > shape->prepared.axial.slant.cosine;
 }
 
 // Of a cone with a base. Its spans are in the t of the ray that was given.
@@ -81,7 +82,7 @@ INLINE cone_chord cross_cone(const rg_shape *shape, axial_ray ray, span caps) {
     real at_base = end_of(caps, falling);
     vec3 point = along(ray.origin, ray.direction, at_base / ray.t_factor);
     mask through_base =
-        at_most(vfma(point.x, point.x, point.y * point.y), splat(shape->prepared.scaled_radius2));
+        at_most(vfma(point.x, point.x, point.y * point.y), splat(shape->prepared.axial.scaled_radius2));
     span thinnest =
         select_span(falling, (span){at_base, just_after(at_base)}, (span){just_before(at_base), at_base});
     span if_steep = select_span(through_base, span_hull(inside, thinnest), nowhere());

@@ -109,7 +109,7 @@ static bool build(mesh_data *m, int threads) {
 
 static void measure(mesh_data *m, rg_box box) {
     rg_prepared *p = &m->prepared;
-    rg_set_unit(p, rg_box_diagonal(box), &(rg_vec3){0}, 1);
+    rg_set_unit(p, rg_box_diagonal(box), (rg_vec3){0});
     p->lower = (rg_vec3){box.lower[0], box.lower[1], box.lower[2]};
     p->upper = (rg_vec3){box.upper[0], box.upper[1], box.upper[2]};
     p->diagonal = (float)rg_box_diagonal(box);

@@ -31,13 +31,10 @@ const char *rg_check_points(const rg_vec3 *points, int count) {
     return nullptr;
 }
 
-void rg_set_unit(rg_prepared *prepared, double size, const rg_vec3 *points, int count) {
+void rg_set_unit(rg_prepared *prepared, double size, rg_vec3 anchor) {
     prepared->unit = ldexpf(1, ilogb(size));
-    float factor = prepared->per_unit = 1 / prepared->unit;
-    for (int i = 0; i < count; i++) {
-        prepared->scaled[i] = (rg_vec3){points[i].x * factor, points[i].y * factor, points[i].z * factor};
-    }
-    prepared->anchor = points[0];
+    prepared->per_unit = 1 / prepared->unit;
+    prepared->anchor = anchor;
 }
 
 void rg_frame_about(wide3 axis, wide3 frame[3]) {
@@ -86,15 +83,16 @@ const char *rg_prepare_round(rg_prepared *prepared, rg_vec3 anchor, wide3 axis, 
     if (problem) {
         return problem;
     }
-    rg_set_unit(prepared, radius, &anchor, 1);
+    rg_set_unit(prepared, radius, anchor);
+    prepared->axial.scaled_anchor = in_unit(prepared, anchor);
     float scaled_radius = radius * prepared->per_unit;
-    prepared->scaled_radius2 = scaled_radius * scaled_radius;
-    prepared->length = (float)rg_norm(axis);
-    prepared->scaled_length = prepared->length * prepared->per_unit;
+    prepared->axial.scaled_radius2 = scaled_radius * scaled_radius;
+    prepared->axial.length = (float)rg_norm(axis);
+    prepared->axial.scaled_length = prepared->axial.length * prepared->per_unit;
     wide3 frame[3];
     rg_frame_about(axis, frame);
     for (int i = 0; i < 3; i++) {
-        prepared->frame[i] = narrowed(frame[i]);
+        prepared->axial.frame[i] = narrowed(frame[i]);
     }
     return rg_check_points(&anchor, 1);
 }
@@ -103,7 +101,7 @@ const char *rg_prepare_torus(rg_prepared *prepared, rg_vec3 centre, wide3 axis, 
     const char *problem = rg_check_radius(major);
     problem = problem ? problem : rg_check_radius(minor);
     problem = problem ? problem : rg_prepare_round(prepared, centre, axis, fmaxf(major, minor));
-    prepared->scaled_radii = (rg_radii){major * prepared->per_unit, minor * prepared->per_unit};
+    prepared->axial.scaled_radii = (rg_radii){major * prepared->per_unit, minor * prepared->per_unit};
     return problem;
 }
 

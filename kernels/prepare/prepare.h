@@ -16,8 +16,13 @@ const char *rg_check_radius(float radius);
 const char *rg_check_size(double size);
 const char *rg_check_points(const rg_vec3 *points, int count);
 
-// Chooses the unit for a shape of this size and scales its points to it. The first point is the anchor.
-void rg_set_unit(rg_prepared *prepared, double size, const rg_vec3 *points, int count);
+// Chooses the unit for a shape of this size.
+void rg_set_unit(rg_prepared *prepared, double size, rg_vec3 anchor);
+
+static inline rg_vec3 in_unit(const rg_prepared *prepared, rg_vec3 point) {
+    return (rg_vec3){point.x * prepared->per_unit, point.y * prepared->per_unit,
+                     point.z * prepared->per_unit};
+}
 
 // A right-handed orthonormal frame that ends with the axis. It is exact if the axis is a coordinate axis.
 void rg_frame_about(wide3 axis, wide3 frame[3]);

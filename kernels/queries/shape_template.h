@@ -1,6 +1,7 @@
 // Ends each file in shapes/, and makes every form of query from what that file defines:
 //   SHAPE                        its name
 //   prepare(shape)               see prepare_routine
+//   SOLID_RECIPE                 if it is exact in compositions: see solid_recipe
 //   cross(shape, ray)            the first crossing
 //   early_stage(), last_stage()  if IS_STAGED: cross() in parts, which pass on a `staged`
 //   value(shape, point)          the signed distance at a point measured from the anchor, if HAS_VALUE
@@ -32,6 +33,12 @@
 const char *EXPORTED(SHAPE, prepare, VARIANT)(rg_shape *shape) {
     return prepare(shape);
 }
+
+#ifdef SOLID_RECIPE
+const solid_recipe *const EXPORTED(SHAPE, recipe, VARIANT) = &(const solid_recipe)SOLID_RECIPE;
+#else
+const struct solid_recipe *const EXPORTED(SHAPE, recipe, VARIANT) = nullptr;
+#endif
 #endif
 
 #if !IS_MESH

@@ -1,8 +1,21 @@
-// The axis-aligned box, as the overlap of three slabs. Each t has a relative error of at most 3u, and the two
-// ends of one slab never change order, so a flat box is not lost.
+// The axis-aligned box, as the overlap of three slabs, each from t = (plane - origin) / rate. The two ends
+// of one slab never change order, so a flat box is not lost.
+//
+// Error budget, a first-order estimate in u L: 1 each for the way to a plane, the inverse of the rate and
+// their product.
+//
+// Worst error seen: 2.87, for the shape with the numbers -0x1.903cc2p+2, -0x1.839b9p+1, 0x1.461f96p+0,
+// -0x1.8f6d54p+2, 0x1.11e03cp+0, 0x1.495d4cp+0 and the ray -0x1.8fd50cp+2, -0x1.f556e4p-1, 0x1.47be7p+0,
+// 0x1.32e4bcp-9, -0x1.ffff06p-1, -0x1.9239cap-9, 0x0p+0, inf.
 #include "exact/crossing.h"
 
 #ifdef EXPORT_PREPARE
+#include "composition/solid.h"
+
+rg_shape rg_make_box(rg_vec3 min, rg_vec3 max) {
+    return rg_make_shape(RG_BOX, &(rg_definition){.box = {min, max}});
+}
+
 INLINE const char *prepare(rg_shape *shape) {
     rg_vec3 corners[] = {shape->as.box.min, shape->as.box.max};
     wide3 extent = rg_difference(corners[1], corners[0]);
@@ -14,6 +27,12 @@ INLINE const char *prepare(rg_shape *shape) {
     const char *problem = rg_check_points(corners, 2);
     return problem ? problem : rg_check_size(rg_norm(extent));
 }
+
+static void make_solid(solid *into, const rg_shape *leaf, const placement *at, double growth) {
+    rg_box_solids(into, at, leaf->as.box.min, leaf->as.box.max, 0, growth);
+}
+
+#define SOLID_RECIPE {BOX_SOLIDS, make_solid}
 #endif
 
 INLINE mask ends_at(span planes, crossing found) {

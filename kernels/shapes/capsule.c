@@ -1,8 +1,21 @@
 // The capsule: the union of a capped cylinder and two balls. It is convex, so its span is the hull of theirs.
 // A ray that rounding lets past a ball on its way in still meets the cylinder's cap at the seam.
+//
+// Error budget, a first-order estimate in u L: 1 for the origin, up to 4 for the change of frame, 2 for the
+// length, up to 6 for a ball's chord or 4 for the tube's, and 2 for t.
+//
+// Worst error seen: 5.26, for the shape with the numbers 0x1.661694p-4, 0x1.72d87p-3, 0x1.57b3d6p-5,
+// 0x1.a96d6ap-4, 0x1.2ee332p-3, 0x1.89cf02p-5, 0x1.872dccp-5 and the ray 0x1.a81e0ep-2, 0x1.4f358p-2,
+// -0x1.011494p-8, -0x1.959084p+0, -0x1.6b14f2p-1, 0x1.8131b4p-3, 0x0p+0, inf.
 #include "exact/axial.h"
 
 #ifdef EXPORT_PREPARE
+#include "composition/solid.h"
+
+rg_shape rg_make_capsule(rg_vec3 a, rg_vec3 b, float radius) {
+    return rg_make_shape(RG_CAPSULE, &(rg_definition){.capsule = {a, b, radius}});
+}
+
 INLINE const char *prepare(rg_shape *shape) {
     wide3 axis = rg_difference(shape->as.capsule.b, shape->as.capsule.a);
     float radius = shape->as.capsule.radius;
@@ -10,27 +23,46 @@ INLINE const char *prepare(rg_shape *shape) {
     const char *problem = rg_check_points(&shape->as.capsule.b, 1);
     return problem ? problem : rg_prepare_round(&shape->prepared, shape->as.capsule.a, axis, radius);
 }
+
+static wide3 own_axis(const rg_shape *leaf) {
+    return rg_difference(leaf->as.capsule.b, leaf->as.capsule.a);
+}
+
+static void make_solid(solid *into, const rg_shape *leaf, const placement *at, double growth) {
+    wide3 a = rg_place_point(at, widened(leaf->as.capsule.a));
+    wide3 b = rg_place_point(at, widened(leaf->as.capsule.b));
+    wide3 axis = rg_place_vector(at, own_axis(leaf));
+    double radius = at->scale * leaf->as.capsule.radius + growth;
+    into[1] = rg_tube_solid(CAPPED_TUBE, a, b, axis, radius);
+    into[2] = rg_ball_solid(a, radius);
+    into[3] = rg_ball_solid(b, radius);
+    *into = rg_between_planes(into[1].form == NOTHING ? NOTHING : CAPSULE, a, b, axis);
+    into->piece_count = 3;
+    into->per_rounding = (float)(1 / radius);
+}
+
+#define SOLID_RECIPE {4, make_solid, own_axis}
 #endif
 
-typedef struct ball {
+typedef struct end_ball {
     real height; // Of its centre on the axis.
     chord chord;
     span inside; // NaN if the ray passes by, which `lesser` and `greater` then ignore.
-} ball;
+} end_ball;
 
-INLINE ball ball_at(const rg_shape *shape, axial_ray ray, real height) {
+INLINE end_ball ball_at(const rg_shape *shape, axial_ray ray, real height) {
     chord through =
         ball_chord((vec3){ray.origin.x, ray.origin.y, ray.origin.z - height}, ray.direction,
-                   1.0F / dot(ray.direction, ray.direction), splat(shape->prepared.scaled_radius2));
-    return (ball){height, through, chord_span(through)};
+                   1.0F / dot(ray.direction, ray.direction), splat(shape->prepared.axial.scaled_radius2));
+    return (end_ball){height, through, chord_span(through)};
 }
 
 // Replaces `outward` where the ball gave the hit. It can do so by rounding on its inner half, so the normal
 // points from the nearest part of the core.
-INLINE vec3 outward_from(const rg_shape *shape, const ball *b, vec3 direction, real t, mask entering,
+INLINE vec3 outward_from(const rg_shape *shape, const end_ball *b, vec3 direction, real t, mask entering,
                          vec3 outward) {
     vec3 from_core = chord_end(b->chord, direction, entering);
-    from_core.z -= clamp(from_core.z, -b->height, shape->prepared.scaled_length - b->height);
+    from_core.z -= clamp(from_core.z, -b->height, shape->prepared.axial.scaled_length - b->height);
     real end = vselect(entering, b->inside.enter, b->inside.leave);
     return vselect3(at_most(end, t) & at_most(t, end), from_core, outward);
 }
@@ -38,9 +70,9 @@ INLINE vec3 outward_from(const rg_shape *shape, const ball *b, vec3 direction, r
 INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
     axial_ray local = to_axial(shape, ray);
     vec3 d = local.direction;
-    real length = splat(shape->prepared.scaled_length);
-    ball first = ball_at(shape, local, vselect(sign_set(d.z), length, splat(0)));
-    ball last = ball_at(shape, local, length - first.height);
+    real length = splat(shape->prepared.axial.scaled_length);
+    end_ball first = ball_at(shape, local, vselect(sign_set(d.z), length, splat(0)));
+    end_ball last = ball_at(shape, local, length - first.height);
     chord tube = tube_chord(shape, local);
     span body = within(between_ends(shape, local), chord_span(tube));
     mask meets_body = at_most(body.enter, body.leave);
@@ -61,8 +93,8 @@ INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
 }
 
 INLINE real value(const rg_shape *shape, vec3 point) {
-    vec3 axis = splat3(shape->prepared.frame[2]);
-    vec3 offset = along(point, axis, -clamp(dot(point, axis), splat(0), splat(shape->prepared.length)));
+    vec3 axis = splat3(shape->prepared.axial.frame[2]);
+    vec3 offset = along(point, axis, -clamp(dot(point, axis), splat(0), splat(shape->prepared.axial.length)));
     return vsqrt(dot(offset, offset)) - shape->as.capsule.radius;
 }
 

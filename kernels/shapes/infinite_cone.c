@@ -9,6 +9,12 @@
 #include "exact/nappe.h"
 
 #ifdef EXPORT_PREPARE
+#include "composition/solid.h"
+
+rg_shape rg_make_infinite_cone(rg_vec3 apex, rg_vec3 axis, float degrees) {
+    return rg_make_shape(RG_INFINITE_CONE, &(rg_definition){.infinite_cone = {apex, axis, degrees}});
+}
+
 INLINE const char *prepare(rg_shape *shape) {
     wide3 axis = widened(shape->as.infinite_cone.axis);
     double length = rg_norm(axis);
@@ -20,9 +26,25 @@ INLINE const char *prepare(rg_shape *shape) {
         return "degrees, the angle from the axis to the side, must be between 0 and 90";
     }
     double angle = degrees * (3.14159265358979323846 / 180);
-    shape->prepared.slant = (rg_slant){(float)sin(angle), (float)cos(angle), INFINITY};
+    shape->prepared.axial.slant = (rg_slant){(float)sin(angle), (float)cos(angle), INFINITY};
     return rg_prepare_round(&shape->prepared, shape->as.infinite_cone.apex, axis, 1);
 }
+
+static wide3 own_axis(const rg_shape *leaf) {
+    return widened(leaf->as.infinite_cone.axis);
+}
+
+static void make_solid(solid *into, const rg_shape *leaf, const placement *at, double growth) {
+    wide3 axis = rg_place_vector(at, own_axis(leaf));
+    rg_slant slant = leaf->prepared.axial.slant;
+    fine_point apex = rg_fine_point(moved(rg_place_point(at, widened(leaf->as.infinite_cone.apex)),
+                                          rg_unit_of(axis), growth < 0 ? -growth / slant.sine : 0));
+    *into = (solid){.round_rest = apex.rest};
+    into->form = rg_prepare_round(&into->round.prepared, apex.rounded, axis, 1) ? NOTHING : NAPPE;
+    into->round.prepared.axial.slant = slant;
+}
+
+#define SOLID_RECIPE {1, make_solid, own_axis, .has_tip = true}
 #endif
 
 INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
@@ -39,8 +61,8 @@ INLINE real value(const rg_shape *shape, vec3 point) {
     real shrink = rough_inverse_root(size);
     vec3 local = into_frame(shape, times(point, shrink));
     real radial = hypotenuse(local.x, local.y);
-    real sine = splat(shape->prepared.slant.sine);
-    real cosine = splat(shape->prepared.slant.cosine);
+    real sine = splat(shape->prepared.axial.slant.sine);
+    real cosine = splat(shape->prepared.axial.slant.cosine);
     mask behind_apex = below(vfma(radial, sine, local.z * cosine), splat(0));
     return vselect(behind_apex, hypotenuse(radial, local.z), vfma(radial, cosine, -local.z * sine)) / shrink;
 }

@@ -12,6 +12,12 @@
 #include "exact/axial.h"
 
 #ifdef EXPORT_PREPARE
+#include "composition/solid.h"
+
+rg_shape rg_make_rounded_box(rg_vec3 min, rg_vec3 max, float radius) {
+    return rg_make_shape(RG_ROUNDED_BOX, &(rg_definition){.rounded_box = {min, max, radius}});
+}
+
 INLINE const char *prepare(rg_shape *shape) {
     rg_shape sharp = rg_make_box(shape->as.rounded_box.min, shape->as.rounded_box.max);
     shape->prepared = sharp.prepared;
@@ -21,11 +27,20 @@ INLINE const char *prepare(rg_shape *shape) {
     }
     rg_vec3 corners[] = {shape->as.rounded_box.min, shape->as.rounded_box.max};
     wide3 extent = rg_difference(corners[1], corners[0]);
-    rg_set_unit(&shape->prepared, rg_norm(extent), corners, 2);
+    rg_set_unit(&shape->prepared, rg_norm(extent), corners[0]);
+    shape->prepared.rounded_box = (rg_prepared_rounded_box){in_unit(&shape->prepared, corners[0]),
+                                                            in_unit(&shape->prepared, corners[1])};
     return 2.0 * shape->as.rounded_box.radius <= fmin(extent.x, fmin(extent.y, extent.z))
                ? NULL
                : "the radius must be at most half of every side";
 }
+
+static void make_solid(solid *into, const rg_shape *leaf, const placement *at, double growth) {
+    rg_box_solids(into, at, leaf->as.rounded_box.min, leaf->as.rounded_box.max, leaf->as.rounded_box.radius,
+                  growth);
+}
+
+#define SOLID_RECIPE {BOX_SOLIDS, make_solid}
 #endif
 
 // A line against the core on one axis: how fast it moves, and the t of the two seams.
@@ -113,8 +128,8 @@ INLINE crossing rounded_box_entry(core_line line, real t_factor) {
 }
 
 INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
-    axial_ray local = to_own_unit(shape, ray);
-    vec3 past_max = from_scaled(shape, 1, ray.origin);
+    axial_ray local = to_own_unit(shape, shape->prepared.rounded_box.scaled_min, ray);
+    vec3 past_max = from_scaled(shape, shape->prepared.rounded_box.scaled_max, ray.origin);
     real radius = splat(shape->as.rounded_box.radius * shape->prepared.per_unit);
     core_line line = {through_core(local.origin.x, past_max.x, radius, local.direction.x),
                       through_core(local.origin.y, past_max.y, radius, local.direction.y),

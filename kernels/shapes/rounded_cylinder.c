@@ -12,6 +12,12 @@
 #include "exact/quartic.h"
 
 #ifdef EXPORT_PREPARE
+#include "composition/solid.h"
+
+rg_shape rg_make_rounded_cylinder(rg_vec3 a, rg_vec3 b, float radius, float rounding) {
+    return rg_make_shape(RG_ROUNDED_CYLINDER, &(rg_definition){.rounded_cylinder = {a, b, radius, rounding}});
+}
+
 INLINE const char *prepare(rg_shape *shape) {
     rg_shape sharp = rg_make_cylinder(shape->as.rounded_cylinder.a, shape->as.rounded_cylinder.b,
                                       shape->as.rounded_cylinder.radius);
@@ -28,9 +34,20 @@ INLINE const char *prepare(rg_shape *shape) {
     float radius = shape->as.rounded_cylinder.radius;
     rg_set_cone_box(&shape->prepared, axis, radius, radius, rounding);
     float per_unit = shape->prepared.per_unit;
-    shape->prepared.scaled_radii = (rg_radii){(radius - rounding) * per_unit, rounding * per_unit};
+    shape->prepared.axial.scaled_radii = (rg_radii){(radius - rounding) * per_unit, rounding * per_unit};
     return NULL;
 }
+
+static wide3 own_axis(const rg_shape *leaf) {
+    return rg_difference(leaf->as.rounded_cylinder.b, leaf->as.rounded_cylinder.a);
+}
+
+static void make_solid(solid *into, const rg_shape *leaf, const placement *at, double growth) {
+    rg_cylinder_solids(into, at, leaf->as.rounded_cylinder.a, leaf->as.rounded_cylinder.b,
+                       leaf->as.rounded_cylinder.radius, leaf->as.rounded_cylinder.rounding, growth);
+}
+
+#define SOLID_RECIPE {CYLINDER_SOLIDS, make_solid, own_axis}
 #endif
 
 // Where the line is within the sharp cylinder and over a cap of the core, or beside the core's side.
@@ -46,11 +63,12 @@ INLINE real entry_or_never(span inside) {
 // torus, it may still be caught over the core.
 INLINE crossing rim_entry(const rg_shape *shape, axial_ray ray, real sharp_entry, real nearest_axis,
                           over_core over) {
-    rg_radii rim = shape->prepared.scaled_radii;
+    rg_radii rim = shape->prepared.axial.scaled_radii;
     real bottom = splat(rim.minor);
-    real top = splat(shape->prepared.scaled_length - rim.minor);
+    real top = splat(shape->prepared.axial.scaled_length - rim.minor);
     vec3 d = ray.direction;
-    mask at_top = below(splat(0.5F * shape->prepared.scaled_length), vfma(sharp_entry, d.z, ray.origin.z));
+    mask at_top =
+        below(splat(0.5F * shape->prepared.axial.scaled_length), vfma(sharp_entry, d.z, ray.origin.z));
     vec3 from_rim = {ray.origin.x, ray.origin.y, ray.origin.z - vselect(at_top, top, bottom)};
     real t = vmin(torus_spans(rim, from_rim, d).first.enter,
                   vmin(entry_or_never(over.cap), entry_or_never(over.side)));
@@ -68,13 +86,13 @@ INLINE crossing rim_entry(const rg_shape *shape, axial_ray ray, real sharp_entry
 
 // The normal is in the frame. Lanes that are not wanted may be given any answer.
 INLINE crossing rounded_cylinder_entry(const rg_shape *shape, axial_ray ray, mask wanted) {
-    rg_radii rim = shape->prepared.scaled_radii;
+    rg_radii rim = shape->prepared.axial.scaled_radii;
     chord tube = tube_chord(shape, ray);
     span side = chord_span(tube);
     span caps = between_ends(shape, ray);
     span sharp = within(caps, side);
-    span core_caps = slab(splat(rim.minor), splat(shape->prepared.scaled_length - rim.minor), ray.origin.z,
-                          ray.direction.z);
+    span core_caps = slab(splat(rim.minor), splat(shape->prepared.axial.scaled_length - rim.minor),
+                          ray.origin.z, ray.direction.z);
     over_core over = {within(sharp, chord_span(axis_chord(ray, splat(rim.major * rim.major)))),
                       within(core_caps, sharp)};
     mask on_cap = at_most(entry_or_never(over.cap), caps.enter);

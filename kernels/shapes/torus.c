@@ -10,6 +10,12 @@
 #include "exact/quartic.h"
 
 #ifdef EXPORT_PREPARE
+#include "composition/solid.h"
+
+rg_shape rg_make_torus(rg_vec3 centre, float major, float minor) {
+    return rg_make_shape(RG_TORUS, &(rg_definition){.torus = {centre, major, minor}});
+}
+
 INLINE const char *prepare(rg_shape *shape) {
     float major = shape->as.torus.major;
     float minor = shape->as.torus.minor;
@@ -17,6 +23,19 @@ INLINE const char *prepare(rg_shape *shape) {
     rg_set_box(&shape->prepared, (wide3){0}, (wide3){outer, outer, minor});
     return rg_prepare_torus(&shape->prepared, shape->as.torus.centre, (wide3){0}, major, minor);
 }
+
+static wide3 own_axis(const rg_shape *leaf) {
+    (void)leaf;
+    return (wide3){0, 0, 1};
+}
+
+static void make_solid(solid *into, const rg_shape *leaf, const placement *at, double growth) {
+    *into = rg_torus_solid(rg_place_point(at, widened(leaf->as.torus.centre)),
+                           rg_place_vector(at, own_axis(leaf)), at->scale * leaf->as.torus.major,
+                           at->scale * leaf->as.torus.minor + growth);
+}
+
+#define SOLID_RECIPE {1, make_solid, own_axis}
 #endif
 
 typedef struct staged {
@@ -30,22 +49,22 @@ enum { EARLY_STAGES = 3 };
 
 INLINE void early_stage(const rg_shape *shape, ray_lanes ray, int stage, staged *s) {
     if (stage == 0) {
-        axial_ray local = to_own_unit(shape, ray);
+        axial_ray local = to_own_unit(shape, shape->prepared.axial.scaled_anchor, ray);
         s->t_factor = local.t_factor;
-        s->equation = torus_quartic(shape->prepared.scaled_radii, local.origin, local.direction);
+        s->equation = torus_quartic(shape->prepared.axial.scaled_radii, local.origin, local.direction);
     } else if (stage == 1) {
-        s->resolvent = solve_resolvent(shape->prepared.scaled_radii, &s->equation);
+        s->resolvent = solve_resolvent(shape->prepared.axial.scaled_radii, &s->equation);
     } else {
         s->lines = ferrari_lines(&s->equation, s->resolvent);
     }
 }
 
 INLINE crossing last_stage(const rg_shape *shape, ray_lanes ray, const staged *s) {
-    rg_radii radii = shape->prepared.scaled_radii;
+    rg_radii radii = shape->prepared.axial.scaled_radii;
     span_pair both = quartic_spans(radii, &s->equation, s->lines);
     span ahead = select_span(below(ray.tmin, both.first.leave * s->t_factor), both.first, both.second);
     crossing found = first_end(stretched(ahead, s->t_factor), ray);
-    axial_ray local = to_own_unit(shape, ray);
+    axial_ray local = to_own_unit(shape, shape->prepared.axial.scaled_anchor, ray);
     found.normal =
         normalised(from_circle(radii, along(local.origin, local.direction, end_of(ahead, found.entering))));
     return found;

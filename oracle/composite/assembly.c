@@ -7,16 +7,15 @@
 
 #include <stdlib.h>
 
-static thread_local assembly kept;
-
 typedef struct growing {
+    assembly *whole;
     uint32_t primitives;
     double scale, transforms, offsets;
     bool in_marched_part;
     bool in_chain; // Of offsets, transforms and annuli. Its topmost node says whether it may be marched.
 } growing;
 
-static const ball NO_BALL = {{0, 0, 0}, INFINITY};
+static const bounding_ball NO_BALL = {{0, 0, 0}, INFINITY};
 
 // Bounds for one octave of amplitude and wavelength 1. Along an axis its slope is at most 1 from the
 // gradients, and 15/8 from the fade times 4 from the ramps.
@@ -39,19 +38,19 @@ static double distance_between(const double a[3], const double b[3]) {
                 (a[2] - b[2]) * (a[2] - b[2]));
 }
 
-static ball around_both(ball a, ball b) {
+static bounding_ball around_both(bounding_ball a, bounding_ball b) {
     double apart = distance_between(a.centre, b.centre);
     if (apart + b.radius <= a.radius || apart + a.radius <= b.radius) {
         return a.radius > b.radius ? a : b;
     }
-    ball both = {.radius = (apart + a.radius + b.radius) / 2};
+    bounding_ball both = {.radius = (apart + a.radius + b.radius) / 2};
     for (int i = 0; i < 3; i++) {
         both.centre[i] = a.centre[i] + (b.centre[i] - a.centre[i]) * (both.radius - a.radius) / apart;
     }
     return both;
 }
 
-static ball leaf_ball(const part *p, bool as_extent) {
+static bounding_ball leaf_ball(const part *p, bool as_extent) {
     number_mark mark = mark_numbers();
     body room;
     const body *b = body_of(p, &room);
@@ -68,18 +67,18 @@ static ball leaf_ball(const part *p, bool as_extent) {
     }
     vec local = into_frame(b, centre);
     centre = plus(centre, b->anchor);
-    ball found = {{estimate(centre.x), estimate(centre.y), estimate(centre.z)},
-                  high(b->geometry->far_side(b, &local))};
+    bounding_ball found = {{estimate(centre.x), estimate(centre.y), estimate(centre.z)},
+                           high(b->geometry->far_side(b, &local))};
     found = b->geometry->unbounded && !as_extent ? NO_BALL : found;
     rewind_numbers(mark);
     return found;
 }
 
-static ball mapped_ball(const part *p, ball inner) {
+static bounding_ball mapped_ball(const part *p, bounding_ball inner) {
     number_mark mark = mark_numbers();
     body room;
     const body *turn = p->op == TURN ? body_of(p, &room) : nullptr;
-    ball outer = {.radius = inner.radius * (p->op == SCALE ? p->amount : 1)};
+    bounding_ball outer = {.radius = inner.radius * (p->op == SCALE ? p->amount : 1)};
     for (int i = 0; i < 3; i++) {
         outer.centre[i] = p->op == SCALE  ? inner.centre[i] * p->amount
                           : p->op == MOVE ? inner.centre[i] + p->by[i]
@@ -109,24 +108,24 @@ static double growth_of(const part *p) {
 }
 
 // With a polarity of 1 or -1, a ball under that times the value. With 0, a ball about all the parts.
-static ball ball_of(const part *p, int polarity) {
+static bounding_ball ball_of(const part *p, int polarity) {
     if (p->op == ABSENT) {
-        return polarity < 0 ? NO_BALL : (ball){{0, 0, 0}, 0};
+        return polarity < 0 ? NO_BALL : (bounding_ball){{0, 0, 0}, 0};
     }
     if (p->op == LEAF || p->op == NOISE) {
-        return polarity == 0 && p->op == NOISE  ? (ball){{0, 0, 0}, p->node->as.noise.wavelength}
+        return polarity == 0 && p->op == NOISE  ? (bounding_ball){{0, 0, 0}, p->node->as.noise.wavelength}
                : polarity < 0 || p->op == NOISE ? NO_BALL
                                                 : leaf_ball(p, polarity == 0);
     }
     if (p->op == GROUP && polarity > 0 && p->floor.radius > 0) {
         return p->floor;
     }
-    ball found = p->op == SHELL && polarity < 0
-                     ? NO_BALL
-                     : ball_of(p->children, p->op == NEGATE ? -polarity : polarity);
+    bounding_ball found = p->op == SHELL && polarity < 0
+                              ? NO_BALL
+                              : ball_of(p->children, p->op == NEGATE ? -polarity : polarity);
     bool any_will_do = polarity < 0 && (p->op == LEAST || p->op == GROUP);
     for (size_t i = 1; i < p->count && !(p->op == SUM && p->amount == 1); i++) {
-        ball other = ball_of(&p->children[i], polarity);
+        bounding_ball other = ball_of(&p->children[i], polarity);
         found = any_will_do ? (other.radius < found.radius ? other : found) : around_both(found, other);
     }
     found = p->op == MOVE || p->op == TURN || p->op == SCALE ? mapped_ball(p, found) : found;
@@ -176,8 +175,8 @@ static void grow_under(part *p, part_op op, const rg_node *node, const rg_node *
     deeper.transforms += op == MOVE || op == TURN || op == SCALE;
     deeper.offsets += g->scale * distance_between(p->by, NO_BALL.centre);
     deeper.scale *= op == SCALE ? p->amount : 1;
-    kept.transforms = fmax(kept.transforms, deeper.transforms);
-    kept.offsets = fmax(kept.offsets, deeper.offsets);
+    g->whole->transforms = fmax(g->whole->transforms, deeper.transforms);
+    g->whole->offsets = fmax(g->whole->offsets, deeper.offsets);
     grow(wrap(p, op), inner, &deeper);
     if (op == TURN && working_bits() <= 53) {
         make_part_body(p, &p->cached);
@@ -196,7 +195,7 @@ static void grow_operands(part *p, const rg_node *node, growing *g) {
     rg_operation op = node->operation;
     bool smooth = op >= RG_SMOOTH_UNION && op <= RG_SMOOTH_DIFFERENCE;
     op = smooth ? op - RG_SMOOTH_UNION + RG_UNION : op;
-    kept.exact_outside &= !smooth && (op == RG_UNION || op == RG_REPEAT);
+    g->whole->exact_outside &= !smooth && (op == RG_UNION || op == RG_REPEAT);
     p = op == RG_INTERSECTION || op == RG_DIFFERENCE ? wrap(p, NEGATE) : p;
     p->node = node;
     p->amount = smooth ? node->as.smooth.radius : 0;
@@ -263,7 +262,7 @@ static bool is_exact_chain(const rg_node *node) {
     if (annuli == 0 && middle == 0) {
         return true;
     }
-    if (node->operation != RG_LEAF || annuli > 1 || node->kind == RG_TRIANGLE || node->kind == RG_MESH) {
+    if (node->operation != RG_LEAF || annuli > 1 || rg_is_sheet(node) || node->kind == RG_MESH) {
         return false;
     }
     // A cone that grows gets a round tip.
@@ -288,13 +287,13 @@ static void grow_operation(part *p, const rg_node *node, growing *g) {
     if (op < RG_UNION) {
         p->op = op != RG_LEAF ? NOISE : rg_is_sheet(node) ? ABSENT : LEAF;
         g->primitives++;
-        kept.has_custom |= op == RG_CUSTOM;
+        g->whole->has_custom |= op == RG_CUSTOM;
         if (p->op == LEAF && working_bits() <= 53) {
             make_part_body(p, &p->cached);
         }
-        kept.has_many_parts |= g->primitives > 1;
+        g->whole->has_many_parts |= g->primitives > 1;
         if (p->op == LEAF) {
-            kept.least_radius = fmin(kept.least_radius, g->scale * leaf_ball(p, true).radius);
+            g->whole->least_radius = fmin(g->whole->least_radius, g->scale * leaf_ball(p, true).radius);
         }
     } else if (op == RG_TRANSLATE) {
         grow_moved(p, node->as.translate.by.x, node->as.translate.by.y, node->as.translate.by.z, node, g);
@@ -345,10 +344,10 @@ static void grow(part *p, const rg_node *node, growing *g) {
         double feature = smallest_feature(node);
         p->scale = isfinite(feature) ? g->scale * feature : 1;
         g->in_marched_part = true;
-        kept.largest_scale = fmax(kept.largest_scale, p->scale);
+        g->whole->largest_scale = fmax(g->whole->largest_scale, p->scale);
     }
     double thickness = g->in_marched_part ? INFINITY : g->scale * own_thickness(node);
-    kept.exact_outside &=
+    g->whole->exact_outside &=
         op == RG_LEAF || (op >= RG_UNION && op <= RG_SMOOTH_DIFFERENCE) ||
         (op >= RG_TRANSLATE && op <= RG_SCALE) || op == RG_REPEAT ||
         (op == RG_ANNULUS && node->parts->operation == RG_LEAF && !overlaps_itself(node->parts));
@@ -385,19 +384,26 @@ static void free_children(part *p) {
 }
 
 void TYPED(release_assembly)(void) {
-    free_children(&kept.root);
-    kept = (assembly){0};
+    assembly **last = &active_oracle->TYPED(caches).assembly;
+    if (*last) {
+        free_children(&(*last)->root);
+    }
+    free(*last);
+    *last = nullptr;
 }
 
 const assembly *assembly_of(const rg_shape *shape) {
     const rg_composition *composition = shape->as.composition;
-    if (kept.serial != composition->serial) {
-        TYPED(release_assembly)();
-        kept = (assembly){.serial = composition->serial, .least_radius = INFINITY, .exact_outside = true};
-        grow(&kept.root, &composition->root, &(growing){.scale = 1});
-        finish(&kept.root);
-        kept.extent = ball_of(&kept.root, 0);
-        kept.box = bounding_box_of(&kept.root);
+    assembly **last = &active_oracle->TYPED(caches).assembly;
+    if (*last && (*last)->serial == composition->serial) {
+        return *last;
     }
-    return &kept;
+    TYPED(release_assembly)();
+    assembly *whole = *last = zeroed(1, sizeof *whole);
+    *whole = (assembly){.serial = composition->serial, .least_radius = INFINITY, .exact_outside = true};
+    grow(&whole->root, &composition->root, &(growing){whole, .scale = 1});
+    finish(&whole->root);
+    whole->extent = ball_of(&whole->root, 0);
+    whole->box = bounding_box_of(&whole->root);
+    return whole;
 }

@@ -7,10 +7,10 @@
 typedef struct assembly {
     uint64_t serial;
     part root;
-    ball extent;       // Holds every part, or its anchor if it has no end.
-    aligned_box box;   // What a march of the whole takes its scale from. It may be infinite.
-    double transforms; // The most above any one part,
-    double offsets;    // and the greatest sum of their offsets.
+    bounding_ball extent; // Holds every part, or its anchor if it has no end.
+    aligned_box box;      // What a march of the whole takes its scale from. It may be infinite.
+    double transforms;    // The most above any one part,
+    double offsets;       // and the greatest sum of their offsets.
     double largest_scale;
     double least_radius; // Of a ball about any one leaf, in world units.
     bool has_many_parts;
@@ -20,7 +20,7 @@ typedef struct assembly {
 
 #define assembly_of TYPED(assembly_of)
 
-// Kept for this thread until another is asked for.
+// Kept by the active oracle until another is asked for.
 const assembly *assembly_of(const rg_shape *shape);
 
 #endif

@@ -57,7 +57,7 @@ num leaf_epsilon(const enclosure *q, const body *b, const place *at) {
     num length = add(mul(b->geometry->far_side(b, &origin), at->scale), at->lengths);
     length = b->geometry->unbounded || at->in_marched_part ? add(length, q->travel) : length;
     return scaled(add(at->in_marched_part ? add(length, q->position) : length, exact(0x1p-100)),
-                  ERROR_LIMIT * UNIT_ROUNDOFF);
+                  ERROR_LIMIT * unit_roundoff());
 }
 
 double part_tolerance(const enclosure *q, const part *p) {
@@ -189,7 +189,7 @@ static num noise_range(const enclosure *q, const part *p, const place *at, int p
                               ldexp(p->node->as.noise.amplitude, -octave)));
     }
     num epsilon = scaled(add(add(q->position, q->travel), at->lengths),
-                         ERROR_LIMIT * UNIT_ROUNDOFF * p->steepness * (push != 0));
+                         ERROR_LIMIT * unit_roundoff() * p->steepness * (push != 0));
     return add(spread_about(mul(sum, at->scale), wobble), signed_by(push, epsilon));
 }
 

@@ -31,9 +31,10 @@ place place_on_ray(csg_check *h, double from, double to) {
         of_marches = fmax(q->assembly->largest_scale, q->march->scale) *
                      (q->march->tolerance + (root->no_distance ? q->march->step : 0));
     }
-    q->slack = fmax(root->steepness, 1) *
-               (ERROR_LIMIT * (2 * high(c->gauge.base) + UNIT_ROUNDOFF * high(add(q->travel, q->position))) +
-                of_marches);
+    q->slack =
+        fmax(root->steepness, 1) *
+        (ERROR_LIMIT * (2 * high(c->gauge.base) + unit_roundoff() * high(add(q->travel, q->position))) +
+         of_marches);
     return world_place(q, first, last, from == to);
 }
 
@@ -82,7 +83,7 @@ double own_movement(const csg_check *h, const overrides *meeting, double t) {
         most_moved =
             fmax(most_moved, high(sub(enclose(q, p, &at, 1, BOTH_ENDS), enclose(q, p, &at, -1, BOTH_ENDS))));
     }
-    most_moved += ERROR_LIMIT * UNIT_ROUNDOFF * high(norm(point));
+    most_moved += ERROR_LIMIT * unit_roundoff() * high(norm(point));
     rewind_numbers(mark);
     return most_moved;
 }
@@ -102,7 +103,7 @@ certainty find_below(csg_check *h, level_query sought, double from, double to, d
         !(low(signed_by(sought.side, range_between(h, from, to, sought.push,
                                                    sought.side > 0 ? LOW_END : HIGH_END))) < sought.level);
     double half_way =
-        split_between(from, to, high(h->check->gauge.base) / UNIT_ROUNDOFF / low(h->check->ray.speed));
+        split_between(from, to, high(h->check->gauge.base) / unit_roundoff() / low(h->check->ray.speed));
     bool last = to - from <= sought.resolution || !(from < half_way && half_way < to);
     *where = last ? to : half_way;
     bool found =
@@ -261,7 +262,7 @@ rg_hit TYPED(true_composed_hit)(const rg_shape *shape, const rg_ray *ray, double
     ray_check c;
     begin_ray_check(&c, &exactly, shape, &b, ray, exact(0));
     csg_check h = begin_csg_check(&c, false);
-    double least = 0x1p-44 * (high(c.gauge.base) / UNIT_ROUNDOFF + high(norm(c.ray.origin)));
+    double least = 0x1p-44 * (high(c.gauge.base) / unit_roundoff() + high(norm(c.ray.origin)));
     h.enclosure.flat_growth = 4 * least;
     side_change first = first_side_change(&h, least);
     // Along an inner wall the value is zero, so there a ray just beside it is taken.

@@ -11,14 +11,14 @@
 enum { MOST_FACES = 3, MOST_CHOICES = 10 };
 
 // One surface of a solid near the hit, in the solid's own frame.
-typedef struct sheet {
+typedef struct near_surface {
     body body;
     place at;
     vec axes[3]; // The world's, in the body's frame.
     vec point;
     num reach; // Epsilon, in the body's units.
     int sign;  // -1 if the part's outside is the body's inside.
-} sheet;
+} near_surface;
 
 // A part as the meet of some choices, which is itself inside or outside.
 typedef struct neighbour {
@@ -29,17 +29,17 @@ typedef struct neighbour {
 } neighbour;
 
 // A face in the world.
-typedef struct surface {
+typedef struct world_face {
     face face;
     num height, radius;
     num major; // Of a torus or a rounded rim; otherwise 0.
     vec axis;
-} surface;
+} world_face;
 
 typedef struct vicinity {
     overrides parts;
     neighbour neighbours[MOST_OVERRIDES];
-    surface surfaces[MOST_OVERRIDES * MOST_FACES];
+    world_face surfaces[MOST_OVERRIDES * MOST_FACES];
     bool is_face[MOST_OVERRIDES * MOST_FACES];
     int choice_count;
     bool has_shared_choice;
@@ -47,7 +47,7 @@ typedef struct vicinity {
 
 // Follows a chain of offsets, transforms and at most one shell down to its leaf. `wall` says which side of
 // the shell is meant. Returns false if there is no such surface.
-static bool find_sheet(csg_check *h, const part *p, double t, int wall, sheet *s) {
+static bool find_near_surface(csg_check *h, const part *p, double t, int wall, near_surface *s) {
     place in_world = place_on_ray(h, t, t);
     num level = exact(0); // The surface is where the value of the part reached so far is this.
     s->sign = 1;
@@ -75,11 +75,11 @@ static bool find_sheet(csg_check *h, const part *p, double t, int wall, sheet *s
     return low(absolute(s->body.geometry->value(&s->body, &s->point))) <= high(s->reach);
 }
 
-static vec in_world(const sheet *s, vec v) {
+static vec in_world(const near_surface *s, vec v) {
     return (vec){dot(v, s->axes[0]), dot(v, s->axes[1]), dot(v, s->axes[2])};
 }
 
-static vec in_body(const sheet *s, vec v) {
+static vec in_body(const near_surface *s, vec v) {
     return plus(plus(times(s->axes[0], v.x), times(s->axes[1], v.y)), times(s->axes[2], v.z));
 }
 
@@ -87,7 +87,7 @@ static bool may_be_zero(num x) {
     return !is_positive(x) && !is_negative(x);
 }
 
-static bool may_coincide(const surface *a, const surface *b, int sign) {
+static bool may_coincide(const world_face *a, const world_face *b, int sign) {
     vec apart = sign > 0 ? minus(a->face.normal, b->face.normal) : plus(a->face.normal, b->face.normal);
     bool same_bend = a->face.bend == b->face.bend &&
                      (a->face.bend == FLAT || (sign > 0 && may_be_zero(sub(a->radius, b->radius))));
@@ -97,7 +97,7 @@ static bool may_coincide(const surface *a, const surface *b, int sign) {
            (!has_axis || may_be_zero(norm2(cross(a->axis, b->axis))));
 }
 
-static void add_choice(vicinity *v, neighbour *n, const surface *found) {
+static void add_choice(vicinity *v, neighbour *n, const world_face *found) {
     int at = n->count++;
     for (int i = 0; i < 2 * v->choice_count && found; i++) {
         if (v->is_face[i / 2] && may_coincide(found, &v->surfaces[i / 2], i % 2 ? -1 : 1)) {
@@ -110,18 +110,18 @@ static void add_choice(vicinity *v, neighbour *n, const surface *found) {
     n->choices[at] = v->choice_count;
     n->flipped[at] = false;
     v->is_face[v->choice_count] = found != nullptr;
-    v->surfaces[v->choice_count++] = found ? *found : (surface){0};
+    v->surfaces[v->choice_count++] = found ? *found : (world_face){0};
 }
 
 // Whether a point of a rounding, where the normal has this component, is clear of the surface that touches
 // the rounding where that component is 0. Nearer than that, it may be taken for either.
-static bool is_clear_of_seam(const sheet *s, num radius, num component_of_normal) {
+static bool is_clear_of_seam(const near_surface *s, num radius, num component_of_normal) {
     return is_positive(sub(mul(radius, square(component_of_normal)), scaled(s->reach, 4)));
 }
 
 // All that is curved on a rounded box is one face. Here it is a corner's ball or an edge's tube, unless false
 // is returned.
-static bool tell_edge_from_corner(const sheet *s, surface *found) {
+static bool tell_edge_from_corner(const near_surface *s, world_face *found) {
     bool clear = true;
     for (int axis = 0; axis < 3; axis++) {
         num share = component(found->face.normal, axis);
@@ -140,9 +140,9 @@ static bool tell_edge_from_corner(const sheet *s, surface *found) {
 }
 
 // Returns false if the face is too near a seam to be told from its neighbour.
-static bool describe_surface(const sheet *s, face f, surface *found) {
+static bool describe_face(const near_surface *s, face f, world_face *found) {
     const body *b = &s->body;
-    *found = (surface){f, .major = exact(0), .axis = coordinate_axis(2)};
+    *found = (world_face){f, .major = exact(0), .axis = coordinate_axis(2)};
     bool clear = true;
     if (b->geometry == &TYPED(torus_geometry)) {
         found->major = b->length;
@@ -166,12 +166,12 @@ static bool describe_surface(const sheet *s, face f, surface *found) {
 static void describe_neighbour(csg_check *h, vicinity *v, int which, double t) {
     neighbour *n = &v->neighbours[which];
     *n = (neighbour){0};
-    sheet sheets[2];
+    near_surface surfaces_near[2];
     bool exact_part = v->parts.parts[which]->scale == 0;
-    bool near[] = {exact_part && find_sheet(h, v->parts.parts[which], t, 1, &sheets[0]),
-                   exact_part && find_sheet(h, v->parts.parts[which], t, -1, &sheets[1])};
-    const sheet *s = &sheets[near[1]];
-    surface faces[8];
+    bool near[] = {exact_part && find_near_surface(h, v->parts.parts[which], t, 1, &surfaces_near[0]),
+                   exact_part && find_near_surface(h, v->parts.parts[which], t, -1, &surfaces_near[1])};
+    const near_surface *s = &surfaces_near[near[1]];
+    world_face faces[8];
     int count = 0;
     bool simple = near[0] != near[1];
     for (int i = 0; simple && i < s->body.geometry->face_count; i++) {
@@ -179,7 +179,7 @@ static void describe_neighbour(csg_check *h, vicinity *v, int which, double t) {
         if (low(f.distance) > high(s->reach)) {
             continue;
         }
-        simple &= describe_surface(s, f, &faces[count]);
+        simple &= describe_face(s, f, &faces[count]);
         vec normal = faces[count].face.normal;
         for (int other = 0; other < count; other++) {
             simple &= fabs(estimate(dot(normal, faces[other].face.normal))) < 0.5;
@@ -287,13 +287,13 @@ static void judge_by_gradients(csg_check *h, const part *p, const answer *given,
     const ray_check *c = h->check;
     vec centre = place_on_ray(h, given->hit.t, given->hit.t).from;
     num epsilon =
-        scaled(add(c->gauge.base, scaled(add(h->enclosure.position, h->enclosure.travel), UNIT_ROUNDOFF)),
+        scaled(add(c->gauge.base, scaled(add(h->enclosure.position, h->enclosure.travel), unit_roundoff())),
                ERROR_LIMIT);
     vec at_hit = rise_of_part(h, p, centre, scaled(epsilon, 0.25));
     at_hit = direction_of(at_hit, norm(at_hit));
     // The normal turns by at most the sum of its turns along the three axes, and is allowed twice what it
     // turns.
-    num allowed = exact(ERROR_LIMIT * UNIT_ROUNDOFF);
+    num allowed = exact(ERROR_LIMIT * unit_roundoff());
     for (int i = 0; i < 6; i++) {
         vec step = times(coordinate_axis(i / 2), signed_by(i % 2 ? -1 : 1, epsilon));
         vec beside = rise_of_part(h, p, plus(centre, step), scaled(epsilon, 0.25));
@@ -319,7 +319,7 @@ static void judge_marched_part(csg_check *h, const part *p, const answer *given,
     vec g = rise_of_part(h, p, place_on_ray(h, given->hit.t, given->hit.t).from, tolerance);
     num unit =
         scaled(add(c->gauge.base,
-                   scaled(add(add(h->enclosure.position, h->enclosure.travel), tolerance), UNIT_ROUNDOFF)),
+                   scaled(add(add(h->enclosure.position, h->enclosure.travel), tolerance), unit_roundoff())),
                fmax(p->steepness, 1));
     if (given->has & HAS_NORMAL) {
         judge_difference_normal(scratch, given, g, unit);
@@ -335,10 +335,10 @@ static void judge_marched_part(csg_check *h, const part *p, const answer *given,
 static ray_check judge_as_hit_on(csg_check *h, const part *p, const answer *given, int wall) {
     ray_check scratch = *h->check;
     scratch.error = exact(0);
-    sheet s;
+    near_surface s;
     if (p->scale > 0) {
         (h->enclosure.march ? judge_marched_part : judge_by_gradients)(h, p, given, &scratch);
-    } else if (find_sheet(h, p, given->hit.t, wall, &s)) {
+    } else if (find_near_surface(h, p, given->hit.t, wall, &s)) {
         int sign = s.sign * polarity_of(p);
         vec normal = exact3(given->hit.normal);
         claim claimed = {given->has & HAS_NORMAL, in_body(&s, sign < 0 ? reversed(normal) : normal),
@@ -394,7 +394,8 @@ static void consider_face(const csg_check *h, bool entering, crossed_face face_f
     *best = face_found.cost < best->cost ? face_found : *best;
 }
 
-static void consider_sheet(csg_check *h, const part *p, const sheet *s, bool entering, crossed_face *best) {
+static void consider_near_surface(csg_check *h, const part *p, const near_surface *s, bool entering,
+                                  crossed_face *best) {
     const geometry *shape = s->body.geometry;
     for (int i = 0; i < shape->face_count; i++) {
         face f = shape->face(&s->body, &s->point, i);
@@ -422,9 +423,9 @@ void describe_crossing(csg_check *h, double t, rg_hit *hit) {
             continue;
         }
         for (int wall = -1; wall <= 1 && p->scale == 0; wall += 2) {
-            sheet s;
-            if (find_sheet(h, p, t, wall, &s)) {
-                consider_sheet(h, p, &s, hit->entering, &best);
+            near_surface s;
+            if (find_near_surface(h, p, t, wall, &s)) {
+                consider_near_surface(h, p, &s, hit->entering, &best);
             }
         }
         if (p->scale > 0) {

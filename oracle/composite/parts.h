@@ -24,9 +24,9 @@ typedef enum part_op {
     SUM
 } part_op;
 
-typedef struct ball {
+typedef struct bounding_ball {
     double centre[3], radius; // An infinite radius: there is none.
-} ball;
+} bounding_ball;
 
 typedef struct aligned_box {
     double lower[3], upper[3];
@@ -44,7 +44,7 @@ typedef struct part {
     size_t count;
     double by[3];  // Of a MOVE.
     double amount; // A LEAST's blend radius, what a LOWER subtracts, a SCALE's factor or a SUM's divisor.
-    ball floor;    // In its parent's frame, the value is nowhere less than the signed distance to this.
+    bounding_ball floor; // In its parent's frame, the value is nowhere less than the signed distance to this.
     uint32_t primitive;
     double scale;     // Above 0 if it is marched as a whole.
     double steepness; // The greatest rate of change of its value.

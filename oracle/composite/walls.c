@@ -122,7 +122,7 @@ static bool skips_one_between_parts(const csg_check *h, double from, double to) 
     double epsilon = ERROR_LIMIT * high(c->gauge.base);
     // No parts move by less. The floor keeps the search short where a part is a mere speck.
     double least_depth =
-        fmax(ERROR_LIMIT * UNIT_ROUNDOFF * 2 * h->enclosure.assembly->least_radius, 0x1p-24 * epsilon);
+        fmax(ERROR_LIMIT * unit_roundoff() * 2 * h->enclosure.assembly->least_radius, 0x1p-24 * epsilon);
     if (!h->enclosure.assembly->has_many_parts || h->subject->no_distance || least_depth > epsilon ||
         !(from < to)) {
         return false;

@@ -1,23 +1,13 @@
 #include "candidates.h"
 
-#include "oracle/internal.h"
-
 #include <stdlib.h>
-
-static thread_local candidate *kept_candidates;
-static thread_local size_t room;
-
-void TYPED(release_candidates)(void) {
-    free(kept_candidates);
-    kept_candidates = nullptr;
-    room = 0;
-}
 
 candidates find_candidates(const mesh_index *index, const line *ray, double from, double to, double unit) {
     candidates s = {index, ray, .unit = unit, .solid = index->solid};
     stretch along = stretch_of(&ray->origin, &ray->direction, from, to);
     const uint32_t *near = facets_near(index, &along, CANDIDATE_UNITS * unit + widest_crack(index), &s.count);
-    s.list = kept_candidates = grown_to(kept_candidates, &room, s.count, sizeof *kept_candidates);
+    typed_caches *kept = &active_oracle->TYPED(caches);
+    s.list = kept->candidates = grown_to(kept->candidates, &kept->candidate_room, s.count, sizeof *s.list);
     double per_speed2 = 1 / estimate(square(ray->speed));
     for (size_t i = 0; i < s.count; i++) {
         candidate *seen = &s.list[i];
@@ -33,7 +23,7 @@ candidates find_candidates(const mesh_index *index, const line *ray, double from
             seen->last_t = t > seen->last_t ? t : seen->last_t;
             seen->unit = most(seen->unit, norm2(minus(corner_of(f, k), ray->origin)));
         }
-        seen->unit = scaled(root(seen->unit), UNIT_ROUNDOFF);
+        seen->unit = scaled(root(seen->unit), unit_roundoff());
     }
     return s;
 }

@@ -15,7 +15,7 @@ typedef struct candidate {
 typedef struct candidates {
     const mesh_index *index;
     const line *ray;
-    candidate *list; // The thread's own, until it asks again.
+    candidate *list; // The active oracle's, until it asks again.
     size_t count;
     double unit; // No less than any facet's.
     bool ignores_backs;

@@ -25,7 +25,7 @@ static void judge_passing(ray_check *c, const candidates *s, double from, double
     if (found == THROUGH_A_SEAM) {
         record_fault(c, FAULT_LEAK);
     } else if (found == THROUGH_A_FACET) {
-        record_error(c, kind, exact(1.001 * witness_figure(s, from, to, ERROR_LIMIT, 1 / UNIT_ROUNDOFF)));
+        record_error(c, kind, exact(1.001 * witness_figure(s, from, to, ERROR_LIMIT, 1 / unit_roundoff())));
     } else if (passed_one && forced_crossing(s, from, to, 2)) {
         record_error(c, kind, exact(witness_figure(s, from, to, 2, ERROR_LIMIT)));
     }
@@ -193,7 +193,7 @@ static void note_start(ray_check *c, const candidates *s, double from) {
         is_clear = exceeds(nearest_facet(s->index, &start, &unused), widest_crack(s->index));
         c->side = is_in_mesh(s->index, &start, nullptr, 0) ? -1 : 1;
     }
-    c->start.value = exact(is_clear ? c->side * s->unit / UNIT_ROUNDOFF : 0);
+    c->start.value = exact(is_clear ? c->side * s->unit / unit_roundoff() : 0);
 }
 
 // Whether no facet could be hit, however it moved by its epsilon.

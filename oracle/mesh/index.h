@@ -60,7 +60,7 @@ typedef struct stretch {
 
 // In ascending order: every facet that comes within `reach` of the stretch, and some that do not. The tests
 // run in doubles, with a margin of 2^-40 of every length in them, where their rounding is under 2^-48. The
-// list is the thread's own, and lasts until its next call.
+// list is the active oracle's, and lasts until its next call.
 const uint32_t *facets_near(const mesh_index *index, const stretch *along, double reach, size_t *count);
 
 // No more than the square of the distance from the point to each box.
@@ -68,7 +68,5 @@ void box_distances2(const boxes *group, const double point[3], double distances2
 
 // Room for this many things in an array that only grows.
 void *grown_to(void *array, size_t *room, size_t count, size_t size);
-
-void release_facet_list(void);
 
 #endif

@@ -13,7 +13,6 @@ static bool is_index_of(const mesh_index *index, const rg_mesh *mesh) {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static mesh_index *newest;
-static thread_local mesh_index *last;
 
 static void free_index(mesh_index *index) {
     if (!index) {
@@ -38,23 +37,22 @@ void release_mesh_indexes(void) {
         free_index(newest);
         newest = older;
     }
-    last = nullptr;
 }
 
 const mesh_index *index_of(const rg_mesh *mesh) {
-    if (!last || !is_index_of(last, mesh)) {
-        pthread_mutex_lock(&lock);
-        for (last = newest; last && !is_index_of(last, mesh); last = last->older) {
-        }
-        if (!last) {
-            last = make_index(&mesh->arrays);
-            last->serial = mesh->serial;
-            link_edges(last->facets, last->count);
-            last->solid = mesh->has_inside ? find_solid(last) : nullptr;
-            last->older = newest;
-            newest = last;
-        }
-        pthread_mutex_unlock(&lock);
+    pthread_mutex_lock(&lock);
+    mesh_index *index = newest;
+    while (index && !is_index_of(index, mesh)) {
+        index = index->older;
     }
-    return last;
+    if (!index) {
+        index = make_index(&mesh->arrays);
+        index->serial = mesh->serial;
+        link_edges(index->facets, index->count);
+        index->solid = mesh->has_inside ? find_solid(index) : nullptr;
+        index->older = newest;
+        newest = index;
+    }
+    pthread_mutex_unlock(&lock);
+    return index;
 }

@@ -1,26 +1,12 @@
 // Finding the facets near a stretch of a ray. These tests only rule facets out, and only by a wide margin.
 #include "fragments.h"
 
-#include "oracle/oracle.h"
+#include "oracle/context.h"
+#include "oracle/internal.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#ifdef __x86_64__
-#define WIDEST_VECTORS __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define WIDEST_VECTORS
-#endif
-
-static thread_local uint32_t *list;
-static thread_local size_t room;
-
-void release_facet_list(void) {
-    free(list);
-    list = nullptr;
-    room = 0;
-}
 
 static inline double size_of(const double v[3]) {
     return fabs(v[0]) + fabs(v[1]) + fabs(v[2]);
@@ -86,12 +72,15 @@ WIDEST_VECTORS static size_t descend(const mesh_index *index, const stretch *alo
                                      double margin) {
     size_t begin = 0;
     size_t end = 1;
-    uint32_t *found = list = grown_to(list, &room, 1, sizeof *list);
+    uint32_t *found = active_oracle->near_facets = grown_to(
+        active_oracle->near_facets, &active_oracle->near_facet_room, 1, sizeof *active_oracle->near_facets);
     found[0] = 0;
     for (int level = index->top; level >= 0; level--) {
         size_t next = end;
-        if (end + (end - begin) * FAN > room) {
-            found = list = grown_to(list, &room, end + (end - begin) * FAN, sizeof *list);
+        if (end + (end - begin) * FAN > active_oracle->near_facet_room) {
+            found = active_oracle->near_facets =
+                grown_to(active_oracle->near_facets, &active_oracle->near_facet_room,
+                         end + (end - begin) * FAN, sizeof *active_oracle->near_facets);
         }
         for (; begin < end; begin++) {
             uint32_t group = found[begin];
@@ -138,10 +127,10 @@ const uint32_t *facets_near(const mesh_index *index, const stretch *along, doubl
         s.far_row[axis] = axis + (signbit(d) ? 0 : 3);
     }
     *count = descend(index, along, &s, margin * speed);
-    return list;
+    return active_oracle->near_facets;
 }
 
-bool is_near_many_faces(const rg_mesh *mesh, const rg_ray *ray, float from, float to) {
+bool has_many_faces_near(const rg_mesh *mesh, const rg_ray *ray, float from, float to) {
     const mesh_index *index = index_of(mesh);
     rg_vec3 o = ray->origin;
     rg_vec3 d = ray->direction;
@@ -149,7 +138,7 @@ bool is_near_many_faces(const rg_mesh *mesh, const rg_ray *ray, float from, floa
     double far_side = fmaxf(fabsf(from), fabsf(to)) * v3_length(v3_from(d)) + mesh_diagonal(index);
     size_t count = 0;
     facets_near(index, &(stretch){{o.x, o.y, o.z}, {d.x, d.y, d.z}, from, to},
-                ERROR_LIMIT * UNIT_ROUNDOFF * far_side, &count);
+                ERROR_LIMIT * unit_roundoff() * far_side, &count);
     return count > 1;
 }
 

@@ -12,7 +12,7 @@ typedef mpfi_srcptr num;
 void restart_numbers(int bits);
 
 typedef struct number_mark {
-    struct page *page;
+    struct number_page *page;
     size_t used;
 } number_mark;
 

@@ -6,39 +6,34 @@
 
 enum { PAGE_NUMBERS = 1024 };
 
-typedef struct page {
-    struct page *next;
+typedef struct number_page {
+    struct number_page *next;
     mpfi_t numbers[PAGE_NUMBERS];
-} page;
+} number_page;
 
-static thread_local struct {
-    page *first;
-    number_mark next;
-    int bits;
-} pool;
-
-static page *new_page(void) {
-    page *made = zeroed(1, sizeof *made);
+static number_page *new_page(void) {
+    number_page *made = zeroed(1, sizeof *made);
     for (size_t i = 0; i < PAGE_NUMBERS; i++) {
-        mpfi_init2(made->numbers[i], pool.bits);
+        mpfi_init2(made->numbers[i], active_oracle->bits);
     }
     return made;
 }
 
 void restart_numbers(int bits) {
-    pool.bits = bits;
-    if (!pool.first) {
-        pool.first = new_page();
+    active_oracle->bits = bits;
+    if (!active_oracle->first_page) {
+        active_oracle->first_page = new_page();
     }
-    pool.next = (number_mark){pool.first, 0};
+    rewind_numbers((number_mark){active_oracle->first_page, 0});
 }
 
 number_mark mark_numbers(void) {
-    return pool.next;
+    return (number_mark){active_oracle->page, active_oracle->used_of_page};
 }
 
 void rewind_numbers(number_mark mark) {
-    pool.next = mark;
+    active_oracle->page = mark.page;
+    active_oracle->used_of_page = mark.used;
 }
 
 num kept_past(number_mark mark, num x) {
@@ -50,9 +45,9 @@ num kept_past(number_mark mark, num x) {
 }
 
 void release_numbers(void) {
-    while (pool.first) {
-        page *doomed = pool.first;
-        pool.first = doomed->next;
+    while (active_oracle->first_page) {
+        number_page *doomed = active_oracle->first_page;
+        active_oracle->first_page = doomed->next;
         for (size_t i = 0; i < PAGE_NUMBERS; i++) {
             mpfi_clear(doomed->numbers[i]);
         }
@@ -62,19 +57,19 @@ void release_numbers(void) {
 }
 
 int working_bits(void) {
-    return pool.bits;
+    return active_oracle->bits;
 }
 
 mpfi_ptr fresh_number(void) {
-    if (pool.next.used == PAGE_NUMBERS) {
-        if (!pool.next.page->next) {
-            pool.next.page->next = new_page();
+    if (active_oracle->used_of_page == PAGE_NUMBERS) {
+        if (!active_oracle->page->next) {
+            active_oracle->page->next = new_page();
         }
-        pool.next = (number_mark){pool.next.page->next, 0};
+        rewind_numbers((number_mark){active_oracle->page->next, 0});
     }
-    mpfi_ptr number = pool.next.page->numbers[pool.next.used++];
-    if (mpfr_get_prec(&number->left) != pool.bits) {
-        mpfi_set_prec(number, pool.bits);
+    mpfi_ptr number = active_oracle->page->numbers[active_oracle->used_of_page++];
+    if (mpfr_get_prec(&number->left) != active_oracle->bits) {
+        mpfi_set_prec(number, active_oracle->bits);
     }
     return number;
 }

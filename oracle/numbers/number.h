@@ -15,10 +15,9 @@
 #ifndef ORACLE_NUMBER_H
 #define ORACLE_NUMBER_H
 
-#include <math.h>
+#include "oracle/context.h"
 
-// Marks the current ray's result as meaningless at this precision.
-void give_up(void);
+#include <math.h>
 
 // The ends of sine_of_degrees(), from MPFR.
 void sine_of_degrees_in_doubles(float degrees, int quarter_turns, double ends[2]);

@@ -3,6 +3,14 @@
 #include "oracle/composite/assembly.h"
 #include "ray_check.h"
 
+#include <float.h>
+
+// From this many times L away, epsilon is 2^20 L, and every part of a composition is within it of its anchor.
+static const double COMPOSITION_HORIZON = 0x1p40;
+
+// An error is printed to two or three digits, which an interval of under 1% of it gives.
+static const double SHARP_ERROR = 0x1p-7;
+
 void begin_ray_check(ray_check *c, const rules *how, const rg_shape *shape, const body *b, const rg_ray *ray,
                      num tolerance) {
     const geometry *g = b->geometry;
@@ -19,16 +27,16 @@ void begin_ray_check(ray_check *c, const rules *how, const rg_shape *shape, cons
     c->gauge.adds_position = how->marched;
     if (g->unbounded) {
         // L can be as small as it likes on a plane, and no binary32 t resolves less than a subnormal.
-        far_side = most(far_side, scaled(most(c->ray.speed, exact(1)), 0x1p-126));
-        c->gauge.growth = scaled(c->ray.speed, UNIT_ROUNDOFF);
-        // From 2^40 times L away, every part of a composition is within epsilon of its anchor.
+        far_side = most(far_side, scaled(most(c->ray.speed, exact(1)), FLT_MIN));
+        c->gauge.growth = scaled(c->ray.speed, unit_roundoff());
         c->horizon =
-            exact(shape->kind == RG_COMPOSITION ? 0x1p40 * high(far_side) / low(c->ray.speed) : T_LIMIT);
+            exact(shape->kind == RG_COMPOSITION ? COMPOSITION_HORIZON * high(far_side) / low(c->ray.speed)
+                                                : T_LIMIT);
     } else {
         // From here on, the ray is clear of the body by more than it can ever be inside.
         c->horizon = exact(4 * high(add(far_side, tolerance)) / low(c->ray.speed));
     }
-    c->gauge.base = scaled(far_side, UNIT_ROUNDOFF);
+    c->gauge.base = scaled(far_side, unit_roundoff());
     double horizon = high(c->horizon);
     double tmin = ray->tmin < -horizon ? -horizon : ray->tmin > horizon ? horizon : ray->tmin;
     c->tmin = exact(tmin);
@@ -70,7 +78,7 @@ static fault plain_fault(const ray_check *c, const answer *given) {
     if ((given->has & HAS_BARYCENTRICS) && !isfinite(given->u + given->v)) {
         return FAULT_BARYCENTRICS;
     }
-    bool has_one_primitive = c->shape->kind <= RG_LAST_SIMPLE;
+    bool has_one_primitive = rg_is_simple(c->shape->kind);
     return (given->has & HAS_PRIMITIVE) && has_one_primitive && hit->primitive != 0 ? FAULT_PRIMITIVE
                                                                                     : FAULT_NONE;
 }
@@ -151,7 +159,7 @@ static bool try_ray(const judge_batch *cases, size_t i, const body *b, num toler
     v->undecided = lost || straddles(c.error, ERROR_LIMIT);
     // A march's figure is only that of the worst point met; an exact answer's is wanted to two digits or
     // more.
-    bool sharp = cases->rules->marched || high(c.error) - low(c.error) <= 0x1p-7 * (1 + low(c.error));
+    bool sharp = cases->rules->marched || high(c.error) - low(c.error) <= SHARP_ERROR * (1 + low(c.error));
     return !v->undecided && sharp && !straddles(forced.hit, ERROR_LIMIT) &&
            !straddles(forced.miss, ERROR_LIMIT);
 }

@@ -1,19 +1,20 @@
 // Rule 3: the normal, and entering or leaving, belong to some surface point near the hit.
 #include "ray_check.h"
 
-static const double SLACK = ERROR_LIMIT * UNIT_ROUNDOFF;
+// At an apex the radius is zero. Two unit normals differ by at most 2, so any that is under half the reach
+// allows as much.
+static const double LEAST_RADIUS = 0x1p-20;
 
 num normal_length_figure(vec normal) {
-    return scaled(absolute(sub(norm(normal), exact(1))), 1 / UNIT_ROUNDOFF);
+    return scaled(absolute(sub(norm(normal), exact(1))), 1 / unit_roundoff());
 }
 
 // Each figure is what the claim needs over what it is allowed, times the limit.
 static num face_figure(const ray_check *c, const face *f, const claim *claimed, num reach) {
     num turn = exact(0); // How far the face's normal turns within reach of the hit.
-    num allowed = exact(SLACK);
+    num allowed = exact(ERROR_LIMIT * unit_roundoff());
     if (f->bend != FLAT) {
-        // At an apex the radius is zero, and any that is far below the reach allows as much.
-        num radius = most(f->radius, scaled(reach, 0x1p-20));
+        num radius = most(f->radius, scaled(reach, LEAST_RADIUS));
         turn = divide(root(sub(square(reach), square(f->distance))), radius);
         allowed = add(allowed, divide(reach, radius));
     }
@@ -28,7 +29,8 @@ static num face_figure(const ray_check *c, const face *f, const claim *claimed, 
         num against = signed_by(-claimed->facing, dot(f->normal, c->ray.direction));
         if (!within(against, 0)) {
             num sideways = f->bend == STRAIGHT_ALONG_Z ? radial(c->ray.direction) : c->ray.speed;
-            share = most(share, divide(against, add(mul(turn, sideways), scaled(c->ray.speed, SLACK))));
+            share = most(share, divide(against, add(mul(turn, sideways),
+                                                    scaled(c->ray.speed, ERROR_LIMIT * unit_roundoff()))));
         }
     }
     return scaled(share, ERROR_LIMIT);

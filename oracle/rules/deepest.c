@@ -9,12 +9,15 @@ typedef struct search {
     goal goal;
 } search;
 
-// Errors are wanted to about three digits, and to more near the threshold or at a higher precision.
+// An eighth of what counts as a sharp error, so that several such figures can be combined.
+static const double SETTLED_SHARE = 0x1p-10;
+
+// More digits are wanted near the threshold or at a higher precision.
 static bool is_settled(goal wanted, num witness, num ceiling) {
     if (high(ceiling) < wanted.floor) {
         return true;
     }
-    double slack = 0x1p-10 * (1 + fabs(low(witness)));
+    double slack = SETTLED_SHARE * (1 + fabs(low(witness)));
     if (!exceeds(witness, wanted.threshold) && !within(ceiling, wanted.threshold)) {
         slack = ldexp(slack, -working_bits() / 5);
     }

@@ -1,6 +1,9 @@
 // The rules for a march on a value that is not a distance, where only changes of sign count.
 #include "ray_check.h"
 
+// Samples are at least 16 ulps of a double apart, so that each is past the last.
+static const double LEAST_SPACING = 0x1p-48;
+
 // A stretch is measured by samples this many to a step, and then certified.
 enum { SAMPLES_PER_STEP = 16, MOST_STEPS_SEARCHED = 4096 };
 
@@ -43,7 +46,7 @@ num missed_stretch_error(const ray_check *c, const sample *end) {
         double first = estimate(found.t);
         double last = first;
         // Far along the ray, a share of a step would be lost in the rounding of t.
-        double spacing = fmax(step / SAMPLES_PER_STEP, 0x1p-48 * fabs(first));
+        double spacing = fmax(step / SAMPLES_PER_STEP, LEAST_SPACING * fabs(first));
         // The witness may lie past earlier stretches, so each of those is measured first.
         while (first - spacing > from) {
             dip earlier = deepest_between(c, exact(from), exact(first - spacing), c->side, SURELY_BEYOND);
@@ -52,7 +55,7 @@ num missed_stretch_error(const ray_check *c, const sample *end) {
             }
             bool adjoins = is_beyond(c, first - spacing);
             first = adjoins ? first - spacing : estimate(earlier.t);
-            spacing = fmax(step / SAMPLES_PER_STEP, 0x1p-48 * fabs(first));
+            spacing = fmax(step / SAMPLES_PER_STEP, LEAST_SPACING * fabs(first));
             last = adjoins ? last : first;
         }
         while (last - first <= step && last + spacing < to && last + spacing > last &&

@@ -11,14 +11,14 @@ static roots solve(const ray_check *c) {
     num distance2 = norm2(c->ray.origin);
     vec closest = point_at(&c->ray, c->nearest);
     num discriminant = sub(square(c->body->radius), norm2(closest));
-    num band = scaled(distance2, 2 * ERROR_LIMIT * UNIT_ROUNDOFF);
+    num band = scaled(distance2, 2 * ERROR_LIMIT * unit_roundoff());
     num half = divide(root(discriminant), c->ray.speed);
     num magnified = divide(distance2, mul(root(most(discriminant, band)), c->ray.speed));
     roots found = {.grazing = within(band, 0) ? exact(UNBOUNDED_ERROR)
                                               : scaled(divide(discriminant, band), ERROR_LIMIT),
                    .t = {sub(c->nearest, half), add(c->nearest, half)}};
     for (int i = 0; i < 2; i++) {
-        found.units[i] = scaled(add(magnified, absolute(found.t[i])), UNIT_ROUNDOFF);
+        found.units[i] = scaled(add(magnified, absolute(found.t[i])), unit_roundoff());
     }
     return found;
 }

@@ -36,7 +36,7 @@ static num epsilon_at(const ray_check *c, const gauge *g, num t) {
 
 // u L at a point one tolerance away from the ray.
 static num unit_beside(const ray_check *c, num t) {
-    return add(unit_at(c, &c->gauge, t), scaled(c->tolerance, UNIT_ROUNDOFF));
+    return add(unit_at(c, &c->gauge, t), scaled(c->tolerance, unit_roundoff()));
 }
 
 // The error of still going at `t`, more than half the tolerance past a point within half the tolerance.
@@ -154,7 +154,7 @@ static void judge_unresolved(ray_check *c, const answer *given, num reached, boo
 
 // Counted with |o + t d| at its greatest, |o| + |t d|, so a few forced answers go uncounted.
 static forcing count_forcing(const ray_check *c, const sample *end) {
-    num growth = scaled(c->ray.speed, UNIT_ROUNDOFF);
+    num growth = scaled(c->ray.speed, unit_roundoff());
     gauge wide = {.base = add(c->gauge.base, position_unit(c, exact(0))),
                   .growth = c->gauge.grows ? add(c->gauge.growth, growth) : growth,
                   .grows = true};
@@ -171,7 +171,7 @@ static forcing count_forcing(const ray_check *c, const sample *end) {
         forced.hit = most(forced.hit, approach_error(c, &wide, end->t));
     }
     // Subdivision may leave a composition's in doubt, and then they are not counted.
-    return c->shape->kind > RG_LAST_SIMPLE ? (forcing){low_end(forced.hit), low_end(forced.miss)} : forced;
+    return !rg_is_simple(c->shape->kind) ? (forcing){low_end(forced.hit), low_end(forced.miss)} : forced;
 }
 
 forcing judge_march(ray_check *c, const answer *given) {

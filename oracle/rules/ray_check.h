@@ -54,7 +54,8 @@ static inline num affine_unit(const gauge *g, num t) {
 }
 
 static inline num position_unit(const ray_check *c, num t) {
-    return scaled(norm(plus(exact3(c->given->origin), times(exact3(c->given->direction), t))), UNIT_ROUNDOFF);
+    return scaled(norm(plus(exact3(c->given->origin), times(exact3(c->given->direction), t))),
+                  unit_roundoff());
 }
 
 // u L at t.

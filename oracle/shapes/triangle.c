@@ -104,9 +104,9 @@ static num width_from(const body *b, vec v) {
     for (int i = 0; i < 3; i++) {
         longest2 = most(longest2, norm2(cross(v, edge_from(b, i))));
     }
-    num bound = b->corner.y;
+    num most_width = b->corner.y;
     return is_positive(longest2) ? divide(mul(mul(b->length, b->corner.y), v.z), root(longest2))
-                                 : hull(neg(bound), bound);
+                                 : hull(neg(most_width), most_width);
 }
 
 static num outline_depth(const body *b, const line *ray, num tolerance) {

@@ -108,7 +108,7 @@ static void add_cases_on(session *s, workload_key rays, float tolerance) {
             add_kernel_cases(s, c, how);
         }
         if (how == METHOD_EXACT && rays.family == FAMILY_AIMED && rays.gap == 0 &&
-            rays.shape.kind <= RG_LAST_SIMPLE) {
+            rg_is_simple(rays.shape.kind)) {
             add_case(s, (bench_case){.rays = rays, .timed = read_loop, .form = FORM_COUNT}, how, "read-loop",
                      "batch");
         }
@@ -120,7 +120,7 @@ static void add_shape_cases(session *s, rg_shape shape, const char *name) {
     for (family f = 0; f < FAMILY_COUNT; f++) {
         ray_source source = {.family = f,
                              .kind = shape.kind,
-                             .scene = shape.kind > RG_LAST_SIMPLE || s->plan->scene ? &shape : nullptr};
+                             .scene = !rg_is_simple(shape.kind) || s->plan->scene ? &shape : nullptr};
         // A batch has one shape, and these three families are nothing but their shapes.
         bool fits =
             f != FAMILY_DEGENERATE && f != FAMILY_TREES && f != FAMILY_SCALED_SEAMS && !family_unfit(&source);
@@ -148,10 +148,11 @@ static void add_all_cases(session *s) {
         add_shape_cases(s, *s->plan->scene, s->plan->scene_name);
         return;
     }
-    for (rg_kind kind = RG_SPHERE; kind < RG_COMPOSITION; kind++) {
-        add_shape_cases(s, standard_shape(kind), shape_name(kind));
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
+        if (kind != RG_COMPOSITION) {
+            add_shape_cases(s, standard_shape(kind), shape_name(kind));
+        }
     }
-    add_shape_cases(s, standard_shape(RG_MESH), shape_name(RG_MESH));
     s->is_example = true;
     problem why;
     for (size_t count = 0;

@@ -1,7 +1,7 @@
 #include "handwritten_marches.h"
 
 #include "base/memory.h"
-#include "subjects/textbook/march_loop.h"
+#include "catalogue/textbook/march_loop.h"
 
 #include <stdlib.h>
 #include <string.h>

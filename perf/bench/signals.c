@@ -23,14 +23,15 @@ static double step_law(const rg_shape *shape, double gap) {
 static void note_error(case_signals *signals, const call *arguments) {
     enum { SAMPLE = 48 };
     double errors[SAMPLE];
+    oracle *o = open_oracle();
     size_t count = 0;
     for (size_t i = 0; i < arguments->columns.count && count < SAMPLE; i++) {
-        rg_hit truth = arguments->out.status[i] == RG_HIT ? true_hit(arguments->shape, &arguments->rays[i])
+        rg_hit truth = arguments->out.status[i] == RG_HIT ? true_hit(o, arguments->shape, &arguments->rays[i])
                                                           : (rg_hit){0};
         errors[count] = fabs((double)arguments->out.t[i] - truth.t);
         count += truth.status == RG_HIT;
     }
-    release_oracle();
+    close_oracle(o);
     if (count > 0) {
         signals->error = as_counter(median(errors, count));
     }
@@ -67,7 +68,7 @@ static void note_visits(case_signals *signals, const call *arguments) {
 
 static uint64_t rays_to_verify(const bench_case *c) {
     rg_kind kind = c->rays.shape.kind;
-    if (kind <= RG_LAST_SIMPLE) {
+    if (rg_is_simple(kind)) {
         return c->subject->plugin ? 8192 : 960;
     }
     return kind == RG_MESH && c->method == METHOD_EXACT ? 960 : 16;

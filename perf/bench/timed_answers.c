@@ -21,6 +21,7 @@ static rg_ray ray_answered(const bench_case *c, const call *arguments, size_t i)
 // Rays that are waiting for their verdicts.
 typedef struct pending {
     const bench_case *of;
+    oracle *oracle;
     rules how;
     shape_info info;
     size_t count, indices[BLOCK_RAYS];
@@ -32,10 +33,10 @@ static void judge_pending(pending *p, cell *into) {
     const rg_shape *shape = &p->info.shape;
     bool is_any = p->of->form >= BATCH_ANY;
     verdict verdicts[BLOCK_RAYS];
-    judge(&p->how, shape, is_any ? 0 : p->count, p->rays, p->answers, verdicts);
+    judge(p->oracle, &p->how, shape, is_any ? 0 : p->count, p->rays, p->answers, verdicts);
     for (size_t i = 0; i < p->count; i++) {
-        verdict v =
-            is_any ? judge_any_hit(&p->how, shape, &p->rays[i], p->answers[i].hit.status) : verdicts[i];
+        verdict v = is_any ? judge_any_hit(p->oracle, &p->how, shape, &p->rays[i], p->answers[i].hit.status)
+                           : verdicts[i];
         into->worst.verdict.error = fmax(into->worst.verdict.error, v.error);
         if (v.fault != FAULT_NONE || v.undecided) {
             finding f = {*shape, p->rays[i], p->answers[i], v, p->of->form, (int)p->of->rays.family};
@@ -51,7 +52,7 @@ void judge_timed_answers(const bench_case *c, const call *arguments, cell *into)
     rg_kind kind = arguments->shape->kind;
     size_t count = arguments->columns.count;
     verify_config e = {.query = {c->subject, c->method, c->march, .richest_only = true}};
-    pending p = {c, rules_for(&e, kind), describe_shape(arguments->shape)};
+    pending p = {c, open_oracle(), rules_for(&e, kind), describe_shape(arguments->shape)};
 
     // As in verify, an answer is NaN until the kernel writes it.
     memset(arguments->out.t, 0xff, count * sizeof(float));
@@ -84,5 +85,5 @@ void judge_timed_answers(const bench_case *c, const call *arguments, cell *into)
     }
     judge_pending(&p, into);
     free(in_full.out.t);
-    release_oracle();
+    close_oracle(p.oracle);
 }

@@ -16,7 +16,7 @@ void free_workload(workload *w) {
 
 static bool same_key(const workload_key *a, const workload_key *b) {
     return a->shape.kind == b->shape.kind &&
-           (a->shape.kind <= RG_LAST_SIMPLE || a->shape.as.composition == b->shape.as.composition) &&
+           (rg_is_simple(a->shape.kind) || a->shape.as.composition == b->shape.as.composition) &&
            a->family == b->family && a->gap == b->gap && a->count == b->count &&
            a->taken.no_tmin == b->taken.no_tmin && a->taken.negative_miss == b->taken.negative_miss &&
            a->taken.any_direction == b->taken.any_direction;

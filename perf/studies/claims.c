@@ -28,7 +28,7 @@ static double bulge_of(double length, double elevation) {
     for (int i = 0; i < 24; i++) {
         double middle = (hit + missed) / 2;
         rg_ray ray = rg_make_ray((rg_vec3){0}, v3_rounded(toward(0, middle)));
-        if (true_hit(&triangle, &ray).status == RG_HIT) {
+        if (true_hit(nullptr, &triangle, &ray).status == RG_HIT) {
             hit = middle;
         } else {
             missed = middle;
@@ -114,7 +114,7 @@ static double sphere_error(double distance, double share, bool as_written) {
     rg_ray ray = rg_make_ray((rg_vec3){0}, v3_rounded(toward(angle, 0)));
     double claimed = as_written ? sqrt(fmax(1 - angle * angle, 0))
                                 : distance - sqrt(fmax(1 - pow(angle * distance, 2), 0));
-    return fabs(claimed - true_hit(&sphere, &ray).t);
+    return fabs(claimed - true_hit(nullptr, &sphere, &ray).t);
 }
 
 static study_figure spheres_figure(void) {
@@ -144,5 +144,4 @@ void add_claim_figures(study *s) {
     APPEND(s->figures, division_figure());
     APPEND(s->figures, bounces_figure());
     APPEND(s->figures, spheres_figure());
-    release_oracle();
 }

@@ -13,7 +13,7 @@ static void write_disagreement(FILE *file, const results *r, dispute kind, const
     fprintf(file, "\n%s, %s ray number %" PRIu64 ": %s\n", shape_name(f->shape.kind), source_name(f->source),
             f->index, words);
     free(words);
-    if (f->shape.kind <= RG_LAST_SIMPLE) {
+    if (rg_is_simple(f->shape.kind)) {
         write_scene_line(file, "scene", &f->shape);
     }
     fputs("  ray    ", file);
@@ -33,7 +33,7 @@ void write_disputes(FILE *file, const results *r) {
     fprintf(file, "\nAgainst the rival, %s:\n%30s %27s\n%-18s %11s %13s %13s %12s %12s %11s\n", r->run.rival,
             "", "excused by rounding", "shape", "the same", "t or normal", "hit or miss", "first wrong",
             "rival wrong", "both wrong");
-    for (rg_kind shape = RG_SPHERE; shape < RG_KIND_COUNT; shape++) {
+    for (rg_kind shape = RG_NO_SHAPE + 1; shape < RG_KIND_COUNT; shape++) {
         const uint64_t *n = r->rival_by_shape[shape].counts;
         if (total_of(r, shape).counts[RAYS] > 0) {
             fprintf(file,
@@ -44,7 +44,7 @@ void write_disputes(FILE *file, const results *r) {
     }
     // One example of each kind.
     for (dispute kind = EXCUSED_VALUES; kind < DISPUTE_KINDS; kind++) {
-        for (rg_kind shape = RG_SPHERE; shape < RG_KIND_COUNT; shape++) {
+        for (rg_kind shape = RG_NO_SHAPE + 1; shape < RG_KIND_COUNT; shape++) {
             if (is_finding(&r->rival_by_shape[shape].examples[kind].first)) {
                 write_disagreement(file, r, kind, &r->rival_by_shape[shape].examples[kind]);
                 break;

@@ -71,7 +71,7 @@ void write_cell_trouble(FILE *file, const results *r, rg_kind kind, int source) 
 }
 
 void write_worst(FILE *file, const results *r) {
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         if (!shape_passes(r, kind)) {
             cell total = total_of(r, kind);
             write_trouble(file, kind, &total);

@@ -36,7 +36,7 @@ static bool is_short_scene(const rg_shape *shape) {
     if (shape->kind == RG_COMPOSITION) {
         return shape->as.composition && shape->as.composition->primitive_count <= MOST_PRIMITIVES;
     }
-    return shape->kind <= RG_LAST_SIMPLE;
+    return rg_is_simple(shape->kind);
 }
 
 // One that was read from a file has neither its mesh nor its composition.
@@ -44,7 +44,7 @@ static bool has_true_hit(const rg_shape *shape) {
     if (shape->kind == RG_COMPOSITION) {
         return shape->as.composition && shape->as.composition->root.operation != RG_CUSTOM;
     }
-    return shape->kind <= RG_LAST_SIMPLE || shape->as.mesh;
+    return rg_is_simple(shape->kind) || shape->as.mesh;
 }
 
 void write_finding(FILE *file, const finding *f) {
@@ -68,13 +68,12 @@ void write_finding(FILE *file, const finding *f) {
     if (has_answer && f->mesh.face_count == 0) {
         write_hit_line(file, "got", &f->given);
         if (has_true_hit(&f->shape)) {
-            write_hit_line(file, "true", &(answer){true_hit(&f->shape, &f->ray), HAS_RG_HIT});
+            write_hit_line(file, "true", &(answer){true_hit(nullptr, &f->shape, &f->ray), HAS_RG_HIT});
         }
         if (f->verdict.fault == FAULT_CONVENTION) {
             fputs("         but the declared convention overrides that for this ray\n", file);
         }
         fprintf(file, "  error  %.4g against a limit of %g\n", f->verdict.error, ERROR_LIMIT);
-        release_oracle();
     }
     if (*f->detail) {
         fprintf(file, "  how    %s\n", f->detail);

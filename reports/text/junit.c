@@ -37,7 +37,7 @@ bool write_junit(const char *path, const results *r, problem *why) {
     uint64_t rival_wrong = count_disputes(r, RIVAL_WRONG);
     int tests = has_rival;
     int failures = rival_wrong > 0;
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
             tests += r->cells[kind][source].counts[RAYS] > 0;
             failures += !cell_passes(r, kind, source);
@@ -46,7 +46,7 @@ bool write_junit(const char *path, const results *r, problem *why) {
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n <testsuite name=\"", out.file);
     write_escaped(out.file, r->run.kernel);
     fprintf(out.file, "\" tests=\"%d\" failures=\"%d\">\n", tests, failures);
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
             if (r->cells[kind][source].counts[RAYS] > 0) {
                 write_test_case(out.file, r, kind, source);

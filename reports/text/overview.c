@@ -111,7 +111,7 @@ void write_overview(FILE *file, const results *r, bool every_family) {
     write_settings(file, r);
     fprintf(file, "%-18s %11s %11s %9s %11s %13s %11s\n", "shape, family", "rays", "worst error", "faults",
             "forced hits", "forced misses", "unresolved");
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         cell total = total_of(r, kind);
         if (total.counts[RAYS] > 0) {
             write_row(file, "", shape_name(kind), &total, shape_passes(r, kind));

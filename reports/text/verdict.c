@@ -17,7 +17,7 @@ static void write_state_of_exception(FILE *file, const results *r, rg_kind kind,
 
 static int write_exceptions(FILE *file, const results *r) {
     int count = 0;
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
             const fault_summary *recorded = &r->exceptions[kind][source].summary;
             if (recorded->faults > 0) {
@@ -32,7 +32,7 @@ static int write_exceptions(FILE *file, const results *r) {
 }
 
 static void write_weak_families(FILE *file, const results *r) {
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
             if (lacks_force(r, kind, source)) {
                 fprintf(file, "note: on this %s the family %s proves little: %s\n", shape_name(kind),
@@ -56,7 +56,7 @@ void write_verdict(FILE *file, const results *r) {
     fputc('\n', file);
     write_weak_families(file, r);
     uint64_t walked = 0;
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         walked += r->cells[kind][SOURCE_WALK].counts[RAYS];
     }
     if (walked > 0) {

@@ -37,15 +37,23 @@ void run_in_pieces(const call *c, void (*run_piece)(const call *, const raygauge
 }
 
 #define SHAPE_OF_CALL const float *n = c->shape->as.numbers
-PLUGIN_SHAPES(DEFINE_ENTRY_POINTS)
+#define FIELD_AT(shape, field) (n + offsetof(rg_definition, shape.field) / sizeof *n)
+#define POINT_ARGUMENT FIELD_AT
+#define DIRECTION_ARGUMENT FIELD_AT
+#define LENGTH_ARGUMENT *FIELD_AT
+#define NUMBER_ARGUMENT *FIELD_AT
+#define ARGUMENT(shape, field, role) , role##_ARGUMENT(shape, field)
+#define WITH_ARGUMENTS(...) DEFINE_ENTRY_POINTS(__VA_ARGS__)
+#define SHAPE_ENTRY_POINTS(kind, name) WITH_ARGUMENTS(kind, name RG_FIELDS_##name(ARGUMENT))
+RG_SHAPES(SHAPE_ENTRY_POINTS)
 
-#define ENTRY_ROW(kind, name, ...)                                                                           \
+#define ENTRY_ROW(kind, name)                                                                                \
     [kind] = {[SINGLE_HIT] = name##_single_hit, [BATCH_T] = name##_batch_t, [SINGLE_T] = name##_single_t},
-static entry_point *const ENTRY_POINTS[RG_KIND_COUNT][FORM_COUNT] = {PLUGIN_SHAPES(ENTRY_ROW)};
+static entry_point *const ENTRY_POINTS[RG_KIND_COUNT][FORM_COUNT] = {RG_SHAPES(ENTRY_ROW)};
 
 void define_object(subject *s) {
     define_mesh_building(s);
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         entry_point *const *entries = kind == RG_MESH ? MESH_ENTRY_POINTS : ENTRY_POINTS[kind];
         s->exact[kind].has = HAS_NORMAL | HAS_ENTERING;
         for (form f = 0; f < FORM_COUNT; f++) {

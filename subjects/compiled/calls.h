@@ -6,21 +6,6 @@
 
 #include <raygauge/plugin.h>
 
-// Each shape with its arguments, taken from the array n of its numbers.
-#define PLUGIN_SHAPES(X)                                                                                     \
-    X(RG_SPHERE, sphere, n, n[3])                                                                            \
-    X(RG_PLANE, plane, n, n + 3)                                                                             \
-    X(RG_BOX, box, n, n + 3)                                                                                 \
-    X(RG_INFINITE_CYLINDER, infinite_cylinder, n, n + 3, n[6])                                               \
-    X(RG_CYLINDER, cylinder, n, n + 3, n[6])                                                                 \
-    X(RG_CAPSULE, capsule, n, n + 3, n[6])                                                                   \
-    X(RG_TRIANGLE, triangle, n, n + 3, n + 6)                                                                \
-    X(RG_TORUS, torus, n, n[3], n[4])                                                                        \
-    X(RG_CONE, cone, n, n + 3, n[6])                                                                         \
-    X(RG_INFINITE_CONE, infinite_cone, n, n + 3, n[6])                                                       \
-    X(RG_ROUNDED_BOX, rounded_box, n, n + 3, n[6])                                                           \
-    X(RG_ROUNDED_CYLINDER, rounded_cylinder, n, n + 3, n[6], n[7])
-
 // What a loaded shared object keeps in its plug-in.
 typedef struct object_functions {
     void (*forms[RG_KIND_COUNT][FORM_COUNT])(void);

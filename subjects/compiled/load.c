@@ -20,7 +20,7 @@ static void name_object(int file, char path[PATH_MAX]) {
 
 static bool find_queries(plugin *p, void *library, problem *why) {
     object_functions *found = p->loaded;
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         for (form f = 0; f < FORM_COUNT; f++) {
             symbol wanted = function_symbol(kind, f);
             p->inventory.has_form[kind][f] =

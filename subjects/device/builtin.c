@@ -92,9 +92,9 @@ bool define_opencl(subject *s, const compilation *how, problem *why) {
                           HAS_RG_HIT,
                           {.any_direction = true},
                           .open_interval = true};
-    for (rg_kind kind = RG_SPHERE; kind <= RG_COMPOSITION; kind++) {
-        s->exact[kind] = kind <= RG_LAST_SIMPLE ? both : (routine){0};
-        s->marched[kind] = rg_can_march(kind) ? both : (routine){0};
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
+        s->exact[kind] = rg_is_simple(kind) ? both : (routine){0};
+        s->marched[kind] = rg_can_march(kind) && kind != RG_MESH ? both : (routine){0};
     }
     return true;
 }

@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "formats/scene.h"
-#include "subjects/compiled/calls.h"
 #include "subjects/plugins/symbols.h"
 
 #include <fcntl.h>
@@ -14,9 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#define ARGUMENTS_ROW(kind, name, ...) [kind] = #__VA_ARGS__,
-static const char *const SHAPE_ARGUMENTS[RG_KIND_COUNT] = {PLUGIN_SHAPES(ARGUMENTS_ROW)};
 
 // What a loaded source keeps in its plug-in.
 typedef struct device_kernels {
@@ -57,7 +53,7 @@ void define_on_device(subject *s) {
     const plugin *p = s->plugin;
     snprintf(s->device, sizeof s->device, "%.255s", p->inventory.device);
     snprintf(s->device_options, sizeof s->device_options, "%s", p->source.options);
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         s->exact[kind].has = HAS_NORMAL | HAS_ENTERING;
         for (form f = 0; f < FORM_COUNT; f++) {
             s->exact[kind].forms[f] = p->inventory.has_form[kind][f] ? ENTRY_POINTS[f] : nullptr;
@@ -107,9 +103,9 @@ typedef struct function {
 
 static size_t list_functions(function list[MOST_FUNCTIONS]) {
     size_t count = 0;
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         for (form f = 0; f < FORM_COUNT; f++) {
-            if (SHAPE_ARGUMENTS[kind] && ENTRY_POINTS[f]) {
+            if (rg_is_simple(kind) && ENTRY_POINTS[f]) {
                 list[count] = (function){kind, f, ""};
                 append_text(list[count++].name, sizeof list->name, "raygauge_%s_%s", shape_name(kind),
                             suffix_of(f));
@@ -122,7 +118,7 @@ static size_t list_functions(function list[MOST_FUNCTIONS]) {
 // OpenCL cannot list a source's functions. But a name is taken exactly if it cannot be declared as a type,
 // and halving the list finds the few that are.
 static void find_functions(plugin *p, const char *source, const function *list, size_t count) {
-    char probe[4096] = "";
+    char probe[80 * MOST_FUNCTIONS] = "";
     for (size_t i = 0; i < count; i++) {
         append_text(probe, sizeof probe, "typedef int %s;\n", list[i].name);
     }
@@ -169,17 +165,25 @@ static bool check_names(const plugin *p, const char *source, const function *lis
     return fine;
 }
 
+static void append_wrapper(char *text, size_t size, const function *f) {
+    append_text(text, size, "raygauge_wrap_%s(%s", suffix_of(f->form), f->name);
+    int at = 0;
+    for (const shape_field *field = shape_fields(f->kind); field->name; at += field++->numbers) {
+        append_text(text, size, ", %sn[%d]", field->numbers == 1 ? "" : "&", at);
+    }
+    append_text(text, size, ")\n");
+}
+
 static cl_program build_wrapped(const plugin *p, const char *source, const function *list, size_t count,
                                 problem *why) {
-    char kernels[4096] = "";
+    char kernels[128 * MOST_FUNCTIONS] = "";
     for (const function *f = list; f < list + count; f++) {
         if (p->inventory.has_form[f->kind][f->form]) {
-            append_text(kernels, sizeof kernels, "raygauge_wrap_%s(%s, %s)\n", suffix_of(f->form), f->name,
-                        SHAPE_ARGUMENTS[f->kind]);
+            append_wrapper(kernels, sizeof kernels, f);
         }
     }
-    char *whole =
-        formatted("%s#line 1 \"raygauge's wrappers\"\n%s%s", source, device_text("wrappers.cl"), kernels);
+    char *whole = formatted("%s#define RAYGAUGE_NUMBERS %d\n#line 1 \"raygauge's wrappers\"\n%s%s", source,
+                            RG_MAX_NUMBERS, device_text("wrappers.cl"), kernels);
     cl_program program = build_program(whole, p->source.options, why);
     free(whole);
     return program;

@@ -9,7 +9,10 @@
     if (i >= count) {                                                                                        \
         return;                                                                                              \
     }                                                                                                        \
-    float n[9] = {shape[0], shape[1], shape[2], shape[3], shape[4], shape[5], shape[6], shape[7], shape[8]}; \
+    float n[RAYGAUGE_NUMBERS];                                                                               \
+    for (int k = 0; k < RAYGAUGE_NUMBERS; k++) {                                                             \
+        n[k] = shape[k];                                                                                     \
+    }                                                                                                        \
     float origin[3] = {as_float(rays[i]), as_float(rays[stride + i]), as_float(rays[2 * stride + i])};       \
     float direction[3] = {as_float(rays[3 * stride + i]), as_float(rays[4 * stride + i]),                    \
                           as_float(rays[5 * stride + i])};                                                   \

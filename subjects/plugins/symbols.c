@@ -45,7 +45,7 @@ static void consider(suggestion *best, const char *name, const char *known) {
 
 static suggestion nearest_known(const char *name) {
     suggestion best = {.edits = SIZE_MAX};
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         for (form f = 0; f < FORM_COUNT; f++) {
             symbol known = function_symbol(kind, f);
             consider(&best, name, known.name);

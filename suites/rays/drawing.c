@@ -7,7 +7,7 @@
 #include <raygauge/raygauge.h>
 
 static uint64_t stream_of(const ray_source *source, bool for_shapes) {
-    return (uint64_t)source->kind << 16 | (uint64_t)source->family << 1 | for_shapes;
+    return entry_of(source->kind)->stream << 16 | (uint64_t)source->family << 1 | for_shapes;
 }
 
 static shooter *widest_shooter(void) {
@@ -122,7 +122,7 @@ void draw_passing_rays(const shape_info *s, double gap, size_t count, rg_ray *ra
     ray_request v = {.passing_gap = gap, .info = s};
     draw_requested(&source, v, 0, count, rays, nullptr);
     // A ray that runs into another part does not pass at the gap, and is drawn again.
-    for (size_t i = 0, next = count; i < count && s->shape.kind > RG_LAST_SIMPLE; i++) {
+    for (size_t i = 0, next = count; i < count && !rg_is_simple(s->shape.kind); i++) {
         for (int tries = 0; tries < MOST_TRIES && rg_any_hit(&s->shape, &rays[i]) == RG_HIT; tries++) {
             draw_requested(&source, v, next++, 1, &rays[i], nullptr);
         }

@@ -40,11 +40,12 @@ const char *family_unfit(const ray_source *source) {
     if (info->needs_mesh && source->kind != RG_MESH) {
         return "it is for meshes";
     }
-    if (source->family == FAMILY_EDGES && !has_edges(source->kind)) {
+    if (source->family == FAMILY_EDGES && !entry_of(source->kind)->has_edges) {
         return "the shape has no edges";
     }
-    if (source->family == FAMILY_DEGENERATE && (source->no_degenerate || source->kind == RG_SPHERE)) {
-        return source->no_degenerate ? "the kernel declares no-degenerate" : "a sphere cannot degenerate";
+    if (source->family == FAMILY_DEGENERATE &&
+        (source->no_degenerate || entry_of(source->kind)->cannot_degenerate)) {
+        return source->no_degenerate ? "the kernel declares no-degenerate" : "the shape cannot degenerate";
     }
     if ((source->family == FAMILY_DEGENERATE || source->family == FAMILY_TREES) && source->kind == RG_MESH &&
         source->needs_inside) {

@@ -122,8 +122,8 @@ static void along_side_or_axis(ray_request *v, ray_packet *s) {
     const shape_info *info = v->info;
     w3 direction = {.z = signs(d)};
     w3 target = point_in_world(info, (w3){.z = uniforms(d, -info->half.z, info->half.z)});
-    if (info->shape.kind != RG_TORUS && one_in(d, 2)) {
-        rg_slant slant = info->shape.prepared.slant;
+    if (entry_of(info->shape.kind)->has_slant && one_in(d, 2)) {
+        rg_slant slant = info->shape.prepared.axial.slant;
         w3 around = one_in(d, 2) ? circle_points(d) : (w3){.x = signs(d)};
         direction = w3_unit(w3_along(w3_scaled(around, spread(slant.sine)), direction, spread(slant.cosine)));
         target = any_surface_point(v).point;
@@ -135,8 +135,7 @@ static void along_side_or_axis(ray_request *v, ray_packet *s) {
 // Along an axis or a face of the shape or the world, exactly or very nearly.
 static void parallel(ray_request *v, ray_packet *s) {
     rng *d = &v->rng;
-    rg_kind kind = v->info->shape.kind;
-    if ((kind == RG_TORUS || kind == RG_CONE || kind == RG_INFINITE_CONE) && one_in(d, 4)) {
+    if (entry_of(v->info->shape.kind)->has_singular_axis && one_in(d, 4)) {
         along_side_or_axis(v, s);
         return;
     }
@@ -215,8 +214,7 @@ static void odd_interval(ray_request *v, ray_packet *s) {
 static void passing(ray_request *v, ray_packet *s) {
     const shape_info *shape = v->info;
     // A ray beside a box's face is outside its bounding box and takes no steps, so those pass an edge.
-    surface_point at = random_surface_point(
-        shape, &v->rng, shape->shape.kind == RG_BOX || shape->shape.kind == RG_ROUNDED_BOX);
+    surface_point at = random_surface_point(shape, &v->rng, entry_of(shape->shape.kind)->fills_its_box);
     w3 direction = tangent_to(v, &at);
     if (shape->shape.kind == RG_SPHERE) {
         // Along an axis and across a corner of the bounding box, the whole chord of the step law is marched.

@@ -20,13 +20,10 @@ static unsigned interval_traits(const rg_ray *ray) {
 
 // The direction's length times the sine of its angle to the shape's axis or plane, if it has one.
 static double scaled_sine(const shape_info *s, v3 d) {
-    switch (s->shape.kind) {
-    case RG_INFINITE_CYLINDER:
-    case RG_CYLINDER:
-    case RG_CAPSULE:
+    switch (entry_of(s->shape.kind)->weak) {
+    case ALONG_AXIS:
         return v3_length(v3_cross(d, s->axes[2]));
-    case RG_PLANE:
-    case RG_TRIANGLE:
+    case ALONG_SURFACE:
         return fabs(v3_dot(d, s->axes[2]));
     default:
         return v3_length(d);

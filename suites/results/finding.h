@@ -46,16 +46,16 @@ ray_features features_of(const shape_info *s, const rg_ray *ray, start_side from
 // The sizes of rounded shapes are allowed a little slack.
 bool is_within(const ray_features *at, const working_range *range);
 
-enum { MOST_FACES = 16 };
+enum { MOST_FACES = 16, FACE_NUMBERS = 9 };
 
 typedef struct small_mesh {
     int face_count;
-    float faces[MOST_FACES][RG_MAX_NUMBERS];
+    float faces[MOST_FACES][FACE_NUMBERS];
 } small_mesh;
 
 static inline rg_shape face_of(const small_mesh *mesh, int index) {
     rg_definition corners = {0};
-    memcpy(corners.numbers, mesh->faces[index], sizeof corners.numbers);
+    memcpy(corners.numbers, mesh->faces[index], sizeof mesh->faces[index]);
     return rg_make_shape(RG_TRIANGLE, &corners);
 }
 

@@ -123,7 +123,7 @@ static bool read_scene_of_finding(const value_type *type, json_t *json, void *va
     if (!read_value_into(&KIND_TYPE, json_object_get(json, "shape"), &f->shape.kind, in)) {
         return false;
     }
-    if (f->shape.kind <= RG_LAST_SIMPLE && !scene_from_json(json, "", &f->shape, &(problem){""})) {
+    if (rg_is_simple(f->shape.kind) && !scene_from_json(json, "", &f->shape, &(problem){""})) {
         f->shape.kind = RG_NO_SHAPE;
     }
     return is_finding(f);

@@ -99,7 +99,7 @@ static double about(double x) {
 
 static void describe_trait(const group *g, trait t, char *text, size_t size) {
     rg_kind kind = g->plainest.shape.kind;
-    bool flat = kind == RG_PLANE || kind == RG_TRIANGLE;
+    bool flat = entry_of(kind)->weak == ALONG_SURFACE;
     static const char *const FIXED[UNUSUAL_TRAITS] = {
         [TRAIT_NONUNIT] = "when the direction is not of unit length",
         [TRAIT_TMIN] = "when t_min is above 0",
@@ -128,7 +128,7 @@ static void describe_trait(const group *g, trait t, char *text, size_t size) {
         append_text(text, size, ", when the ray runs along the %s", flat ? "surface" : "axis");
     } else {
         append_text(text, size, ", when the ray %s",
-                    kind == RG_TRIANGLE ? "meets the back" : "starts inside or on the surface");
+                    rg_is_simple_sheet(kind) ? "meets the back" : "starts inside or on the surface");
     }
 }
 

@@ -26,7 +26,7 @@ static bool is_same_exception(const exception *a, const exception *b) {
 
 static bool have_same_exceptions(const results *a, const results *b) {
     bool same = true;
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
             same &= is_same_exception(&a->exceptions[kind][source], &b->exceptions[kind][source]);
         }

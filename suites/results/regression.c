@@ -36,13 +36,14 @@ static double magnification(const shape_info *s, const rg_ray *ray) {
     double by_discriminant = fmin(from_world / s->thinnest, MOST_BY_DISCRIMINANT);
     v3 d = v3_scaled(v3_from(ray->direction), 1 / speed);
     double cosine = fabs(v3_dot(d, s->axes[2]));
+    if (rg_is_simple_sheet(s->shape.kind)) {
+        return by_offset * s->size / s->thinnest / cosine;
+    }
     switch (s->shape.kind) {
     case RG_BOX:
         return by_offset;
     case RG_PLANE:
         return by_offset / cosine;
-    case RG_TRIANGLE:
-        return by_offset * s->size / s->thinnest / cosine;
     case RG_SPHERE:
         return by_offset * by_discriminant;
     case RG_MESH:
@@ -96,7 +97,7 @@ static bool is_gross(const shape_info *s, const finding *f) {
         return true;
     }
     return f->source != FAMILY_EDGES &&
-           !is_near_a_boundary(&f->shape, &f->ray, explained * UNIT_ROUNDOFF * reach_of(s, &f->ray));
+           !is_near_a_boundary(&f->shape, &f->ray, explained * BINARY32_ROUNDOFF * reach_of(s, &f->ray));
 }
 
 severity severity_of(const shape_info *s, const finding *f) {

@@ -92,7 +92,7 @@ void add_results(results *total, const results *part) {
 cell total_of(const results *r, rg_kind kind) {
     cell total;
     clear_cell(&total);
-    for (rg_kind k = RG_SPHERE; k < RG_KIND_COUNT; k++) {
+    for (rg_kind k = RG_NO_SHAPE + 1; k < RG_KIND_COUNT; k++) {
         for (int source = 0; source < SOURCE_COUNT && (k == kind || kind == RG_NO_SHAPE); source++) {
             add_cell(&total, &r->cells[k][source]);
         }
@@ -111,7 +111,7 @@ const char *lacks_force(const results *r, rg_kind kind, int source) {
         return nullptr;
     }
     // A mesh or a composition may be full or empty enough to leave a family no hits or no misses.
-    bool simple = kind <= RG_LAST_SIMPLE;
+    bool simple = rg_is_simple(kind);
     if (simple && FAMILIES[source].expects_hits && 100 * c->counts[FORCED_HITS] < rays) {
         return "under 1% of its rays are forced hits";
     }
@@ -242,7 +242,7 @@ uint64_t count_disputes(const results *r, dispute first) {
 
 bool results_pass(const results *r) {
     bool passed = count_disputes(r, RIVAL_WRONG) == 0;
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         passed &= shape_passes(r, kind);
     }
     return passed;

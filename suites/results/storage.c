@@ -102,7 +102,7 @@ static void load_rival_stats(const stored_rival_stats *stored, results *r) {
 
 static exception_list store_exceptions(const results *r, bool with_rays) {
     exception_list list = {0};
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
             const exception *recorded = &r->exceptions[kind][source];
             if (recorded->summary.faults == 0) {
@@ -148,7 +148,7 @@ static void store_failures(const results *r, verify_file *file) {
         add_failure(file, distinct[i].plainest.shape.kind, words, distinct[i].count);
     }
     free(distinct);
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         if (proves_nothing(r, kind)) {
             add_failure(file, kind, proves_nothing(r, kind), total_of(r, kind).counts[RAYS]);
         }
@@ -166,7 +166,7 @@ verify_file file_of_results(const results *r) {
                         .shard = {r->shard, r->shards},
                         .exceptions = store_exceptions(r, false)};
     store_failures(r, &file);
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
             if (r->cells[kind][source].counts[RAYS] > 0) {
                 APPEND(file.cells, store_cell(r, kind, source));

@@ -81,9 +81,11 @@ static rg_node random_choice(rng *d, int depth, bool exact_only) {
         static const rg_kind EXACT[] = {
             RG_BOX,      RG_BOX,      RG_BOX,     RG_SPHERE, RG_SPHERE,
             RG_CYLINDER, RG_CYLINDER, RG_CAPSULE, RG_PLANE,  RG_INFINITE_CYLINDER};
-        bool marched = !exact_only && one_in(d, 4);
-        return (rg_node){RG_LEAF, .kind = marched ? (rg_kind)(RG_TORUS + one_of(d, RG_COMPOSITION - RG_TORUS))
-                                                  : EXACT[one_of(d, COUNT_OF(EXACT))]};
+        static const rg_kind CURVED[] = {RG_TORUS, RG_CONE, RG_INFINITE_CONE, RG_ROUNDED_BOX,
+                                         RG_ROUNDED_CYLINDER};
+        bool is_curved = !exact_only && one_in(d, 4);
+        return (rg_node){RG_LEAF, .kind = is_curved ? CURVED[one_of(d, COUNT_OF(CURVED))]
+                                                    : EXACT[one_of(d, COUNT_OF(EXACT))]};
     }
     static const rg_operation EXACT[] = {RG_UNION,      RG_UNION,      RG_UNION,        RG_DIFFERENCE,
                                          RG_DIFFERENCE, RG_DIFFERENCE, RG_INTERSECTION, RG_TRANSLATE,

@@ -2,14 +2,12 @@
 #ifndef SUITES_SCENES_SHAPE_KINDS_H
 #define SUITES_SCENES_SHAPE_KINDS_H
 
-#include "shape_info.h"
+#include "catalogue/catalogue.h"
 
 shape_info describe_shape(const rg_shape *shape);
 
-// A plane or an infinite cone has no size of its own, and takes this one. Other shapes ignore it.
+// A shape that has no size of its own takes this one.
 shape_info describe_sized_shape(const rg_shape *shape, double size);
-
-bool has_edges(rg_kind kind);
 
 // What a random shape is to be like. Its proportions and tilt are drawn.
 typedef struct shape_params {
@@ -23,7 +21,6 @@ typedef struct shape_params {
 // The result may be invalid, where rounding has collapsed it.
 rg_shape invent_shape(rg_kind kind, const shape_params *plan, rng *d);
 
-// The shape of each kind that benchmarks use: about 2 across, at the origin, and tilted if it can be.
 rg_shape standard_shape(rg_kind kind);
 
 // Scaled about the world's origin, then moved. A mesh or a composition stays as it is.

@@ -3,7 +3,7 @@
 #ifndef SUITES_SCENES_SURFACE_SAMPLES_H
 #define SUITES_SCENES_SURFACE_SAMPLES_H
 
-#include "shape_info.h"
+#include "catalogue/shape_info.h"
 
 // The first half lie on faces, and the second on edges, creases and outlines. They are in the shape's
 // axes, and stay valid on this thread until it asks about another composition.

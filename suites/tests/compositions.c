@@ -29,7 +29,7 @@ Test(composition, a_flush_cut_leaves_no_skin) {
     rg_ray ray = rg_make_ray(at(0, 0, 5), at(0, 0, -1));
     rg_hit hit = rg_first_hit(&cut, &ray);
     cr_expect(hit.t == 5 && hit.entering && hit.exact && hit.primitive == 1 && hit.normal.z == 1);
-    cr_expect_eq(true_hit(&cut, &ray).t, 5);
+    cr_expect_eq(true_hit(test_oracle(), &cut, &ray).t, 5);
     cr_expect_eq(verdict_on(exactly(), cut, ray, (answer){hit, HAS_RG_HIT}).fault, FAULT_NONE);
     cr_expect_eq(verdict_on(exactly(), cut, ray, hit_at(4)).fault, FAULT_SKIN);
     cr_expect_eq(verdict_on(exactly(), cut, ray, hit_at(6)).fault, FAULT_SKIPPED);
@@ -119,7 +119,7 @@ Test(composition, each_operation_puts_its_surface_in_place_and_knows_its_quality
         rg_shape shape = scene("{'shape': %s}", c->json);
         cr_expect(shape.as.composition->quality == c->quality && shape.as.composition->is_exact == c->exact,
                   "%s", c->json);
-        cr_expect(fabs(true_hit(&shape, &ray).t - (10 - c->x)) < 1e-5, "%s", c->json);
+        cr_expect(fabs(true_hit(test_oracle(), &shape, &ray).t - (10 - c->x)) < 1e-5, "%s", c->json);
         for (method how = METHOD_EXACT; how < METHOD_RASTER; how++) {
             rg_march_options options = with_method(rg_default_march_options(), how);
             rg_hit hit = rg_march(&shape, &ray, &options);
@@ -134,7 +134,6 @@ Test(composition, each_operation_puts_its_surface_in_place_and_knows_its_quality
                   c->json);
         rg_free_shape(&shape);
     }
-    release_oracle();
 }
 
 Test(composition, any_number_of_spans) {

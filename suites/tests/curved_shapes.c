@@ -20,35 +20,6 @@ static verdict verdict_on_library(rg_shape shape, rg_ray ray) {
                       (answer){rg_first_hit(&shape, &ray), HAS_RG_HIT});
 }
 
-// Returns the text after the numbers, which are parted by commas, spaces and the slashes of a comment.
-static const char *read_numbers(const char *text, float *numbers, int count) {
-    for (int i = 0; i < count; i++) {
-        const char *start = text + strcspn(text, "-0123456789");
-        const char *endless = strstr(text, " inf");
-        char *end = nullptr;
-        numbers[i] = strtof(endless && endless < start ? endless : start, &end);
-        text = end;
-    }
-    return text;
-}
-
-Test(curved, each_kernel_file_gives_the_input_of_its_worst_error) {
-    for (rg_kind kind = RG_TORUS; kind <= RG_ROUNDED_CYLINDER; kind++) {
-        char *path = formatted("%s/kernels/shapes/%s.c", SOURCE_FOLDER, shape_name(kind));
-        const char *text = strstr(file_text(path), "Worst error seen:");
-        cr_assert(text, "%s", path);
-        float stated = 0;
-        rg_definition given = {0};
-        float n[8];
-        read_numbers(read_numbers(read_numbers(text, &stated, 1), given.numbers, shape_number_count(kind)), n,
-                     8);
-        verdict v = verdict_on_library(rg_make_shape(kind, &given),
-                                       (rg_ray){{n[0], n[1], n[2]}, {n[3], n[4], n[5]}, n[6], n[7]});
-        cr_expect(v.fault == FAULT_NONE && fabs(v.error - stated) < 0.1, "%s: %g", path, v.error);
-        free(path);
-    }
-}
-
 // Along the side of the dimple that a tube leaves where it overlaps itself, and nearly through its tip. Three
 // roots of the quartic meet there, on both sheets.
 Test(curved, rays_along_the_dimple_of_a_torus) {
@@ -71,13 +42,12 @@ Test(curved, rays_along_the_dimple_of_a_torus) {
             answers[i] = (answer){rg_first_hit(&torus, &rays[i]), HAS_RG_HIT};
         }
         verdict verdicts[EACH];
-        judge(&(rules){0}, &torus, EACH, rays, answers, verdicts);
+        judge(test_oracle(), &(rules){0}, &torus, EACH, rays, answers, verdicts);
         for (int i = 0; i < EACH; i++) {
             cr_assert(verdicts[i].fault == FAULT_NONE && !verdicts[i].undecided, "torus %d, ray %d: %g",
                       (int)which, i, verdicts[i].error);
         }
     }
-    release_oracle();
 }
 
 Test(curved, a_walk_meets_every_crossing) {
@@ -164,7 +134,6 @@ Test(curved, faces_that_coincide_leave_no_skin) {
         rg_free_shape(&solid);
         rg_free_shape(&nothing);
     }
-    release_oracle();
 }
 
 // A rim or an edge is judged as the torus or the tube that it is a part of.

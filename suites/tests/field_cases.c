@@ -11,7 +11,7 @@ typedef struct field_case {
 
 static void expect_t(const field_case *c) {
     rg_ray ray = rg_make_ray(c->origin, c->direction);
-    rg_hit truth = true_hit(&c->shape, &ray);
+    rg_hit truth = true_hit(test_oracle(), &c->shape, &ray);
     cr_expect(truth.t == c->t || fabs(truth.t - c->t) <= 2 * U * c->t, "%s: the oracle says %.9g", c->kind,
               truth.t);
     for (rg_isa isa = 0; isa < RG_ISA_COUNT && rg_set_isa(isa); isa++) {

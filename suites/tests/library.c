@@ -86,7 +86,7 @@ static void expect_the_same_bits(const rg_shape *shape, rg_method how) {
 }
 
 Test(library, every_call_on_every_instruction_set_gives_the_same_bits) {
-    for (int i = 0; i < 3 * 4 * RG_LAST_SIMPLE; i++) {
+    for (unsigned i = 0; i < 3 * 4 * RG_LAST_SIMPLE; i++) {
         ray_source source = {9, FAMILY_SCALED, (rg_kind)(i / 3 % RG_LAST_SIMPLE + 1), nullptr, FULL_RANGE};
         rg_shape shape = draw_shape_info(&source, (uint64_t)i * RAYS_PER_SHAPE).shape;
         expect_the_same_bits(&shape, (rg_method)(i % 3));

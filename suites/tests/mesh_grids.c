@@ -137,9 +137,10 @@ Test(mesh_grid, walks_give_the_exact_path_length_and_the_oracle_agrees) {
             double alone = path_length(&mesh, ray);
             double as_part = path_length(&whole, ray);
             const answer answers[] = {{rg_first_hit(&mesh, &ray), HAS_RG_HIT},
-                                      {true_hit(&mesh, &ray), HAS_RG_HIT}};
+                                      {true_hit(test_oracle(), &mesh, &ray), HAS_RG_HIT}};
             verdict verdicts[2];
-            judge(&(rules){.needs_true_start = true}, &mesh, 2, (rg_ray[]){ray, ray}, answers, verdicts);
+            judge(test_oracle(), &(rules){.needs_true_start = true}, &mesh, 2, (rg_ray[]){ray, ray}, answers,
+                  verdicts);
             bool start_agrees = verdicts[0].start != (is_solid_at(&g, o, 1) ? START_OUTSIDE : START_INSIDE);
             if (!(fabs(alone - wanted) < 1e-3 && fabs(as_part - wanted) < 1e-3) || !start_agrees ||
                 verdicts[0].fault != FAULT_NONE || verdicts[1].fault != FAULT_NONE) {

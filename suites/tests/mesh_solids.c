@@ -134,7 +134,7 @@ Test(mesh_solid, no_query_stops_at_a_buried_face) {
     cr_expect_str_eq(walk_in_words(&mesh, ray), "out 3.5");
     cr_expect_eq(rg_first_t(&mesh, &ray), 3.5F);
     cr_expect_float_eq(rg_march_t(&mesh, &ray, nullptr), 3.5, 1e-3);
-    cr_expect_eq(true_hit(&mesh, &ray).t, 3.5F);
+    cr_expect_eq(true_hit(test_oracle(), &mesh, &ray).t, 3.5F);
     ray.tmax = 3;
     cr_expect_eq(rg_any_hit(&mesh, &ray), RG_MISS);
     rg_free_shape(&mesh);
@@ -197,7 +197,7 @@ Test(mesh_solid, a_face_with_both_sides_given_is_a_sheet) {
         for (size_t i = 0; i < 2; i++) {
             rg_ray ray = along_x(-5);
             cr_expect_eq(rg_first_t(&shapes[i], &ray), 4);
-            cr_expect_eq(true_hit(&shapes[i], &ray).t, 4);
+            cr_expect_eq(true_hit(test_oracle(), &shapes[i], &ray).t, 4);
             cr_expect_eq(verdict_on((rules){0}, shapes[i], ray, hit_at(4)).fault, FAULT_NONE);
             cr_expect_neq(verdict_on((rules){0}, shapes[i], ray, i == 0 ? no_hit() : hit_at(6)).fault,
                           FAULT_NONE);

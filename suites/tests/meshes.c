@@ -53,7 +53,7 @@ Test(mesh, bad_arrays_are_refused) {
 Test(mesh_verdict, holds_a_hit_to_its_place_its_face_and_its_normal) {
     rg_shape mesh = cube(12);
     rg_ray down = rg_make_ray(at(0.5, 0.25, 6), at(0, 0, -1));
-    cr_expect_eq(true_hit(&mesh, &down).t, 5);
+    cr_expect_eq(true_hit(test_oracle(), &mesh, &down).t, 5);
     cr_expect_eq(fault_of(mesh, down, hit_at(5 - 80 * U)), FAULT_NONE);
     cr_expect_eq(fault_of(mesh, down, hit_at(5 + 88 * U)), FAULT_OFF_SURFACE);
     cr_expect_eq(fault_of(mesh, down, hit_at(3)), FAULT_OFF_SURFACE);

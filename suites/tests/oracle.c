@@ -45,21 +45,20 @@ static known known_case(rg_kind kind) {
 Test(oracle, true_hits_known_by_construction) {
     for (rg_kind kind = RG_SPHERE; kind <= RG_LAST_SIMPLE; kind++) {
         known c = known_case(kind);
-        rg_hit hit = true_hit(&c.shape, &c.ray);
+        rg_hit hit = true_hit(test_oracle(), &c.shape, &c.ray);
         cr_expect(hit.status == RG_HIT && hit.t == c.t && hit.entering, "%s: %.9g", shape_name(kind), hit.t);
         cr_expect(hit.normal.x == c.normal.x && hit.normal.y == c.normal.y && hit.normal.z == 0, "%s",
                   shape_name(kind));
         c.ray.direction.y = -3;
-        cr_expect_eq(true_hit(&c.shape, &c.ray).t, (float)(16.0 / 3));
+        cr_expect_eq(true_hit(test_oracle(), &c.shape, &c.ray).t, (float)(16.0 / 3));
         c.ray = (rg_ray){c.ray.origin, at(0, -1, 0), 0, 16};
-        cr_expect_eq(true_hit(&c.shape, &c.ray).status, RG_MISS, "%s", shape_name(kind));
+        cr_expect_eq(true_hit(test_oracle(), &c.shape, &c.ray).status, RG_MISS, "%s", shape_name(kind));
         c.ray = (rg_ray){c.ray.origin, at(0, -1, 0), 16, INFINITY};
-        hit = true_hit(&c.shape, &c.ray);
+        hit = true_hit(test_oracle(), &c.shape, &c.ray);
         cr_expect(kind == RG_PLANE || kind == RG_TRIANGLE ? hit.status == RG_MISS
                                                           : hit.t > 17 && !hit.entering,
                   "%s", shape_name(kind));
     }
-    release_oracle();
 }
 
 Test(oracle, one_ulp_decides_a_tangent) {
@@ -68,10 +67,9 @@ Test(oracle, one_ulp_decides_a_tangent) {
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         rg_ray touching = rg_make_ray(at(-1e6, 1, 0), at(1, 0, 0));
         rg_ray passing = rg_make_ray(at(-1e6, 1 + 2 * U, 0), at(1, 0, 0));
-        cr_expect_eq(true_hit(&shapes[i], &touching).t, 1e6F);
-        cr_expect_eq(true_hit(&shapes[i], &passing).status, RG_MISS);
+        cr_expect_eq(true_hit(test_oracle(), &shapes[i], &touching).t, 1e6F);
+        cr_expect_eq(true_hit(test_oracle(), &shapes[i], &passing).status, RG_MISS);
     }
-    release_oracle();
 }
 
 // An ulp of t is worth about 1u L here, so each answer's error is known to within that.
@@ -312,8 +310,8 @@ Test(verdict, the_callers_rounding_mode_is_neither_used_nor_changed) {
     answer given = hit_at(16 + 640 * U);
     verdict before;
     verdict after;
-    judge(&SURFACE, &c.shape, 1, &c.ray, &given, &before);
+    judge(test_oracle(), &SURFACE, &c.shape, 1, &c.ray, &given, &before);
     fesetround(FE_DOWNWARD);
-    judge(&SURFACE, &c.shape, 1, &c.ray, &given, &after);
+    judge(test_oracle(), &SURFACE, &c.shape, 1, &c.ray, &given, &after);
     cr_expect(fegetround() == FE_DOWNWARD && before.error == after.error && after.bits == FILTER_BITS);
 }

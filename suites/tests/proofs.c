@@ -38,7 +38,7 @@ ParameterizedTest(const int *kind, reference, clear_hits_match_the_true_ones) {
     int compared = 0;
     for (uint64_t i = 0; i < 100; i++) {
         rg_ray ray = draw_ray(&source, &s, i);
-        rg_hit truth = true_hit(&shape, &ray);
+        rg_hit truth = true_hit(test_oracle(), &shape, &ray);
         double cosine = fabs(v3_dot(v3_from(truth.normal), v3_from(ray.direction)));
         if (truth.status == RG_HIT && cosine > 0.3) {
             rg_hit hit = rg_first_hit(&shape, &ray);
@@ -48,7 +48,6 @@ ParameterizedTest(const int *kind, reference, clear_hits_match_the_true_ones) {
             compared++;
         }
     }
-    release_oracle();
     cr_expect(compared > 20);
 }
 
@@ -141,7 +140,7 @@ static void expect_right(const rg_shape *shape, rg_ray ray, bool marched) {
     rules how = {.marched = marched, .march = rg_default_march_options()};
     answer given = {marched ? rg_march(shape, &ray, nullptr) : rg_first_hit(shape, &ray), HAS_RG_HIT};
     verdict v;
-    judge(&how, shape, 1, &ray, &given, &v);
+    judge(test_oracle(), &how, shape, 1, &ray, &given, &v);
     cr_assert(v.fault == FAULT_NONE && !v.undecided, "%s %s: %g at %a,%a,%a,%a,%a,%a,%a,%a",
               scene_text(shape), fault_words(v.fault), v.error, ray.origin.x, ray.origin.y, ray.origin.z,
               ray.direction.x, ray.direction.y, ray.direction.z, ray.tmin, ray.tmax);
@@ -172,7 +171,6 @@ ParameterizedTest(const int *kind, limit, the_corners_of_the_supported_range) {
             expect_right(&shape, ray, rg_can_march(shape.kind) && one_in(&d, 4));
         }
     }
-    release_oracle();
 }
 
 // 500 rays from within a metre, aimed near a ball of 4 cm, against the same formula in double precision. Rays
@@ -227,7 +225,7 @@ Test(reference, the_textbook_sphere_keeps_the_formula_bound_only) {
 // The baseline must be a real one: near ordinary shapes, it is right to a few digits.
 Test(reference, every_textbook_kernel_agrees_with_the_library_on_ordinary_rays) {
     verify_plan textbook = quick_plan("textbook", 0);
-    for (int i = 0; i < 2 * RG_LAST_SIMPLE; i++) {
+    for (unsigned i = 0; i < 2 * RG_LAST_SIMPLE; i++) {
         block b = {standard_shape((rg_kind)(i / 2 + 1)), .count = BLOCK_RAYS};
         query q = {textbook.config.query.subject, i % 2 ? METHOD_MARCH_PLAIN : METHOD_EXACT,
                    rg_default_march_options(), true};

@@ -27,12 +27,11 @@ static size_t expect_view_to_pass(const rg_shape *shape, const rg_view *view, co
                                   : rg_raster_rays(shape, view->eye, &columns, &hits));
         }
         verdict v;
-        judge(&how, shape, 1, &rays[i % count],
+        judge(test_oracle(), &how, shape, 1, &rays[i % count],
               &(answer){hit_at_index(&hits, i % count), HAS_RG_HIT, .marches_parts = true}, &v);
         cr_assert(v.fault == FAULT_NONE && !v.undecided, "ray %zu of %zu %s", i, count, fault_words(v.fault));
         found += i < count && hits.status[i] == RG_HIT;
     }
-    release_oracle();
     free(rays);
     free((void *)columns.ox);
     free(hits.t);

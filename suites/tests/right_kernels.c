@@ -97,8 +97,8 @@ static void expect_true_answers_to_pass(ray_source source, size_t runs) {
             draw_rays(&source, &s, run * DRAWN, DRAWN, rays, nullptr);
             for (size_t i = 0; i < DRAWN; i++) {
                 verdict v;
-                judge(&(rules){0}, &s.shape, 1, &rays[i], &(answer){true_hit(&s.shape, &rays[i]), HAS_RG_HIT},
-                      &v);
+                judge(test_oracle(), &(rules){0}, &s.shape, 1, &rays[i],
+                      &(answer){true_hit(test_oracle(), &s.shape, &rays[i]), HAS_RG_HIT}, &v);
                 char *scene = v.fault != FAULT_NONE || v.undecided ? scene_text(&s.shape) : nullptr;
                 cr_expect_null(scene, "%s on %s ray %zu of %s", fault_words(v.fault),
                                FAMILIES[source.family].name, run * DRAWN + i, scene);
@@ -106,7 +106,6 @@ static void expect_true_answers_to_pass(ray_source source, size_t runs) {
             }
         }
     }
-    release_oracle();
 }
 
 Test(right_kernels, the_oracles_own_answers_pass_on_every_shape) {

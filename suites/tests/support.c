@@ -12,14 +12,19 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+oracle *test_oracle(void) {
+    static oracle *kept;
+    kept = kept ? kept : open_oracle();
+    return kept;
+}
+
 verdict verdict_on(rules how, rg_shape shape, rg_ray ray, answer given) {
     cr_assert_null(shape.problem, "%s", shape.problem);
     verdict filtered;
     verdict precise;
-    judge(&how, &shape, 1, &ray, &given, &filtered);
+    judge(test_oracle(), &how, &shape, 1, &ray, &given, &filtered);
     how.mpfr_only = true;
-    judge(&how, &shape, 1, &ray, &given, &precise);
-    release_oracle();
+    judge(test_oracle(), &how, &shape, 1, &ray, &given, &precise);
     cr_assert(!filtered.undecided && !precise.undecided);
     cr_assert_eq(filtered.fault == FAULT_NONE, precise.fault == FAULT_NONE);
     return precise;

@@ -33,6 +33,9 @@ static inline answer full_hit(double t, rg_vec3 normal, bool entering) {
                     HAS_NORMAL | HAS_ENTERING};
 }
 
+// Open for the rest of the test.
+oracle *test_oracle(void);
+
 // Judges with the filter and with MPFR alone, and requires them to agree.
 verdict verdict_on(rules how, rg_shape shape, rg_ray ray, answer given);
 

@@ -228,7 +228,7 @@ static bool passes(const rg_shape *shape, const rg_ray *ray, answer given) {
     rules exactly = {.march = with_method(rg_default_march_options(), METHOD_EXACT)};
     given.marches_parts = !given.hit.exact || given.hit.steps > 0;
     verdict v;
-    judge(&exactly, shape, 1, ray, &given, &v);
+    judge(test_oracle(), &exactly, shape, 1, ray, &given, &v);
     cr_assert(!v.undecided);
     return v.fault == FAULT_NONE;
 }
@@ -270,8 +270,8 @@ static void try_scene(uint64_t index, counts *seen) {
         rg_ray ray = draw_ray(&s);
         cr_expect(passes(&shape, &ray, (answer){rg_first_hit(&shape, &ray), HAS_RG_HIT}), "scene %d, ray %d",
                   (int)index, i);
-        cr_expect(i > 0 || passes(&shape, &ray, (answer){true_hit(&shape, &ray), HAS_RG_HIT}), "scene %d",
-                  (int)index);
+        cr_expect(i > 0 || passes(&shape, &ray, (answer){true_hit(test_oracle(), &shape, &ray), HAS_RG_HIT}),
+                  "scene %d", (int)index);
         true_walk known;
         if (is_ever_unresolved(&shape, &ray)) {
             seen->unresolved++;
@@ -293,7 +293,6 @@ Test(third_opinion, flush_thin_and_doubled_scenes_agree_with_exact_rationals) {
     for (uint64_t index = 0; index < (SANITIZED ? 100 : 2000); index++) {
         try_scene(index, &seen);
     }
-    release_oracle();
     cr_log_info("%d rays, %d walks, %d unresolved; %d of %d misses and %d of %d skins pass", seen.rays,
                 seen.walks, seen.unresolved, seen.misses_passed, seen.misses_tried, seen.skins_passed,
                 seen.skins_tried);

@@ -9,7 +9,7 @@
 static bool is_accepted(const verify_config *e, const finding *f, float t) {
     rules how = rules_for(e, f->shape.kind);
     verdict v;
-    judge(&how, &f->shape, 1, &f->ray, &(answer){.hit = {.status = RG_HIT, .t = t}}, &v);
+    judge(nullptr, &how, &f->shape, 1, &f->ray, &(answer){.hit = {.status = RG_HIT, .t = t}}, &v);
     return v.fault == FAULT_NONE && !v.undecided;
 }
 
@@ -91,7 +91,7 @@ static void write_condition_on_t(FILE *c, const verify_config *e, const finding 
         fputs("t == t_max;", c);
         return;
     }
-    rg_hit truth = true_hit(&f->shape, &f->ray);
+    rg_hit truth = true_hit(nullptr, &f->shape, &f->ray);
     if (v->forced_hit && v->start != START_ON_SURFACE && truth.status == RG_HIT &&
         is_accepted(e, f, truth.t)) {
         fprintf(c, "t >= %af && t <= %af; // The true t is %.9g.", accepted_until(e, f, truth.t, -FLT_MAX),
@@ -182,7 +182,7 @@ static form form_to_call(const verify_config *e, form judged) {
 }
 
 bool has_c_test(const verify_config *e, const finding *f) {
-    return f->shape.kind <= RG_LAST_SIMPLE && !is_walk_fault(f->verdict.fault) &&
+    return rg_is_simple(f->shape.kind) && !is_walk_fault(f->verdict.fault) &&
            !rules_for(e, f->shape.kind).marched && !f->batch.ends_at_guard_page;
 }
 

@@ -110,7 +110,7 @@ void shrink(const verify_plan *plan, verify_worker *x, finding *f) {
     for (int pass = 0; pass < 2; pass++) {
         try_case(&s, f->shape, (rg_ray){f->ray.origin, f->ray.direction, f->ray.tmin, INFINITY},
                  f->features.size);
-        bool fixed = plan->scene || f->shape.kind > RG_LAST_SIMPLE;
+        bool fixed = plan->scene || !rg_is_simple(f->shape.kind);
         if (!fixed) {
             try_moving(&s, 1, v3_scaled(describe_shape(&f->shape).centre, -1));
             try_moving(&s, 2 / f->features.size, (v3){0});
@@ -122,12 +122,12 @@ void shrink(const verify_plan *plan, verify_worker *x, finding *f) {
             try_rounding(&s, which);
         }
     }
-    confirm(&plan->config, f);
+    confirm(x->oracle, &plan->config, f);
 }
 
 static bool passes_under(rules how, const finding *f) {
     verdict v;
-    judge(&how, &f->shape, 1, &f->ray, &f->given, &v);
+    judge(nullptr, &how, &f->shape, 1, &f->ray, &f->given, &v);
     return v.fault == FAULT_NONE && !v.undecided;
 }
 
@@ -156,7 +156,7 @@ const char *fitting_convention(const verify_config *e, const results *r, const g
     if (g->always >> TRAIT_DEGENERATE & 1) {
         return "no-degenerate";
     }
-    bool is_sheet = f->shape.kind == RG_TRIANGLE || f->shape.kind == RG_MESH;
+    bool is_sheet = rg_is_simple_sheet(f->shape.kind) || f->shape.kind == RG_MESH;
     // An ignored t_min leaves the answer that is right from 0.
     finding from_zero = *f;
     from_zero.ray.tmin = 0;
@@ -165,9 +165,9 @@ const char *fitting_convention(const verify_config *e, const results *r, const g
         return "no-tmin";
     }
     if (!(g->always >> TRAIT_FROM_INSIDE & 1) || is_rare_in(r, f->shape.kind,
-                                                            f->shape.kind == RG_TRIANGLE ? FAMILY_AIMED
-                                                            : is_sheet                   ? FAMILY_SURFACE
-                                                                                         : FAMILY_INSIDE)) {
+                                                            rg_is_simple_sheet(f->shape.kind) ? FAMILY_AIMED
+                                                            : is_sheet ? FAMILY_SURFACE
+                                                                       : FAMILY_INSIDE)) {
         return nullptr;
     }
     if (is_sheet) {

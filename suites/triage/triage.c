@@ -52,6 +52,6 @@ bool may_pass_in_a_range(const results *r, rg_kind kind) {
     // Narrowing cannot speak for what only the search or the corpus found.
     uint64_t elsewhere =
         r->cells[kind][SOURCE_SEARCH].counts[FAULTY] + r->cells[kind][SOURCE_CORPUS].counts[FAULTY];
-    return kind <= RG_LAST_SIMPLE && !shape_passes(r, kind) && total.counts[FAULTY] > elsewhere &&
+    return rg_is_simple(kind) && !shape_passes(r, kind) && total.counts[FAULTY] > elsewhere &&
            total.faults[FAULT_HUNG] == 0;
 }

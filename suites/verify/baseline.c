@@ -4,7 +4,7 @@
 #include "suites/results/storage.h"
 
 bool record_baseline(results *r, const char *path, problem *why) {
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
             r->exceptions[kind][source].summary = summarise_faults(&r->cells[kind][source]);
         }
@@ -36,7 +36,7 @@ static bool check_nothing_gone(const run_settings *now, const run_settings *then
 static bool check_shapes(const verify_plan *plan, const results *recorded, const run_settings *then,
                          const char *path, problem *why) {
     const query *q = &plan->config.query;
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         const char *declared = conventions_in_run(then, shape_name(kind));
         const char *declares = conventions_in_run(&recorded->run, shape_name(kind));
         bool was_there = declared != nullptr;

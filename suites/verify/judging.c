@@ -33,7 +33,7 @@ rules rules_for(const verify_config *e, rg_kind kind) {
                    .meshes_as_wound = declared->meshes_as_wound || (own && e->query.subject->plugin)};
 }
 
-void judge_answers(const verify_config *e, const block *b, judged_block *judged) {
+void judge_answers(oracle *o, const verify_config *e, const block *b, judged_block *judged) {
     rules how = rules_for(e, b->shape.kind);
     if (is_sampled(&e->query, b->shape.kind)) {
         for (size_t i = 0; i < b->count; i++) {
@@ -47,7 +47,7 @@ void judge_answers(const verify_config *e, const block *b, judged_block *judged)
                                             .invalid_ray = !is_meaningful(&b->rays[i])};
         }
     } else {
-        judge(&how, &b->shape, b->count, b->rays, judged->answers, judged->verdicts);
+        judge(o, &how, &b->shape, b->count, b->rays, judged->answers, judged->verdicts);
     }
     judged->forms_differ = 0;
     memset(judged->forms, 0, sizeof judged->forms);
@@ -88,9 +88,10 @@ static void keep_if_worse(judged_block *judged, size_t i, const other_answers *o
     }
 }
 
-verdict judge_any_hit(const rules *how, const rg_shape *shape, const rg_ray *ray, rg_status status) {
+verdict judge_any_hit(oracle *o, const rules *how, const rg_shape *shape, const rg_ray *ray,
+                      rg_status status) {
     verdict v;
-    judge(how, shape, 1, ray, &(answer){.hit = {.status = status == RG_HIT ? RG_MISS : status}}, &v);
+    judge(o, how, shape, 1, ray, &(answer){.hit = {.status = status == RG_HIT ? RG_MISS : status}}, &v);
     // A hit with no t is wrong only where every hit would be.
     if (status == RG_HIT) {
         v = (verdict){v.forced_miss ? INFINITY : 0, v.forced_miss ? FAULT_FALSE_HIT : FAULT_NONE,
@@ -100,7 +101,7 @@ verdict judge_any_hit(const rules *how, const rg_shape *shape, const rg_ray *ray
 }
 
 // Only those that differ from the first form's are judged.
-static void judge_other_answers(const verify_config *e, const block *b, const answer *firsts,
+static void judge_other_answers(oracle *o, const verify_config *e, const block *b, const answer *firsts,
                                 const other_answers *other, judged_block *judged) {
     answer answers[BLOCK_RAYS];
     rg_hits arrays = arrays_of(other->given);
@@ -114,18 +115,18 @@ static void judge_other_answers(const verify_config *e, const block *b, const an
         judged->forms_differ += !other->batches;
         verdict v;
         if (is_any) {
-            v = judge_any_hit(&how, &b->shape, &b->rays[i], answers[i].hit.status);
+            v = judge_any_hit(o, &how, &b->shape, &b->rays[i], answers[i].hit.status);
         } else {
-            judge(&how, &b->shape, 1, &b->rays[i], &answers[i], &v);
+            judge(o, &how, &b->shape, 1, &b->rays[i], &answers[i], &v);
         }
         keep_if_worse(judged, i, other, &answers[i], &v);
     }
 }
 
-static void judge_further_batches(const verify_config *e, const block *b, const answer *firsts, form f,
-                                  judged_block *judged) {
+static void judge_further_batches(oracle *o, const verify_config *e, const block *b, const answer *firsts,
+                                  form f, judged_block *judged) {
     const further_answers *further = &b->further[f];
-    judge_other_answers(e, b, firsts, &(other_answers){f, &further->answers, further->places}, judged);
+    judge_other_answers(o, e, b, firsts, &(other_answers){f, &further->answers, further->places}, judged);
     if (further->overrun.is_further) {
         judged->verdicts[0] = (verdict){INFINITY, FAULT_OVERRUN, .start = judged->verdicts[0].start};
         judged->forms[0] = f;
@@ -140,22 +141,22 @@ static bool is_unwritten(const block *b, size_t i, const judged_block *judged) {
     return f == BATCH_ANY ? given->status[i] == UINT8_MAX : is_batch(f) && bits_of(given->t[i]) == UINT32_MAX;
 }
 
-void judge_block(const verify_config *e, const block *b, judged_block *judged) {
+void judge_block(oracle *o, const verify_config *e, const block *b, judged_block *judged) {
     unsigned forms = forms_to_run(&e->query, b->shape.kind);
     form first = richest_form(&e->query, b->shape.kind);
     answer firsts[BLOCK_RAYS];
     read_block_answers(&e->query, b, first, firsts);
     memcpy(judged->answers, firsts, b->count * sizeof *firsts);
-    judge_answers(e, b, judged);
+    judge_answers(o, e, b, judged);
     for (size_t i = 0; i < b->count; i++) {
         judged->forms[i] = first;
     }
     for (form f = first; f < FORM_COUNT; f++) {
         if (f != first && (forms >> f & 1) && (f >= BATCH_ANY || !answers_are_identical(b, first, f))) {
-            judge_other_answers(e, b, firsts, &(other_answers){f, &b->answers[f], nullptr}, judged);
+            judge_other_answers(o, e, b, firsts, &(other_answers){f, &b->answers[f], nullptr}, judged);
         }
         if ((forms >> f & 1) && is_batch(f) && b->lengths != NO_FURTHER_BATCHES) {
-            judge_further_batches(e, b, firsts, f, judged);
+            judge_further_batches(o, e, b, firsts, f, judged);
         }
     }
     for (size_t i = 0; i < b->count; i++) {
@@ -164,23 +165,23 @@ void judge_block(const verify_config *e, const block *b, judged_block *judged) {
         }
     }
     if (b->walking) {
-        judge_walks(e, b, judged);
+        judge_walks(o, e, b, judged);
     }
 }
 
-void confirm(const verify_config *e, finding *f) {
+void confirm(oracle *o, const verify_config *e, finding *f) {
     if (f->shape.kind == RG_NO_SHAPE || f->verdict.bits != FILTER_BITS) {
         return;
     }
     rules how = rules_for(e, f->shape.kind);
     how.mpfr_only = true;
     verdict again;
-    judge(&how, &f->shape, 1, &f->ray, &f->given, &again);
+    judge(o, &how, &f->shape, 1, &f->ray, &f->given, &again);
     f->verdict.bits = again.bits;
     // On a composition, what is forced goes uncounted where it is in doubt, and that depends on the
     // precision.
-    bool counts_differ = f->shape.kind <= RG_LAST_SIMPLE && (again.forced_hit != f->verdict.forced_hit ||
-                                                             again.forced_miss != f->verdict.forced_miss);
+    bool counts_differ = rg_is_simple(f->shape.kind) && (again.forced_hit != f->verdict.forced_hit ||
+                                                         again.forced_miss != f->verdict.forced_miss);
     f->verdict.undecided =
         again.undecided || (again.fault == FAULT_NONE) != (f->verdict.fault == FAULT_NONE) || counts_differ;
 }

@@ -37,18 +37,19 @@ typedef struct judged_block {
 
 // For a block that the kernel has been run on. If it was walked, a ray whose first hit is right gets the
 // verdict on its walk.
-void judge_block(const verify_config *e, const block *b, judged_block *judged);
+void judge_block(oracle *o, const verify_config *e, const block *b, judged_block *judged);
 
 // For answers that are already in `judged`.
-void judge_answers(const verify_config *e, const block *b, judged_block *judged);
+void judge_answers(oracle *o, const verify_config *e, const block *b, judged_block *judged);
 
 // For a block that was walked, whose first hits have been judged.
-void judge_walks(const verify_config *e, const block *b, judged_block *judged);
+void judge_walks(oracle *o, const verify_config *e, const block *b, judged_block *judged);
 
 // The verdict on an any-hit answer.
-verdict judge_any_hit(const rules *how, const rg_shape *shape, const rg_ray *ray, rg_status status);
+verdict judge_any_hit(oracle *o, const rules *how, const rg_shape *shape, const rg_ray *ray,
+                      rg_status status);
 
 // Has MPFR judge the finding again. If it disagrees with the filter, the finding becomes undecided.
-void confirm(const verify_config *e, finding *f);
+void confirm(oracle *o, const verify_config *e, finding *f);
 
 #endif

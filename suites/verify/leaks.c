@@ -56,7 +56,7 @@ static small_mesh faces_of(const spindle *s, bool from_inside, rng *d) {
         v3 corners[] = {s->tips[i / s->sides], s->ring[(i + reversed) % s->sides],
                         s->ring[(i + !reversed) % s->sides]};
         int first = one_of(d, 3);
-        for (size_t k = 0; k < RG_MAX_NUMBERS; k++) {
+        for (size_t k = 0; k < FACE_NUMBERS; k++) {
             mesh.faces[i][k] = (float)v3_at(corners[((size_t)first + k / 3) % 3], (int)(k % 3));
         }
     }

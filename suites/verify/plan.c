@@ -115,7 +115,7 @@ bool is_in_shard(const verify_plan *plan, uint64_t chunk) {
 
 // For each shape of the run, its convention words.
 static void list_shapes(const verify_plan *plan, run_settings *run) {
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         char words[256] = "";
         if (plan_has_shape(plan, kind)) {
             describe_conventions(conventions_for(&plan->config, kind), words, sizeof words);
@@ -142,7 +142,7 @@ static text_list source_names(unsigned sources) {
 static void list_functions(const verify_plan *plan, run_settings *run) {
     const subject *s = plan->config.query.subject;
     bool walks = false;
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT && s->plugin; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT && s->plugin; kind++) {
         for (form f = 0; f < FORM_COUNT; f++) {
             // On a device, the single functions are run as batches.
             form defined = *s->device ? (f == BATCH_HIT ? SINGLE_HIT : SINGLE_T) : f;

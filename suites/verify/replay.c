@@ -55,8 +55,8 @@ static read_status read_pair(reading *in, rg_ray *ray, answer *given) {
 
 static bool is_wanted(const reading *in, const rg_ray *ray) {
     ray_features at = features_of(&in->info, ray, START_OUTSIDE);
-    // A plane's file does not say at what size it was drawn.
-    if (in->info.shape.kind == RG_PLANE) {
+    // Such a shape's file does not say at what size it was drawn.
+    if (entry_of(in->info.shape.kind)->has_no_size) {
         at = (ray_features){in->plan->range.max_size, at.distance * at.size / in->plan->range.max_size, 0, 0};
     }
     conventions taken = rays_taken(&in->plan->config, in->info.shape.kind);
@@ -91,7 +91,7 @@ static size_t read_chunk(reading *in, verify_worker *x) {
 static fault examine_chunk(const reading *in, verify_worker *x, size_t count) {
     fault trouble = FAULT_NONE;
     for (size_t i = 0; i < count && in->answers; i++) {
-        judge_answers(x->config, &x->blocks[i], &x->judged[i]);
+        judge_answers(x->oracle, x->config, &x->blocks[i], &x->judged[i]);
         count_block(x, i);
     }
     if (!in->answers && examine_blocks(x, count, &trouble) == count && plan_walks(in->plan, &in->info)) {

@@ -39,7 +39,7 @@ void write_listing_header(FILE *file) {
 
 static void list_dispute(FILE *file, dispute kind, const disagreement *q, double gap) {
     const finding *f = &q->first;
-    char *scene = f->shape.kind <= RG_LAST_SIMPLE ? scene_text(&f->shape) : nullptr;
+    char *scene = rg_is_simple(f->shape.kind) ? scene_text(&f->shape) : nullptr;
     flockfile(file);
     fprintf(file, "%s,%s,%s,%" PRIu64 ",%.3g,%s,%.9g,%s,%.9g,", DISPUTE_KEYS[kind], shape_name(f->shape.kind),
             source_name(f->source), f->index, gap, status_name(f->given.hit.status), f->given.hit.t,
@@ -64,7 +64,7 @@ static void note_dispute(verify_worker *x, dispute kind, const disagreement *q, 
 static void compare_with_rival(verify_worker *x, size_t which) {
     const provenance *from = &x->from[which];
     rival_stats *c = &x->results->rival_by_shape[x->blocks[which].shape.kind];
-    judge_block(x->rival->config, &x->rival->blocks[which], &x->rival->judged[which]);
+    judge_block(x->oracle, x->rival->config, &x->rival->blocks[which], &x->rival->judged[which]);
     for (size_t i = 0; i < x->blocks[which].count; i++) {
         dispute kind = dispute_at(&x->judged[which], &x->rival->judged[which], i);
         c->counts[kind]++;

@@ -113,7 +113,7 @@ static bool is_allowed(const search_state *e, const shape_info *s, rg_ray *ray) 
     ray_features at = features_of(s, ray, START_OUTSIDE);
     double speed = v3_length(v3_from(ray->direction));
     // A given scene has whatever size and place it has.
-    working_range range = e->plan->scene || s->shape.kind > RG_LAST_SIMPLE
+    working_range range = e->plan->scene || !rg_is_simple(s->shape.kind)
                               ? (working_range){0, INFINITY, e->plan->range.max_distance, INFINITY}
                               : e->plan->range;
     return is_within(&at, &range) &&
@@ -126,7 +126,7 @@ static void propose(search_state *e, const search_point *c, size_t which) {
     provenance *from = &e->verify_worker->from[which];
     *from = (provenance){SOURCE_SEARCH, e->next_index, c->info, .mesh = nullptr};
     rg_ray base = c->best.ray;
-    if (!e->plan->scene && c->info.shape.kind <= RG_LAST_SIMPLE && one_in(&e->rng, 3)) {
+    if (!e->plan->scene && rg_is_simple(c->info.shape.kind) && one_in(&e->rng, 3)) {
         rg_ray moved = base;
         shape_info changed = changed_shape(c, &moved, &e->rng);
         if (is_allowed(e, &changed, &moved)) {
@@ -249,10 +249,10 @@ void search(const verify_plan *plan, results *r) {
         e->rng = make_rng(plan->seed, UINT64_MAX - 1, thread);
         e->next_index = thread << 36;
         unsigned open = 0;
-        for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+        for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
             open |= (unsigned)set_out(e->points[kind], r, kind) << kind;
         }
-        for (rg_kind kind = RG_SPHERE; open && omp_get_wtime() - started < plan->search_seconds;
+        for (rg_kind kind = RG_NO_SHAPE + 1; open && omp_get_wtime() - started < plan->search_seconds;
              kind = (kind + 1) % RG_KIND_COUNT) {
             if ((open >> kind & 1) && !climb(e, kind)) {
                 open ^= 1U << kind;

@@ -63,7 +63,7 @@ void count_block(verify_worker *x, size_t which) {
     cell *c = &x->results->cells[b->shape.kind][from->source];
     if (from->first_index % AUDIT_PERIOD == 0) {
         finding audited = finding_at(x, which, 0);
-        confirm(x->config, &audited);
+        confirm(x->oracle, x->config, &audited);
         judged->verdicts[0] = audited.verdict;
     }
     c->counts[RAYS] += b->count;
@@ -112,7 +112,7 @@ size_t run_counting_incidents(verify_worker *x, size_t count, fault *trouble) {
 size_t examine_blocks(verify_worker *x, size_t count, fault *trouble) {
     size_t answered = run_counting_incidents(x, count, trouble);
     for (size_t i = 0; i < answered; i++) {
-        judge_block(x->config, &x->blocks[i], &x->judged[i]);
+        judge_block(x->oracle, x->config, &x->blocks[i], &x->judged[i]);
         count_block(x, i);
     }
     if (x->rival && answered > 0 && !x->blocks[0].walking) {

@@ -18,7 +18,7 @@ static bool check_shape(const verify_plan *plan, const query *q, rg_kind kind, p
 static bool check_shapes(const verify_plan *plan, const subject *kernel, problem *why) {
     const query *q = &(query){kernel, plan->config.query.method, plan->config.query.march};
     bool any = false;
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         if (!check_shape(plan, q, kind, why)) {
             return false;
         }
@@ -38,7 +38,7 @@ static void add_task(task_list *list, const verify_plan *plan, rg_kind kind, int
 static bool add_source(task_list *list, const verify_plan *plan, int source, problem *why) {
     size_t before = list->count;
     const char *unfit = nullptr;
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         if (plan_has_source(plan, kind, source)) {
             add_task(list, plan, kind, source);
         } else if (plan_has_shape(plan, kind)) {
@@ -52,7 +52,7 @@ static bool add_source(task_list *list, const verify_plan *plan, int source, pro
 // Rays from a file are walked as they are read.
 static bool add_walks(task_list *list, const verify_plan *plan, problem *why) {
     bool any = false;
-    for (rg_kind kind = RG_SPHERE; kind < RG_KIND_COUNT; kind++) {
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         bool walks = plan_walks_kind(plan, kind);
         if (walks && !plan->input) {
             add_task(list, plan, kind, SOURCE_WALK);

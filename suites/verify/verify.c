@@ -84,8 +84,8 @@ static void work(schedule *s, results *total) {
 }
 
 // If MPFR disagrees with the filter on a ray that will be shown, the ray's cell becomes undecided.
-static void confirm_in(const verify_config *e, results *r, finding *f) {
-    confirm(e, f);
+static void confirm_in(oracle *o, const verify_config *e, results *r, finding *f) {
+    confirm(o, e, f);
     cell *c = &r->cells[f->shape.kind][f->source];
     if (is_finding(f) && f->verdict.undecided && c->counts[UNDECIDED] == 0) {
         c->counts[UNDECIDED] = 1;
@@ -94,15 +94,16 @@ static void confirm_in(const verify_config *e, results *r, finding *f) {
 }
 
 static void confirm_findings(const verify_config *e, results *r) {
+    oracle *o = open_oracle();
     for (int kind = 0; kind < RG_KIND_COUNT; kind++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
-            confirm_in(e, r, &r->cells[kind][source].worst);
+            confirm_in(o, e, r, &r->cells[kind][source].worst);
         }
     }
     for (size_t i = 0; i < GROUP_SLOTS; i++) {
-        confirm_in(e, r, &r->groups.slots[i].plainest);
+        confirm_in(o, e, r, &r->groups.slots[i].plainest);
     }
-    release_oracle();
+    close_oracle(o);
 }
 
 results *verify(const verify_plan *plan, problem *why) {

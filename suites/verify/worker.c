@@ -12,6 +12,7 @@ static_assert((int)BLOCK_RAYS == (int)RAYS_PER_SHAPE, "a block has one shape");
 verify_worker *open_worker(const verify_config *e) {
     verify_worker *x = zeroed(1, sizeof *x);
     x->config = e;
+    x->oracle = open_oracle();
     x->runner = open_runner(&e->query);
     x->blocks = runner_blocks(x->runner);
     x->results = new_results((run_settings){0});
@@ -32,9 +33,9 @@ void close_worker(verify_worker *x, results *total) {
         close_worker(x->rival, nullptr);
     }
     close_runner(x->runner);
+    close_oracle(x->oracle);
     free_results(x->results);
     free(x);
-    release_oracle();
 }
 
 void choose_batches(const verify_config *e, block *b, uint64_t first_index) {
@@ -144,7 +145,7 @@ void examine_again(verify_worker *x, finding *f) {
     if (run_blocks(x->runner, 1, &what) == 0) {
         *f = finding_of_incident(x, 0, &what);
     } else {
-        judge_block(x->config, b, &x->judged[0]);
+        judge_block(x->oracle, x->config, b, &x->judged[0]);
         *f = finding_at(x, 0, 0);
     }
 }

@@ -19,6 +19,7 @@ typedef struct provenance {
 typedef struct verify_worker {
     const verify_config *config;
     runner *runner;
+    oracle *oracle;
     block *blocks;
     provenance from[RUNNER_BLOCKS];
     judged_block judged[RUNNER_BLOCKS];

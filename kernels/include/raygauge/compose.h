@@ -109,10 +109,10 @@ RG_API rg_node rg_leaf(rg_shape shape);
 // What is wrong with the node itself, apart from its parts; or NULL.
 RG_API const char *rg_node_problem(const rg_node *node);
 
-// A triangle, or a mesh with no inside. It may stand only under unions, repetitions and transforms.
+// A simple sheet, or a mesh with no inside. It may stand only under unions, repetitions and transforms.
 static inline bool rg_is_sheet(const rg_node *node) {
     return node->operation == RG_LEAF &&
-           (node->kind == RG_TRIANGLE || (node->kind == RG_MESH && !node->as.leaf.mesh->has_inside));
+           (rg_is_simple_sheet(node->kind) || (node->kind == RG_MESH && !node->as.leaf.mesh->has_inside));
 }
 
 static inline bool rg_takes_sheets(rg_operation operation) {

@@ -20,12 +20,42 @@
     X(RG_ROUNDED_BOX, rounded_box)                                                                           \
     X(RG_ROUNDED_CYLINDER, rounded_cylinder)
 
+// The fields of each, in order, as X(name, field, ROLE). A POINT or a DIRECTION has three numbers, and a
+// LENGTH or a NUMBER one.
+#define RG_FIELDS_sphere(X) X(sphere, centre, POINT) X(sphere, radius, LENGTH)
+#define RG_FIELDS_plane(X) X(plane, point, POINT) X(plane, normal, DIRECTION)
+#define RG_FIELDS_box(X) X(box, min, POINT) X(box, max, POINT)
+#define RG_FIELDS_infinite_cylinder(X)                                                                       \
+    X(infinite_cylinder, point, POINT)                                                                       \
+    X(infinite_cylinder, axis, DIRECTION) X(infinite_cylinder, radius, LENGTH)
+#define RG_FIELDS_cylinder(X) X(cylinder, a, POINT) X(cylinder, b, POINT) X(cylinder, radius, LENGTH)
+#define RG_FIELDS_capsule(X) X(capsule, a, POINT) X(capsule, b, POINT) X(capsule, radius, LENGTH)
+#define RG_FIELDS_triangle(X) X(triangle, a, POINT) X(triangle, b, POINT) X(triangle, c, POINT)
+#define RG_FIELDS_torus(X) X(torus, centre, POINT) X(torus, major, LENGTH) X(torus, minor, LENGTH)
+#define RG_FIELDS_cone(X) X(cone, apex, POINT) X(cone, base, POINT) X(cone, radius, LENGTH)
+#define RG_FIELDS_infinite_cone(X)                                                                           \
+    X(infinite_cone, apex, POINT) X(infinite_cone, axis, DIRECTION) X(infinite_cone, degrees, NUMBER)
+#define RG_FIELDS_rounded_box(X)                                                                             \
+    X(rounded_box, min, POINT) X(rounded_box, max, POINT) X(rounded_box, radius, LENGTH)
+#define RG_FIELDS_rounded_cylinder(X)                                                                        \
+    X(rounded_cylinder, a, POINT)                                                                            \
+    X(rounded_cylinder, b, POINT) X(rounded_cylinder, radius, LENGTH) X(rounded_cylinder, rounding, LENGTH)
+
 #define RG_ENUMERATOR(kind, name) kind,
 typedef enum rg_kind { RG_NO_SHAPE, RG_SHAPES(RG_ENUMERATOR) RG_COMPOSITION, RG_MESH, RG_KIND_COUNT } rg_kind;
 #undef RG_ENUMERATOR
 
-// The kinds after this one hold memory.
-#define RG_LAST_SIMPLE RG_ROUNDED_CYLINDER
+#define RG_LAST_SIMPLE ((rg_kind)(RG_COMPOSITION - 1))
+
+// A simple shape is its numbers, and holds no memory. Nor does one that was refused.
+static inline bool rg_is_simple(rg_kind kind) {
+    return kind != RG_COMPOSITION && kind != RG_MESH;
+}
+
+// A sheet has two sides and no inside.
+static inline bool rg_is_simple_sheet(rg_kind kind) {
+    return kind == RG_TRIANGLE;
+}
 
 enum { RG_MAX_NUMBERS = 9 };
 
@@ -95,20 +125,41 @@ typedef struct rg_radii {
     float major, minor;
 } rg_radii;
 
-// Private: what the kernels would otherwise work out again for every ray.
-typedef struct rg_prepared {
-    float unit, per_unit; // A power of two near the shape's size, and its inverse.
-    rg_vec3 scaled[3];    // Points in that unit.
-    float scaled_radius2, scaled_length;
-    rg_vec3 frame[3]; // Orthonormal; the last is the axis or the normal.
+// Private: a shape that is round about an axis. What is `scaled` is in the shape's unit.
+typedef struct rg_axial {
+    rg_vec3 scaled_anchor;
+    rg_vec3 frame[3]; // Orthonormal; the last is the axis.
+    float scaled_radius2, scaled_length, length;
     union {
         rg_slant slant;
         rg_radii scaled_radii;
     };
+} rg_axial;
+
+typedef struct rg_prepared_plane {
+    rg_vec3 scaled_normal, unit_normal;
+} rg_prepared_plane;
+
+typedef struct rg_prepared_triangle {
+    rg_vec3 scaled_corners[3], unit_normal;
+} rg_prepared_triangle;
+
+typedef struct rg_prepared_rounded_box {
+    rg_vec3 scaled_min, scaled_max;
+} rg_prepared_rounded_box;
+
+// Private: what the kernels would otherwise work out again for every ray.
+typedef struct rg_prepared {
+    float unit, per_unit; // A power of two near the shape's size, and its inverse.
     rg_vec3 anchor;       // A march measures its points from here.
     rg_vec3 lower, upper; // The bounding box, from the anchor.
-    float length;         // Of the axis.
-    float diagonal;       // Of the bounding box; 0 if that is unbounded.
+    float diagonal;       // Of that; 0 if there is none.
+    union {
+        rg_axial axial;
+        rg_prepared_plane plane;
+        rg_prepared_triangle triangle;
+        rg_prepared_rounded_box rounded_box;
+    };
 } rg_prepared;
 
 typedef struct rg_shape {
@@ -158,7 +209,7 @@ RG_API rg_shape rg_make_rounded_cylinder(rg_vec3 a, rg_vec3 b, float radius, flo
 // to other shapes.
 RG_API void rg_free_shape(rg_shape *shape);
 
-// A box that holds the solid. If none does, or the shape is a triangle, it is infinite and the result false.
+// A box that holds the solid. If none does, or the shape is a sheet, it is infinite and the result false.
 RG_API bool rg_bounding_box(const rg_shape *shape, rg_vec3 *lower, rg_vec3 *upper);
 
 #endif

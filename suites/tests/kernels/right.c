@@ -230,11 +230,16 @@ static span nappe(line l, vector axis, real sine, real cosine) {
     return height * a > b * rate ? between : NOWHERE;
 }
 
+// A line that lies in the side has roots that are all rounding, and the apex's plane must end it.
+static span nappe_up_to(line l, vector axis, real sine, real cosine, real height) {
+    return overlap(slab(l, axis, 0, height), nappe(l, axis, sine, cosine));
+}
+
 static crossing infinite_cone(const float apex[3], const float axis[3], float degrees, const float origin[3],
                               const float direction[3], float t_min) {
     real angle = degrees * acos((real)-1) / 180;
-    return first_end(nappe(seen_from(apex, origin, direction), unit(from(axis)), sin(angle), cos(angle)),
-                     t_min);
+    line l = seen_from(apex, origin, direction);
+    return first_end(nappe_up_to(l, unit(from(axis)), sin(angle), cos(angle), INFINITY), t_min);
 }
 
 static crossing cone(const float apex[3], const float base[3], float radius, const float origin[3],
@@ -242,9 +247,7 @@ static crossing cone(const float apex[3], const float base[3], float radius, con
     line l = seen_from(apex, origin, direction);
     vector axis = minus(from(base), from(apex));
     real side = hypot(radius, length(axis));
-    return first_end(overlap(slab(l, unit(axis), -INFINITY, length(axis)),
-                             nappe(l, unit(axis), radius / side, length(axis) / side)),
-                     t_min);
+    return first_end(nappe_up_to(l, unit(axis), radius / side, length(axis) / side, length(axis)), t_min);
 }
 
 // Used by rounded_box, rounded_cylinder.

@@ -1,5 +1,5 @@
-#ifndef SUBJECTS_TEXTBOOK_VECTORS_H
-#define SUBJECTS_TEXTBOOK_VECTORS_H
+#ifndef CATALOGUE_TEXTBOOK_VECTORS_H
+#define CATALOGUE_TEXTBOOK_VECTORS_H
 
 #include <math.h>
 #include <raygauge/ray.h>

@@ -1,6 +1,6 @@
 // A shape as the ray families see it: its own axes and sizes.
-#ifndef SUITES_SCENES_SHAPE_INFO_H
-#define SUITES_SCENES_SHAPE_INFO_H
+#ifndef CATALOGUE_SHAPE_INFO_H
+#define CATALOGUE_SHAPE_INFO_H
 
 #include "base/random.h"
 
@@ -10,6 +10,13 @@
 typedef struct surface_sample {
     v3 point, normal, inner;
 } surface_sample;
+
+// Eight places on a surface.
+typedef struct surface_point {
+    w3 point;
+    w3 normal; // Outward. At an edge or corner, any direction between those of its faces.
+    w3 inner;  // A point that is deep inside and can be seen from here.
+} surface_point;
 
 enum { SURFACE_SAMPLES = 2048 };
 

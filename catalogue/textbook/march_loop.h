@@ -1,7 +1,7 @@
 // The ordinary sphere-tracing loop, to be inlined with a value. It borrows the shape's bounding box, which
 // any marcher would work out once.
-#ifndef SUBJECTS_TEXTBOOK_MARCH_LOOP_H
-#define SUBJECTS_TEXTBOOK_MARCH_LOOP_H
+#ifndef CATALOGUE_TEXTBOOK_MARCH_LOOP_H
+#define CATALOGUE_TEXTBOOK_MARCH_LOOP_H
 
 #include "textbook.h"
 #include "vectors.h"
@@ -51,5 +51,11 @@ static inline __attribute__((always_inline)) textbook_march march(scalar_value *
         t += distance;
     }
 }
+
+#define DEFINE_TEXTBOOK_MARCH(value)                                                                         \
+    static textbook_march march_by_value(const rg_shape *shape, const rg_ray *ray,                           \
+                                         const rg_march_options *options) {                                  \
+        return march(value, shape, ray, options);                                                            \
+    }
 
 #endif

@@ -1,6 +1,6 @@
 // The real roots of a quartic in closed form: Ferrari's method, over Cardano's and Viete's for the cubic.
-#ifndef SUBJECTS_TEXTBOOK_QUARTIC_H
-#define SUBJECTS_TEXTBOOK_QUARTIC_H
+#ifndef CATALOGUE_TEXTBOOK_QUARTIC_H
+#define CATALOGUE_TEXTBOOK_QUARTIC_H
 
 #include "vectors.h"
 
