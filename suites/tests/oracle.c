@@ -38,6 +38,8 @@ static known known_case(rg_kind kind) {
                             0},
         [RG_ROUNDED_CYLINDER] = {rg_make_rounded_cylinder(at(-2, -9, 0), at(-2, 5, 0), 7, 5), down, 16,
                                  at(0.6, 0.8, 0), 0},
+        [RG_DISC] = {rg_make_disc(at(-1, 7, 0), at(3, 4, 0), 6), down, 16, at(0.6, 0.8, 0),
+                     hypot(4.6 + 6, 12.8)},
     };
     return cases[kind];
 }
@@ -55,8 +57,8 @@ Test(oracle, true_hits_known_by_construction) {
         cr_expect_eq(true_hit(test_oracle(), &c.shape, &c.ray).status, RG_MISS, "%s", shape_name(kind));
         c.ray = (rg_ray){c.ray.origin, at(0, -1, 0), 16, INFINITY};
         hit = true_hit(test_oracle(), &c.shape, &c.ray);
-        cr_expect(kind == RG_PLANE || kind == RG_TRIANGLE ? hit.status == RG_MISS
-                                                          : hit.t > 17 && !hit.entering,
+        cr_expect(kind == RG_PLANE || rg_is_simple_sheet(kind) ? hit.status == RG_MISS
+                                                               : hit.t > 17 && !hit.entering,
                   "%s", shape_name(kind));
     }
 }

@@ -53,6 +53,7 @@ RAYGAUGE_SHAPE(cone, const float apex[3], const float base[3], float radius)
 RAYGAUGE_SHAPE(infinite_cone, const float apex[3], const float axis[3], float degrees)
 RAYGAUGE_SHAPE(rounded_box, const float min[3], const float max[3], float radius)
 RAYGAUGE_SHAPE(rounded_cylinder, const float a[3], const float b[3], float radius, float rounding)
+RAYGAUGE_SHAPE(disc, const float centre[3], const float normal_of_disc[3], float radius)
 
 // A whole mesh. Build returns whatever your queries need; the arrays last until it is freed. Each vertex has
 // three numbers, and each triangle three indices. Define at least one form that returns t. The any-hit forms
@@ -75,7 +76,7 @@ RAYGAUGE_EXPORT void raygauge_mesh_any_hit_batch(void *mesh, const raygauge_rays
 //   negative-miss      a negative t, such as -1, means a miss
 //   inside-miss        a ray that starts inside a solid misses it
 //   inside-zero        a ray that starts inside a solid hits at once, with t = 0 or t_min
-//   cull-back-faces    a triangle is hit only from the side that (b - a) x (c - a) points to
+//   cull-back-faces    a sheet is hit only from the side that its normal, or (b - a) x (c - a), points to
 //   no-degenerate      it is given no shape that has collapsed, and no very short or long normal or axis
 //   double             it computes in double precision, which reports mention
 // Whether a ray starts inside may be asked at its origin or at t_min.

@@ -18,7 +18,8 @@
     X(RG_CONE, cone)                                                                                         \
     X(RG_INFINITE_CONE, infinite_cone)                                                                       \
     X(RG_ROUNDED_BOX, rounded_box)                                                                           \
-    X(RG_ROUNDED_CYLINDER, rounded_cylinder)
+    X(RG_ROUNDED_CYLINDER, rounded_cylinder)                                                                 \
+    X(RG_DISC, disc)
 
 // The fields of each, in order, as X(name, field, ROLE). A POINT or a DIRECTION has three numbers, and a
 // LENGTH or a NUMBER one.
@@ -40,6 +41,7 @@
 #define RG_FIELDS_rounded_cylinder(X)                                                                        \
     X(rounded_cylinder, a, POINT)                                                                            \
     X(rounded_cylinder, b, POINT) X(rounded_cylinder, radius, LENGTH) X(rounded_cylinder, rounding, LENGTH)
+#define RG_FIELDS_disc(X) X(disc, centre, POINT) X(disc, normal, DIRECTION) X(disc, radius, LENGTH)
 
 #define RG_ENUMERATOR(kind, name) kind,
 typedef enum rg_kind { RG_NO_SHAPE, RG_SHAPES(RG_ENUMERATOR) RG_COMPOSITION, RG_MESH, RG_KIND_COUNT } rg_kind;
@@ -54,7 +56,7 @@ static inline bool rg_is_simple(rg_kind kind) {
 
 // A sheet has two sides and no inside.
 static inline bool rg_is_simple_sheet(rg_kind kind) {
-    return kind == RG_TRIANGLE;
+    return kind == RG_TRIANGLE || kind == RG_DISC;
 }
 
 enum { RG_MAX_NUMBERS = 9 };
@@ -111,6 +113,10 @@ typedef union rg_definition {
         rg_vec3 a, b;
         float radius, rounding;
     } rounded_cylinder;
+    struct {
+        rg_vec3 centre, normal;
+        float radius;
+    } disc;
     RG_MEMORY const rg_composition *composition;
     RG_MEMORY const rg_mesh *mesh;
 } rg_definition;
@@ -204,6 +210,10 @@ RG_API rg_shape rg_make_infinite_cone(rg_vec3 apex, rg_vec3 axis, float degrees)
 // These fit within the box and the cylinder that have the same first arguments.
 RG_API rg_shape rg_make_rounded_box(rg_vec3 min, rg_vec3 max, float radius);
 RG_API rg_shape rg_make_rounded_cylinder(rg_vec3 a, rg_vec3 b, float radius, float rounding);
+
+// A two-sided disc. A ray enters it from the side that the normal points to, which may have any length but
+// zero.
+RG_API rg_shape rg_make_disc(rg_vec3 centre, rg_vec3 normal, float radius);
 
 // A mesh or a composition holds memory. This releases it, and so every copy of the rg_shape. It does nothing
 // to other shapes.

@@ -144,6 +144,16 @@ static crossing plane(const float point[3], const float normal[3], const float o
     return first_end(slab(seen_from(point, origin, direction), from(normal), -INFINITY, 0), t_min);
 }
 
+// Used by disc.
+static crossing disc(const float centre[3], const float normal[3], float radius, const float origin[3],
+                     const float direction[3], float t_min) {
+    line l = seen_from(centre, origin, direction);
+    real rate = dot(l.direction, from(normal));
+    real t = -dot(l.origin, from(normal)) / rate;
+    return length(point_at(l, t)) <= radius && IS_AFTER(t, t_min) ? (crossing){t, from(normal), rate < 0}
+                                                                  : NO_CROSSING;
+}
+
 // Used by box.
 static crossing box(const float min[3], const float max[3], const float origin[3], const float direction[3],
                     float t_min) {
@@ -600,6 +610,8 @@ DEFINE_FORMS(infinite_cone, (const float apex[3], const float axis[3], float deg
 DEFINE_FORMS(rounded_box, (const float min[3], const float max[3], float radius), min, max, radius)
 DEFINE_FORMS(rounded_cylinder, (const float a[3], const float b[3], float radius, float rounding), a, b,
              radius, rounding)
+DEFINE_FORMS(disc, (const float centre[3], const float normal_of_disc[3], float radius), centre,
+             normal_of_disc, radius)
 DEFINE_FORMS(mesh, (void *mesh_tree), mesh_tree)
 
 void raygauge_mesh_free(void *mesh_tree) {
