@@ -29,8 +29,8 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wpedantic -Ws
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 # An initializer must zero the whole of a union, whose bytes are hashed, compared and sent to other processes.
 add_compile_options($<$<C_COMPILER_ID:GNU>:-fzero-init-padding-bits=unions>)
-# Clang warns of loops that it could not vectorise.
-add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
+# Clang warns of loops that it could not vectorise, and of arithmetic on enumerators, which are integers in C.
+add_compile_options("$<$<C_COMPILER_ID:Clang>:-Wno-pass-failed;-Wno-enum-float-conversion;-Wno-enum-enum-conversion>")
 if(RAYGAUGE_STRICT)
   add_compile_options(-Werror)
 endif()

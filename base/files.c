@@ -114,6 +114,7 @@ bool open_output(output *out, const char *path, problem *why) {
     return true;
 }
 
+// NOLINTBEGIN(clang-analyzer-unix.Stream): it supposes that fopen can give stdin or stdout, which stay open.
 void abandon_output(output *out) {
     if (out->file && out->file != stdout) {
         fclose(out->file);
@@ -157,17 +158,26 @@ bool write_text_file(const char *path, const char *text, problem *why) {
     return finish_output(&out, why);
 }
 
+int duplicate_of(int descriptor) {
+    int duplicate = dup(descriptor);
+    if (duplicate < 0) {
+        fatal("too many files are open");
+    }
+    return duplicate;
+}
+
 bool copy_file(const char *from, const char *to, problem *why) {
     FILE *file = open_input(from, why);
     output out;
     bool opened = file && open_output(&out, to, why);
     char piece[1 << 14];
-    for (size_t got = 0; opened && (got = fread(piece, 1, sizeof piece, file)) > 0;) {
-        fwrite(piece, 1, got, out.file);
+    while (opened && !feof(file) && !ferror(file)) {
+        fwrite(piece, 1, fread(piece, 1, sizeof piece, file), out.file);
     }
     close_input(file);
     return opened && finish_output(&out, why);
 }
+// NOLINTEND(clang-analyzer-unix.Stream)
 
 bool has_extension(const char *path, const char *ending) {
     const char *dot = strrchr(path, '.');

@@ -41,6 +41,9 @@ bool are_one_output(const char *a, const char *b);
 bool check_writable(const char *path, problem *why);
 
 bool write_text_file(const char *path, const char *text, problem *why);
+// A second descriptor of an open file. Running out of them is fatal.
+int duplicate_of(int descriptor);
+
 bool copy_file(const char *from, const char *to, problem *why);
 bool make_folders(const char *path, problem *why);
 

@@ -91,7 +91,7 @@ SPACE_OP w3 disc_points(rng *d) {
     return w3_scaled(circle_points(d), radius);
 }
 
-static inline w3 sphere_points(rng *d) {
+SPACE_OP w3 sphere_points(rng *d) {
     wide z = uniforms(d, -1, 1);
     w3 around = w3_scaled(circle_points(d), wide_sqrt(1 - z * z));
     return (w3){around.x, around.y, z};

@@ -31,7 +31,8 @@ typedef struct draft {
 typedef enum weak_direction { NO_WEAK_DIRECTION, ALONG_AXIS, ALONG_SURFACE } weak_direction;
 
 typedef struct shape_entry {
-    uint64_t stream;        // Of its random numbers. Stored results depend on it, so it never changes.
+    uint64_t
+        stream; // Of its random numbers and its hashes. Stored results depend on it, so it never changes.
     rg_definition standard; // What benchmarks use: about 2 across, at the origin, and tilted if it can be.
     weak_direction weak;
     bool has_edges;

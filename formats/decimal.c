@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 // All that are exact in double.
@@ -31,10 +32,11 @@ bool read_plain_decimal(const char *text, float *number) {
         power += (end[1] == '-' ? -1 : 1) * (long)(exponent % 100);
         end = last == end + 4 ? last : end;
     }
-    if (*end != '\0' || count == 0 || count > MOST_DIGITS || power < -MOST_POWER || power > MOST_POWER) {
+    size_t places = (size_t)labs(power);
+    if (*end != '\0' || count == 0 || count > MOST_DIGITS || places > MOST_POWER) {
         return false;
     }
-    double near = power < 0 ? (double)digits / POWERS_OF_TEN[-power] : (double)digits * POWERS_OF_TEN[power];
+    double near = power < 0 ? (double)digits / POWERS_OF_TEN[places] : (double)digits * POWERS_OF_TEN[places];
     // That is within two of its last places, so it rounds the right way unless it is next to a tie.
     uint64_t bits = 0;
     memcpy(&bits, &near, sizeof bits);

@@ -154,7 +154,10 @@ static char *write_cell(char *text, bool known, float number) {
 static char *write_count(char *text, bool known, uint32_t count) {
     *text = ',';
     text[1] = (char)('0' + count % 10);
-    return text + 1 + (!known ? 0 : count < 10 ? 1 : snprintf(text + 1, MOST_DECIMAL_BYTES, "%u", count));
+    if (!known) {
+        return text + 1;
+    }
+    return text + 1 + (count < 10 ? 1 : snprintf(text + 1, MOST_DECIMAL_BYTES, "%u", count));
 }
 
 void write_answer(FILE *file, const answer *given) {

@@ -47,7 +47,10 @@ static json_t *member(json_t *scene, const char *name, complaint *c) {
 
 // null if the node has no parts.
 static const char *parts_key(const rg_node *node) {
-    return node->operation >= RG_COMPLEMENT ? "part" : node->operation >= RG_UNION ? "parts" : nullptr;
+    if (node->operation >= RG_COMPLEMENT) {
+        return "part";
+    }
+    return node->operation >= RG_UNION ? "parts" : nullptr;
 }
 
 static bool check_keys(json_t *scene, const rg_node *node, complaint *c) {
@@ -203,7 +206,11 @@ static bool count_keys_before(json_t *value, const complaint *c, int *count) {
     json_t *inner = nullptr;
     json_object_foreach(value, key, inner) {
         bool matches = strcasecmp(key, c->key) == 0;
-        if ((matches && value == c->node) || count_keys_before(inner, c, (*count += matches, count))) {
+        if (matches && value == c->node) {
+            return true;
+        }
+        *count += matches;
+        if (count_keys_before(inner, c, count)) {
             return true;
         }
     }
@@ -232,9 +239,12 @@ static int line_of(const char *text, json_t *scene, const complaint *c) {
 }
 
 bool check_inside(const rg_shape *shape, problem *why) {
-    const rg_mesh *mesh = shape->kind == RG_MESH          ? shape->as.mesh
-                          : shape->kind == RG_COMPOSITION ? shape->as.composition->sheets
-                                                          : nullptr;
+    const rg_mesh *mesh = nullptr;
+    if (shape->kind == RG_MESH) {
+        mesh = shape->as.mesh;
+    } else if (shape->kind == RG_COMPOSITION) {
+        mesh = shape->as.composition->sheets;
+    }
     if (!mesh || (shape->kind == RG_MESH && mesh->has_inside)) {
         return true;
     }

@@ -51,7 +51,11 @@ static bool find_among(int count, const char *name, rg_node *node, problem *why)
     const char *names[RG_KIND_COUNT + RG_OPERATION_COUNT];
     size_t known = 0;
     for (int i = RG_NO_SHAPE + 1; i < count; i++) {
-        if (is_nameable(i, node) && strcasecmp(name, names[known++] = node_name(node)) == 0) {
+        if (!is_nameable(i, node)) {
+            continue;
+        }
+        names[known++] = node_name(node);
+        if (strcasecmp(name, node_name(node)) == 0) {
             return true;
         }
     }

@@ -99,9 +99,12 @@ rg_hit find_true_hit(const rg_shape *shape, const rg_ray *ray) {
         return (rg_hit){.status = RG_INVALID, .t = NAN};
     }
     restart_numbers(BITS);
-    const rg_mesh *mesh = shape->kind == RG_MESH          ? shape->as.mesh
-                          : shape->kind == RG_COMPOSITION ? shape->as.composition->sheets
-                                                          : nullptr;
+    const rg_mesh *mesh = nullptr;
+    if (shape->kind == RG_MESH) {
+        mesh = shape->as.mesh;
+    } else if (shape->kind == RG_COMPOSITION) {
+        mesh = shape->as.composition->sheets;
+    }
     if (!rg_is_simple(shape->kind)) {
         const rg_hit miss = {.status = RG_MISS, .t = INFINITY};
         rg_hit on_mesh = mesh ? true_hit_on_mesh(mesh, ray) : miss;

@@ -5,7 +5,13 @@ const char *const FORM_NAMES[FORM_COUNT] = {"batch hit", "single hit",    "batch
                                             "single t",  "batch any-hit", "single any-hit"};
 
 rg_march_options with_method(rg_march_options options, method how) {
-    options.method = how == METHOD_MARCH ? RG_MARCH : how == METHOD_MARCH_PLAIN ? RG_MARCH_PLAIN : RG_EXACT;
+    if (how == METHOD_MARCH) {
+        options.method = RG_MARCH;
+    } else if (how == METHOD_MARCH_PLAIN) {
+        options.method = RG_MARCH_PLAIN;
+    } else {
+        options.method = RG_EXACT;
+    }
     return options;
 }
 

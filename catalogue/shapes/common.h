@@ -8,8 +8,8 @@
 
 // Every instruction set draws the same points.
 #define DEFINE_DRAW_POINTS(point_on)                                                                         \
-    WIDEST_VECTORS __attribute__((flatten)) static void draw_points(const shape_info *s, rng *d,             \
-                                                                    bool on_edge, surface_point *points) {   \
+    WIDEST_VECTORS static void draw_points(const shape_info *s, rng *d, bool on_edge,                        \
+                                           surface_point *points) {                                          \
         *points = point_on(s, d, on_edge);                                                                   \
     }
 
@@ -44,7 +44,7 @@ static inline double degenerate_rounding(rng *d) {
     return one_in(d, 4) ? any_magnitude(d, 0x1p-26, 0x1p-8) : 1;
 }
 
-static inline surface_point point_on_side(double radius, double half_length, rng *d) {
+SPACE_OP surface_point point_on_side(double radius, double half_length, rng *d) {
     w3 normal = circle_points(d);
     w3 on_axis = {.z = uniforms(d, -half_length, half_length)};
     return (surface_point){w3_along(on_axis, normal, spread(radius)), normal, on_axis};

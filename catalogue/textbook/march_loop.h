@@ -15,11 +15,8 @@ typedef struct stretch {
 static inline stretch stretch_in_box(const rg_shape *shape, const rg_ray *ray,
                                      const rg_march_options *options) {
     const rg_prepared *box = &shape->prepared;
-    stretch s = {ray->tmin, ray->tmax,
-                 options->scale > 0  ? options->scale
-                 : box->diagonal > 0 ? box->diagonal
-                                     : 1,
-                 0};
+    float own_scale = box->diagonal > 0 ? box->diagonal : 1;
+    stretch s = {ray->tmin, ray->tmax, options->scale > 0 ? options->scale : own_scale, 0};
     s.tolerance = options->tolerance * s.scale;
     if (box->diagonal > 0) {
         rg_vec3 ones = {1, 1, 1};

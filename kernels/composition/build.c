@@ -296,7 +296,10 @@ static void add_tree(builder *b, instruction *in, uint32_t at, uint32_t count) {
     const instruction *code = b->tape->code;
     rg_bvh_item *items = calloc(count, sizeof *items);
     rg_bvh *tree = in->tree = calloc(1, sizeof *tree);
-    if (!items || !tree || !(tree->loose = calloc(count, sizeof *tree->loose))) {
+    if (tree) {
+        tree->loose = calloc(count, sizeof *tree->loose);
+    }
+    if (!items || !tree || !tree->loose) {
         b->problem = NO_MEMORY;
         free(items);
         return;
@@ -328,9 +331,10 @@ static float per_slope_of(const instruction *code, uint32_t at) {
     const instruction *in = &code[at];
     if (in->end == at + 1) {
         // A user's bound may be as steep as it likes, and so says nothing once noise is added to it.
-        return in->op == OP_NOISE                                              ? in->per_slope
-               : in->op == OP_LEAF || in->custom->quality == RG_EXACT_DISTANCE ? 1.0F
-                                                                               : 0.0F;
+        if (in->op == OP_NOISE) {
+            return in->per_slope;
+        }
+        return in->op == OP_LEAF || in->custom->quality == RG_EXACT_DISTANCE ? 1.0F : 0.0F;
     }
     double slope = 0;
     for (uint32_t i = at + 1; i < in->end; i = code[i].end) {
@@ -453,8 +457,10 @@ static const char *build(rg_composition *made, const rg_node *root, double writt
                          rg_prepared *prepared) {
     builder b = {.tape = made->tape = calloc(1, sizeof *made->tape)};
     made->part_scales = b.part_scales = calloc((size_t)written_out, sizeof *b.part_scales);
-    if (!rg_copy_tree(&made->root, root) || !b.tape || !b.part_scales ||
-        !(b.tape->code = calloc((size_t)written_out, sizeof *b.tape->code))) {
+    if (b.tape) {
+        b.tape->code = calloc((size_t)written_out, sizeof *b.tape->code);
+    }
+    if (!rg_copy_tree(&made->root, root) || !b.tape || !b.part_scales || !b.tape->code) {
         return NO_MEMORY;
     }
     b.tape->farthest_look = b.tape->least_extent = INFINITY;

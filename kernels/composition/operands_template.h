@@ -104,9 +104,13 @@ static real tape_value(const instruction *code, uint32_t at, real x, real y, rea
         raw = operand_value(code, at + 1, in->op == OP_ELONGATE ? pulled_together(in, p) : p, live);
         raw = in->op == OP_SHELL ? vabs(raw) : raw;
     } else {
-        raw = in->op == OP_LEAF    ? leaf_value(in, p, live)
-              : in->op == OP_NOISE ? noise_value(in, p)
-                                   : custom_value(in, own_point(in, p), live) * in->amount;
+        if (in->op == OP_LEAF) {
+            raw = leaf_value(in, p, live);
+        } else if (in->op == OP_NOISE) {
+            raw = noise_value(in, p);
+        } else {
+            raw = custom_value(in, own_point(in, p), live) * in->amount;
+        }
     }
     return signed_value(in, raw);
 }

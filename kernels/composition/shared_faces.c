@@ -96,9 +96,10 @@ bool rg_share_faces(rg_tape *tape) {
     }
     qsort(tilted, count, sizeof(solid *), by_axis_then_size);
     for (size_t i = 0; i < count; i++) {
-        for (size_t j = i; j-- > 0 && i - j <= NEIGHBOURS && compare_axes(tilted[i], tilted[j]) == 0;) {
-            if (same_turn(&tilted[i]->turn, &tilted[j]->turn)) {
-                share_with(tilted[i], tilted[j]);
+        for (size_t back = 1;
+             back <= i && back <= NEIGHBOURS && compare_axes(tilted[i], tilted[i - back]) == 0; back++) {
+            if (same_turn(&tilted[i]->turn, &tilted[i - back]->turn)) {
+                share_with(tilted[i], tilted[i - back]);
             }
         }
     }

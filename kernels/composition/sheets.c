@@ -55,7 +55,8 @@ const char *rg_add_sheet(sheet_list *list, const rg_node *leaf, const placement 
             list->corners[3 * list->triangle_count + k] =
                 (uint32_t)list->vertex_count + own.corners[3 * i + (mirrored ? 2 - k : k)];
         }
-        list->faces[list->triangle_count] = primitive ? *primitive : own.faces ? own.faces[i] : (uint32_t)i;
+        uint32_t own_face = own.faces ? own.faces[i] : (uint32_t)i;
+        list->faces[list->triangle_count] = primitive ? *primitive : own_face;
     }
     list->vertex_count += own.vertex_count;
     return nullptr;

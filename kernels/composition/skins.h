@@ -264,4 +264,17 @@ static real end_of_skin(const traversal *v, real on_skin, real across, real roun
     }
 }
 
+// A sharp wedge has no corner across at its edge either, but there the ray soon leaves the face that it met.
+static mask is_on_cause(const traversal *v, real t, real cause, mask live) {
+    mask is_on = no_lanes();
+    for (mask left = live & opposite(sign_set(cause)); any(left);) {
+        float at = cause[__builtin_ctz(lane_bits(left))];
+        mask these = left & equal(cause, splat(at));
+        real rounding = part_rounding(v, &v->tape->code[(uint32_t)at], t);
+        is_on |= these & at_most(vabs(part_value(v, (uint32_t)at, (ray_point){t}, these)), rounding * 2.0F);
+        left &= opposite(these);
+    }
+    return is_on;
+}
+
 #endif

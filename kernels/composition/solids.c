@@ -35,7 +35,10 @@ wide3 rg_unit_of(wide3 v) {
 }
 
 bool rg_points_backward(wide3 v) {
-    return v.x != 0 ? v.x < 0 : v.y != 0 ? v.y < 0 : v.z < 0;
+    if (v.x != 0) {
+        return v.x < 0;
+    }
+    return v.y != 0 ? v.y < 0 : v.z < 0;
 }
 
 static float rest_of(double x) {

@@ -56,12 +56,19 @@ static const char *unfit_for_device(const rg_shape *shape, const rg_tape *tape, 
         stays_on_host |= tape->code[i].op == OP_CUSTOM ||
                          (tape->code[i].op == OP_LEAF && tape->code[i].shape.kind == RG_MESH);
     }
-    return shape->kind == RG_NO_SHAPE              ? "the shape is not valid"
-           : sizeof(void *) != 8                   ? "the host must have 64-bit addresses"
-           : stays_on_host                         ? "meshes and value functions stay on the host"
-           : tape && !marched                      ? "a device can only march a composition"
-           : marched && !rg_can_march(shape->kind) ? "the shape cannot be marched"
-                                                   : nullptr;
+    if (shape->kind == RG_NO_SHAPE) {
+        return "the shape is not valid";
+    }
+    if (sizeof(void *) != 8) {
+        return "the host must have 64-bit addresses";
+    }
+    if (stays_on_host) {
+        return "meshes and value functions stay on the host";
+    }
+    if (tape && !marched) {
+        return "a device can only march a composition";
+    }
+    return marched && !rg_can_march(shape->kind) ? "the shape cannot be marched" : nullptr;
 }
 
 rg_device_shape rg_pack_for_device(const rg_shape *shape, const rg_march_options *options) {

@@ -5,13 +5,17 @@
 bool rg_plan_march(const rg_shape *shape, rg_march_options options, march_plan *plan) {
     bool composed = shape->kind == RG_COMPOSITION;
     float diagonal = shape->prepared.diagonal;
-    float scale = options.scale != 0 ? options.scale : diagonal > 0 ? diagonal : 1;
+    float own_scale = diagonal > 0 ? diagonal : 1;
+    float scale = options.scale != 0 ? options.scale : own_scale;
     float tolerance = options.tolerance * scale;
     // Over a shorter length than this, the normal's differences would be all rounding.
     float thinnest = 0x1p-23F * diagonal;
-    march_style style = composed && shape->as.composition->quality == RG_NOT_A_DISTANCE ? FIXED_STEPS
-                        : options.method == RG_MARCH_PLAIN                              ? PLAIN_STEPS
-                                                                                        : LONG_STRIDES;
+    march_style style = LONG_STRIDES;
+    if (composed && shape->as.composition->quality == RG_NOT_A_DISTANCE) {
+        style = FIXED_STEPS;
+    } else if (options.method == RG_MARCH_PLAIN) {
+        style = PLAIN_STEPS;
+    }
     *plan = (march_plan){
         style,
         tolerance > thinnest ? tolerance : thinnest,

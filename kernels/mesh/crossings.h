@@ -84,10 +84,14 @@ INLINE float as_a_box_would(const rg_mesh_arrays *arrays, uint32_t triangle, con
     rg_vec3 a = corner_of_triangle(arrays, triangle, 0);
     rg_vec3 b = corner_of_triangle(arrays, triangle, 1);
     rg_vec3 c = corner_of_triangle(arrays, triangle, 2);
-    float square = a.x == b.x && a.x == c.x   ? (a.x - ray->origin.x[0]) * (1 / ray->direction.x[0])
-                   : a.y == b.y && a.y == c.y ? (a.y - ray->origin.y[0]) * (1 / ray->direction.y[0])
-                   : a.z == b.z && a.z == c.z ? (a.z - ray->origin.z[0]) * (1 / ray->direction.z[0])
-                                              : t;
+    float square = t;
+    if (a.x == b.x && a.x == c.x) {
+        square = (a.x - ray->origin.x[0]) * (1 / ray->direction.x[0]);
+    } else if (a.y == b.y && a.y == c.y) {
+        square = (a.y - ray->origin.y[0]) * (1 / ray->direction.y[0]);
+    } else if (a.z == b.z && a.z == c.z) {
+        square = (a.z - ray->origin.z[0]) * (1 / ray->direction.z[0]);
+    }
     return fabsf(square - t) <= 0x1p-21F * fabsf(t) ? square : t;
 }
 

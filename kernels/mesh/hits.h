@@ -87,7 +87,7 @@ INLINE bool leaves_too_late(const mesh_traversal *w, const mesh_data *m, bool en
 
 // After a search for the NEAREST_AND_TIES: whether hit_of_traversal() may not be the answer.
 INLINE bool needs_solid(const mesh_traversal *w, const mesh_data *m) {
-    return w->slot != NO_SLOT && (m->roles || is_tied(w) | leaves_too_late(w, m, w->slot >> 31));
+    return w->slot != NO_SLOT && (m->roles || is_tied(w) || leaves_too_late(w, m, w->slot >> 31));
 }
 
 static __attribute__((noinline)) rg_hit hit_by_counting(const mesh_data *m, const rg_ray *given,

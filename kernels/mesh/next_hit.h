@@ -25,7 +25,8 @@ static rg_hit next_by_counting(const mesh_data *m, const rg_ray *given, const rg
     if (here.faces[!inside].suits >= FACES_EITHER_WAY) {
         return hit_on_face(m, &here, previous->t, !inside);
     }
-    for (float t = here.next; t < INFINITY; t = here.next) {
+    while (here.next < INFINITY) {
+        float t = here.next;
         here = crossings_at(m, &ray, t, COINCIDENT);
         if (!is_in_plane(m, &ray, here.faces[0].triangle, t, t - previous->t)) {
             break;

@@ -166,9 +166,11 @@ static void trace_block(const mesh_data *given, const rg_rays *rays, size_t begi
     }
     for (size_t i = 0; i < count; i++) {
         bool valid = supported[i / LANES] >> i % LANES & 1;
-        rg_hit hit = !valid    ? (rg_hit){.status = RG_INVALID, .t = NAN}
-                     : in_full ? hit_of_traversal(&b.traversals[i], given, true)
-                               : hit_of_traversal(&b.traversals[i], given, false);
+        rg_hit hit = {.status = RG_INVALID, .t = NAN};
+        if (valid) {
+            hit = in_full ? hit_of_traversal(&b.traversals[i], given, true)
+                          : hit_of_traversal(&b.traversals[i], given, false);
+        }
         store_one_answer(&hits, begin + i, &hit);
     }
     if (sought == NEAREST_AND_TIES) {

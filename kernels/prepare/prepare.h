@@ -48,7 +48,10 @@ const char *rg_prepare_torus(rg_prepared *prepared, rg_vec3 centre, wide3 axis, 
 rg_slant rg_slant_of(double length, double radius);
 
 static inline double axis_of(wide3 v, int axis) {
-    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+    if (axis == 0) {
+        return v.x;
+    }
+    return axis == 1 ? v.y : v.z;
 }
 
 static inline rg_vec3 unit_along(int axis) {

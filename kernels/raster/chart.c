@@ -18,9 +18,14 @@ static void tabulate_rows(chart *c, bool holds_scattered_rays) {
     uint32_t end = 0;
     for (uint32_t y = 0; y <= height; y++) {
         // Scattered rays lie in rows of equal steps of the sine.
-        double middle = y == height            ? 9
-                        : holds_scattered_rays ? (2.0 * y + 1) / height - 1
-                                               : sine_of_row(view, c->rows_rise ? y : height - 1 - y);
+        double middle;
+        if (y == height) {
+            middle = 9;
+        } else if (holds_scattered_rays) {
+            middle = (2.0 * y + 1) / height - 1;
+        } else {
+            middle = sine_of_row(view, c->rows_rise ? y : height - 1 - y);
+        }
         double reach = (holds_scattered_rays ? 1.0 / height : 0) + 0x1p-15;
         for (; first <= SINE_STEPS && 2.0 * first / SINE_STEPS - 1 <= middle + reach; first++) {
             c->first_row[first] = (uint16_t)y;

@@ -120,8 +120,8 @@ INLINE patch patch_on_sweep(const chart *on, const spot *a, const spot *b, const
     float turn = (float)(2 * PI) * on->x_scale;
     float to_b = b->x - a->x;
     float to_c = c->x - a->x;
-    to_b += to_b > turn / 2 ? -turn : to_b < -turn / 2 ? turn : 0;
-    to_c += to_c > turn / 2 ? -turn : to_c < -turn / 2 ? turn : 0;
+    to_b -= turn * (float)((to_b > turn / 2) - (to_b < -turn / 2));
+    to_c -= turn * (float)((to_c > turn / 2) - (to_c < -turn / 2));
     float left = least_of(0, to_b, to_c);
     float right = most_of(0, to_b, to_c);
     low = least_of(low, low * bulge, low);

@@ -86,9 +86,14 @@ static bool sort_into_cells(job *j, const rg_shape *shape, const rg_rays *rays, 
 }
 
 const char *rg_raster_rays(const rg_shape *shape, rg_vec3 origin, const rg_rays *rays, const rg_hits *hits) {
-    const char *problem = shape->kind == RG_NO_SHAPE ? "the shape is invalid"
-                          : rays->count >= NO_ID     ? "there may be at most 2^32 - 2 rays"
-                                                     : rg_check_points(&origin, 1);
+    const char *problem;
+    if (shape->kind == RG_NO_SHAPE) {
+        problem = "the shape is invalid";
+    } else if (rays->count >= NO_ID) {
+        problem = "there may be at most 2^32 - 2 rays";
+    } else {
+        problem = rg_check_points(&origin, 1);
+    }
     if (problem || rays->count == 0) {
         return problem;
     }

@@ -19,11 +19,14 @@ static bool has_inner_faces(const rg_mesh *mesh) {
 }
 
 static source source_for(const rg_shape *shape) {
-    return shape->kind == RG_MESH && !has_inner_faces(shape->as.mesh) ? source_for_mesh(shape->as.mesh)
-           : shape->kind == RG_TRIANGLE ? (source){.mesh = {(const rg_vec3 *)(const void *)shape->as.numbers,
-                                                            3, ONE_TRIANGLE, 1, nullptr}}
-           : shape->kind == RG_SPHERE   ? (source){.ball = shape->as.numbers}
-                                        : (source){.shape = (rg_shape *)shape};
+    if (shape->kind == RG_MESH && !has_inner_faces(shape->as.mesh)) {
+        return source_for_mesh(shape->as.mesh);
+    }
+    if (shape->kind == RG_TRIANGLE) {
+        return (source){.mesh = {(const rg_vec3 *)shape->as.numbers, 3, ONE_TRIANGLE, 1, nullptr}};
+    }
+    return shape->kind == RG_SPHERE ? (source){.ball = shape->as.numbers}
+                                    : (source){.shape = (rg_shape *)shape};
 }
 
 // From outside all of a union's parts, its first hit is the first of theirs.

@@ -40,9 +40,10 @@ const char *rg_view_problem(const rg_view *view) {
         orthonormal &= fabs(wide_dot(axes[i], axes[i]) - 1) < 0x1p-20 &&
                        fabs(wide_dot(axes[i], axes[(i + 1) % 3])) < 0x1p-20;
     }
-    return !spans         ? "a view's angles are out of range, or its elevations out of order"
-           : !orthonormal ? "a view's axes must be orthonormal"
-                          : rg_check_points(&view->eye, 1);
+    if (!spans) {
+        return "a view's angles are out of range, or its elevations out of order";
+    }
+    return !orthonormal ? "a view's axes must be orthonormal" : rg_check_points(&view->eye, 1);
 }
 
 static rg_vec3 mirrored(rg_vec3 v, wide3 from_plane, wide3 normal) {

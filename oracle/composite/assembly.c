@@ -80,9 +80,13 @@ static bounding_ball mapped_ball(const part *p, bounding_ball inner) {
     const body *turn = p->op == TURN ? body_of(p, &room) : nullptr;
     bounding_ball outer = {.radius = inner.radius * (p->op == SCALE ? p->amount : 1)};
     for (int i = 0; i < 3; i++) {
-        outer.centre[i] = p->op == SCALE  ? inner.centre[i] * p->amount
-                          : p->op == MOVE ? inner.centre[i] + p->by[i]
-                                          : 0;
+        if (p->op == SCALE) {
+            outer.centre[i] = inner.centre[i] * p->amount;
+        } else if (p->op == MOVE) {
+            outer.centre[i] = inner.centre[i] + p->by[i];
+        } else {
+            outer.centre[i] = 0;
+        }
         for (int k = 0; k < 3 && turn; k++) {
             outer.centre[i] += estimate(component(turn->frame[k], i)) * inner.centre[k];
         }
@@ -113,9 +117,10 @@ static bounding_ball ball_of(const part *p, int polarity) {
         return polarity < 0 ? NO_BALL : (bounding_ball){{0, 0, 0}, 0};
     }
     if (p->op == LEAF || p->op == NOISE) {
-        return polarity == 0 && p->op == NOISE  ? (bounding_ball){{0, 0, 0}, p->node->as.noise.wavelength}
-               : polarity < 0 || p->op == NOISE ? NO_BALL
-                                                : leaf_ball(p, polarity == 0);
+        if (polarity == 0 && p->op == NOISE) {
+            return (bounding_ball){{0, 0, 0}, p->node->as.noise.wavelength};
+        }
+        return polarity < 0 || p->op == NOISE ? NO_BALL : leaf_ball(p, polarity == 0);
     }
     if (p->op == GROUP && polarity > 0 && p->floor.radius > 0) {
         return p->floor;
@@ -126,7 +131,8 @@ static bounding_ball ball_of(const part *p, int polarity) {
     bool any_will_do = polarity < 0 && (p->op == LEAST || p->op == GROUP);
     for (size_t i = 1; i < p->count && !(p->op == SUM && p->amount == 1); i++) {
         bounding_ball other = ball_of(&p->children[i], polarity);
-        found = any_will_do ? (other.radius < found.radius ? other : found) : around_both(found, other);
+        bounding_ball smaller = other.radius < found.radius ? other : found;
+        found = any_will_do ? smaller : around_both(found, other);
     }
     found = p->op == MOVE || p->op == TURN || p->op == SCALE ? mapped_ball(p, found) : found;
     found.radius += p->op == GROUP ? 0 : growth_of(p);
@@ -285,7 +291,8 @@ static void grow_operation(part *p, const rg_node *node, growing *g) {
                                                          [RG_OFFSET] = LOWER,      [RG_ELONGATE] = ELONGATE};
     rg_operation op = node->operation;
     if (op < RG_UNION) {
-        p->op = op != RG_LEAF ? NOISE : rg_is_sheet(node) ? ABSENT : LEAF;
+        part_op leaf_op = rg_is_sheet(node) ? ABSENT : LEAF;
+        p->op = op == RG_LEAF ? leaf_op : NOISE;
         g->primitives++;
         g->whole->has_custom |= op == RG_CUSTOM;
         if (p->op == LEAF && working_bits() <= 53) {

@@ -109,12 +109,22 @@ static num leaf_range(const enclosure *q, const part *p, const place *at, int pu
     vec to = at->is_point ? from : into_frame(b, minus(at->to, b->anchor));
     num range = at->is_point ? shape->value(b, &from) : exact(0);
     if (!at->is_point) {
-        num floor = wanted == HIGH_END     ? exact(-HUGE_VALUE)
-                    : shape->segment_floor ? shape->segment_floor(b, &from, &to, 1)
-                                           : convex_floor(b, &from, &to);
-        num ceiling = wanted == LOW_END      ? exact(HUGE_VALUE)
-                      : shape->segment_floor ? neg(shape->segment_floor(b, &from, &to, -1))
-                                             : most(shape->value(b, &from), shape->value(b, &to));
+        num floor;
+        if (wanted == HIGH_END) {
+            floor = exact(-HUGE_VALUE);
+        } else if (shape->segment_floor) {
+            floor = shape->segment_floor(b, &from, &to, 1);
+        } else {
+            floor = convex_floor(b, &from, &to);
+        }
+        num ceiling;
+        if (wanted == LOW_END) {
+            ceiling = exact(HUGE_VALUE);
+        } else if (shape->segment_floor) {
+            ceiling = neg(shape->segment_floor(b, &from, &to, -1));
+        } else {
+            ceiling = most(shape->value(b, &from), shape->value(b, &to));
+        }
         range = hull(low_end(floor), high_end(ceiling));
     }
     range = mul(range, at->scale);
@@ -210,10 +220,16 @@ static double ball_floor(const enclosure *q, const part *p, const place *at, end
     if (isinf(size)) {
         return -HUGE_VALUE;
     }
-    double share = wanted == HIGH_END ? 2 * along < length2
-                   : along <= 0       ? 0
-                   : along >= length2 ? 1
-                                      : along / length2;
+    double share;
+    if (wanted == HIGH_END) {
+        share = 2 * along < length2;
+    } else if (along <= 0) {
+        share = 0;
+    } else if (along >= length2) {
+        share = 1;
+    } else {
+        share = along / length2;
+    }
     double distance2 = 0;
     for (int i = 0; i < 3; i++) {
         distance2 += (from[i] + share * step[i]) * (from[i] + share * step[i]);
@@ -353,9 +369,8 @@ num enclose(const enclosure *q, const part *p, const place *at, int push, ends w
     if (p->scale > 0 && push != 0 && q->march) {
         double tolerance = part_tolerance(q, p);
         double step = tolerance / q->march->tolerance * q->march->step;
-        range = add(range, exact(push * (!p->no_distance ? tolerance
-                                         : q->coarse     ? p->steepness * step / 2
-                                                         : p->steepness * tolerance)));
+        double in_value = q->coarse ? p->steepness * step / 2 : p->steepness * tolerance;
+        range = add(range, exact(push * (p->no_distance ? in_value : tolerance)));
     }
     return kept_past(mark, range);
 }

@@ -92,9 +92,10 @@ double own_movement(const csg_check *h, const overrides *meeting, double t) {
 static double split_between(double from, double to, double least_scale) {
     double near = fmax(fmin(fabs(from), fabs(to)), least_scale);
     double far = fmax(fabs(from), fabs(to));
-    return from < 0 && to > 0 ? 0
-           : far > 64 * near  ? copysign(sqrt(near) * sqrt(far), from + to)
-                              : from / 2 + to / 2;
+    if (from < 0 && to > 0) {
+        return 0;
+    }
+    return far > 64 * near ? copysign(sqrt(near) * sqrt(far), from + to) : from / 2 + to / 2;
 }
 
 certainty find_below(csg_check *h, level_query sought, double from, double to, double *where) {
@@ -111,7 +112,10 @@ certainty find_below(csg_check *h, level_query sought, double from, double to, d
         high(signed_by(sought.side, range_between(h, *where, *where, sought.push, BOTH_ENDS))) < sought.level;
     rewind_numbers(mark);
     if (clear || found || last || h->pieces_left-- <= 0) {
-        return clear ? NO : found ? YES : UNSURE;
+        if (clear) {
+            return NO;
+        }
+        return found ? YES : UNSURE;
     }
     certainty first = find_below(h, sought, from, half_way, where);
     certainty second = first == YES ? YES : find_below(h, sought, half_way, to, where);

@@ -52,7 +52,12 @@ static bool find_near_surface(csg_check *h, const part *p, double t, int wall, n
     num level = exact(0); // The surface is where the value of the part reached so far is this.
     s->sign = 1;
     for (; p->op != LEAF; p = p->children) {
-        int turn = p->op == NEGATE ? -1 : p->op == SHELL ? wall : 1;
+        int turn = 1;
+        if (p->op == NEGATE) {
+            turn = -1;
+        } else if (p->op == SHELL) {
+            turn = wall;
+        }
         wall = p->op == SHELL ? 1 : wall;
         level = signed_by(turn, p->op == LOWER
                                     ? add(level, scaled_signed(place_for(p, &in_world).scale, p->amount))
@@ -341,10 +346,9 @@ static ray_check judge_as_hit_on(csg_check *h, const part *p, const answer *give
     } else if (find_near_surface(h, p, given->hit.t, wall, &s)) {
         int sign = s.sign * polarity_of(p);
         vec normal = exact3(given->hit.normal);
+        int facing = given->hit.entering ? -sign : sign;
         claim claimed = {given->has & HAS_NORMAL, in_body(&s, sign < 0 ? reversed(normal) : normal),
-                         !(given->has & HAS_ENTERING) ? 0
-                         : given->hit.entering        ? -sign
-                                                      : sign};
+                         given->has & HAS_ENTERING ? facing : 0};
         scratch.body = &s.body;
         scratch.ray.direction = in_body(&s, scratch.ray.direction);
         judge_local_claim(&scratch, claimed, &s.point, s.reach);

@@ -184,9 +184,11 @@ static bool find_clear_point(const candidates *s, double from, double to, double
                                     1 - 0x1p-4, 0x1p-8, 1 - 0x1p-8, 0x1p-12, 1 - 0x1p-12};
     const size_t shares = sizeof SHARES / sizeof *SHARES;
     for (size_t i = 0; i < shares + s->count; i++) {
-        *t = i >= shares ? s->list[i - shares].last_t + 1.01 * t_margin(s, units)
-             : i == 1    ? to
-                         : from + (to - from) * SHARES[i];
+        if (i >= shares) {
+            *t = s->list[i - shares].last_t + 1.01 * t_margin(s, units);
+        } else {
+            *t = i == 1 ? to : from + (to - from) * SHARES[i];
+        }
         if (*t >= from && *t <= to && is_clear_at(s, *t, units)) {
             return true;
         }

@@ -44,11 +44,11 @@ static uint32_t find_body(shell_facet *facets, uint32_t at) {
 }
 
 // `agreement` is 1 if the two are wound alike.
-static void join_patches(shell_facet *facets, uint32_t first, uint32_t second, int agreement) {
-    uint32_t a = find_patch(facets, first);
-    uint32_t b = find_patch(facets, second);
+static void join_patches(shell_facet *facets, uint32_t one, uint32_t other, int agreement) {
+    uint32_t a = find_patch(facets, one);
+    uint32_t b = find_patch(facets, other);
     if (a != b) {
-        facets[a > b ? a : b].turn = agreement * facets[first].turn * facets[second].turn;
+        facets[a > b ? a : b].turn = agreement * facets[one].turn * facets[other].turn;
         facets[a > b ? a : b].patch = a > b ? b : a;
     }
 }

@@ -43,9 +43,14 @@ num facet_gap(const facet *f, const vec *from, const vec *to, double enough) {
     num gap = gap_across(f, from, to, cross(edge_of(f, 0), edge_of(f, 1)));
     for (int i = 0; i < 12 && !exceeds(gap, enough); i++) {
         vec corner = corner_of(f, i);
-        vec w = i < 3   ? cross(along, edge_of(f, i))
-                : i < 6 ? from_edge(minus(corner, *from), along)
-                        : from_edge(minus(i < 9 ? *from : *to, corner), edge_of(f, i));
+        vec w;
+        if (i < 3) {
+            w = cross(along, edge_of(f, i));
+        } else if (i < 6) {
+            w = from_edge(minus(corner, *from), along);
+        } else {
+            w = from_edge(minus(i < 9 ? *from : *to, corner), edge_of(f, i));
+        }
         gap = most(gap, gap_across(f, from, to, w));
     }
     return kept_past(mark, gap);

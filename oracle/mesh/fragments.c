@@ -95,7 +95,7 @@ static void divide_triangle(division *d, const v3 triangle[3], size_t count) {
     const facet *f = &d->index->facets[divider];
     heights h = heights_of(triangle, v3_from(f->corners[0]), area_normal(f));
     for (int side = -1; side <= 1; side += 2) {
-        v3 polygon[4];
+        v3 polygon[6]; // At most four are used.
         int corners = 0;
         for (int i = 0; i < 3; i++) {
             if (side * h.each[i] >= 0) {

@@ -23,11 +23,19 @@ static void *on_large_pages(size_t bytes) {
 }
 
 static float coordinate(rg_vec3 v, int axis) {
-    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+    if (axis == 0) {
+        return v.x;
+    }
+    return axis == 1 ? v.y : v.z;
 }
 
 int compare_points(rg_vec3 a, rg_vec3 b) {
-    int axis = a.x != b.x ? 0 : a.y != b.y ? 1 : 2;
+    int axis = 2;
+    if (a.x != b.x) {
+        axis = 0;
+    } else if (a.y != b.y) {
+        axis = 1;
+    }
     return (coordinate(a, axis) > coordinate(b, axis)) - (coordinate(a, axis) < coordinate(b, axis));
 }
 

@@ -63,9 +63,9 @@ typedef struct residues {
     size_t count, room;
 } residues;
 
-void add_residue(residues *r, uint32_t key, int64_t value);
+void add_residue(residues *w, uint32_t key, int64_t value);
 
 // Leaves one entry for each body that winds about the point, in order. Returns the sum of their weights.
-int64_t sum_windings(const mesh_solid *solid, residues *around);
+int64_t sum_windings(const mesh_solid *solid, residues *w);
 
 #endif

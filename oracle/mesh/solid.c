@@ -113,7 +113,7 @@ static num gap_to_facets(const mesh_index *index, const vec *from, const vec *to
 
 static num distance_at_most(const mesh_index *index, nearest_surface surface, const vec *point) {
     num distance = facet_distance(surface.facet, point);
-    return surface.fragment
+    return surface.fragment && index->solid
                ? most(distance, sub(facet_distance(surface.fragment, point), exact(index->solid->slack)))
                : distance;
 }

@@ -25,7 +25,7 @@ void sine_of_degrees_in_doubles(float degrees, int quarter_turns, double ends[2]
 #ifdef ORACLE_MPFR
 #include "mpfi_number.h"
 #define TYPED(name) name##_mpfr
-#elif defined(ORACLE_LANES)
+#elifdef ORACLE_LANES
 #include "lanes_number.h"
 #ifdef __AVX512F__
 #define TYPED(name) name##_avx512

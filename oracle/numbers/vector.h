@@ -19,7 +19,10 @@ VECTOR_OP vec coordinate_axis(int i) {
     return (vec){exact(i == 0), exact(i == 1), exact(i == 2)};
 }
 VECTOR_OP num component(vec v, int i) {
-    return i == 0 ? v.x : i == 1 ? v.y : v.z;
+    if (i == 0) {
+        return v.x;
+    }
+    return i == 1 ? v.y : v.z;
 }
 VECTOR_OP vec plus(vec a, vec b) {
     return (vec){add(a.x, b.x), add(a.y, b.y), add(a.z, b.z)};

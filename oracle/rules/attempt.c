@@ -38,9 +38,11 @@ void begin_ray_check(ray_check *c, const rules *how, const rg_shape *shape, cons
     }
     c->gauge.base = scaled(far_side, unit_roundoff());
     double horizon = high(c->horizon);
-    double tmin = ray->tmin < -horizon ? -horizon : ray->tmin > horizon ? horizon : ray->tmin;
+    double tmin = ray->tmin < -horizon ? -horizon : ray->tmin;
+    tmin = tmin > horizon ? horizon : tmin;
     c->tmin = exact(tmin);
-    c->tmax = exact(ray->tmax > horizon ? horizon : ray->tmax < tmin ? tmin : ray->tmax);
+    double tmax = ray->tmax < tmin ? tmin : ray->tmax;
+    c->tmax = exact(tmax > horizon ? horizon : tmax);
     if (g->nearest) {
         num nearest = g->nearest(b, &c->ray);
         c->nearest = g->nearest_is_exact ? nearest : middle(nearest);
@@ -123,9 +125,10 @@ static start_side start_of(const ray_check *c) {
         return is_negative(c->ray.direction.z) ? START_OUTSIDE : START_INSIDE;
     }
     double epsilon = ERROR_LIMIT * high(unit_at(c, &c->gauge, c->start.t)) + high(c->tolerance);
-    return low(c->start.value) > epsilon     ? START_OUTSIDE
-           : high(c->start.value) < -epsilon ? START_INSIDE
-                                             : START_ON_SURFACE;
+    if (low(c->start.value) > epsilon) {
+        return START_OUTSIDE;
+    }
+    return high(c->start.value) < -epsilon ? START_INSIDE : START_ON_SURFACE;
 }
 
 // Returns whether everything in the verdict is certain.

@@ -55,9 +55,14 @@ static num ceiling_of_both(const cut *rising, const cut *falling) {
 static dip convex_dip(const search *s, const gauge *g, const sample *from, const sample *to) {
     const ray_check *c = s->check;
     num start = clamped(c->nearest, from->t, to->t);
-    sample tried = low(c->nearest) >= high(to->t)     ? *to
-                   : high(c->nearest) <= low(from->t) ? *from
-                                                      : sample_at(c, start);
+    sample tried;
+    if (low(c->nearest) >= high(to->t)) {
+        tried = *to;
+    } else if (high(c->nearest) <= low(from->t)) {
+        tried = *from;
+    } else {
+        tried = sample_at(c, start);
+    }
     dip best = {depth_of(s, g, tried.value, tried.t), tried.t};
     if (c->body->geometry->nearest_is_exact && !g->grows) {
         return best;

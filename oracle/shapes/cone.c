@@ -33,9 +33,10 @@ static num value(const body *b, const vec *point) {
     section s = section_at(b, point);
     num inward = most(s.off_side, s.off_base);
     num to_surface = least(hypotenuse(s.side_out, s.side_up), hypotenuse(s.base_out, s.off_base));
-    return is_negative(inward)   ? inward
-           : is_positive(inward) ? to_surface
-                                 : hull(neg(to_surface), to_surface);
+    if (is_negative(inward)) {
+        return inward;
+    }
+    return is_positive(inward) ? to_surface : hull(neg(to_surface), to_surface);
 }
 
 static num far_side(const body *b, const vec *origin) {

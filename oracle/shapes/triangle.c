@@ -119,9 +119,10 @@ static num outline_depth(const body *b, const line *ray, num tolerance) {
     for (int i = 0; i < 3; i++) {
         vec across = cross(d, edge_from(b, i));
         num inward = divide(dot(minus(ray->origin, vertex(b, i)), across), norm(across));
-        depth = least(depth, is_positive(d.z)   ? inward
-                             : is_negative(d.z) ? neg(inward)
-                                                : hull(inward, neg(inward)));
+        if (!is_positive(d.z)) {
+            inward = is_negative(d.z) ? neg(inward) : hull(inward, neg(inward));
+        }
+        depth = least(depth, inward);
     }
     return depth;
 }

@@ -26,13 +26,11 @@ static void add_case(session *s, bench_case c, method how, const char *kernel, c
     char sweep[32];
     snprintf(sweep, sizeof sweep, c.sweeps_tolerance ? "tolerance-%.0e" : "gap-%.0e",
              c.sweeps_tolerance ? c.march.tolerance : c.rays.gap);
+    bool is_build = c.timed == build_once;
+    const char *rays = c.rays.gap > 0 || c.sweeps_tolerance ? sweep : FAMILIES[c.rays.family].name;
     char *name =
-        formatted("%s/%s/%s/%s/%s/%zu", s->shape_name, METHOD_NAMES[how],
-                  c.timed == build_once                  ? "build"
-                  : c.rays.gap > 0 || c.sweeps_tolerance ? sweep
-                                                         : FAMILIES[c.rays.family].name,
-                  kernel, call_name,
-                  c.timed == build_once ? c.rays.shape.as.mesh->arrays.triangle_count : c.rays.count);
+        formatted("%s/%s/%s/%s/%s/%zu", s->shape_name, METHOD_NAMES[how], is_build ? "build" : rays, kernel,
+                  call_name, is_build ? c.rays.shape.as.mesh->arrays.triangle_count : c.rays.count);
     if (c.timed && regexec(&s->filter, name, 0, nullptr, 0) == 0) {
         c.session = s;
         c.name = formatted("%s", name);
@@ -125,12 +123,8 @@ static void add_shape_cases(session *s, rg_shape shape, const char *name) {
         bool fits =
             f != FAMILY_DEGENERATE && f != FAMILY_TREES && f != FAMILY_SCALED_SEAMS && !family_unfit(&source);
         for (size_t i = 0; i < (is_view(f) ? 1 : COUNT_OF(RAY_COUNTS)) && fits; i++) {
-            add_cases_on(s,
-                         (workload_key){shape, f,
-                                        .count = !is_view(f)         ? RAY_COUNTS[i]
-                                                 : f == FAMILY_LIDAR ? VIEW_RAYS / 2
-                                                                     : VIEW_RAYS},
-                         0);
+            size_t view_rays = f == FAMILY_LIDAR ? VIEW_RAYS / 2 : VIEW_RAYS;
+            add_cases_on(s, (workload_key){shape, f, .count = is_view(f) ? view_rays : RAY_COUNTS[i]}, 0);
         }
     }
     for (size_t i = 0; i < COUNT_OF(GAPS) && rg_can_march(shape.kind); i++) {
@@ -163,7 +157,8 @@ static void add_all_cases(session *s) {
 
 bool open_session(session *s, const bench_plan *plan, problem *why) {
     *s = (session){.plan = plan};
-    const char *filter = plan->filter ? plan->filter : plan->scene ? SCENE_CASES : CATALOGUE_CASES;
+    const char *usual = plan->scene ? SCENE_CASES : CATALOGUE_CASES;
+    const char *filter = plan->filter ? plan->filter : usual;
     int error = regcomp(&s->filter, filter, REG_EXTENDED | REG_NOSUB);
     if (error) {
         char cause[128];

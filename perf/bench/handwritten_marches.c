@@ -183,9 +183,14 @@ static void split(int node, int from, int to) {
     }
     if (node < FIRST_LEAF) {
         rg_vec3 size = minus(box->upper, box->lower);
-        rg_vec3 axis = size.x > larger(size.y, size.z) ? (rg_vec3){1, 0, 0}
-                       : size.y > size.z               ? (rg_vec3){0, 1, 0}
-                                                       : (rg_vec3){0, 0, 1};
+        rg_vec3 axis;
+        if (size.x > larger(size.y, size.z)) {
+            axis = (rg_vec3){1, 0, 0};
+        } else if (size.y > size.z) {
+            axis = (rg_vec3){0, 1, 0};
+        } else {
+            axis = (rg_vec3){0, 0, 1};
+        }
         qsort_r(&scene.balls[from], (size_t)(to - from), sizeof(ball), by_coordinate, &axis);
         split(2 * node, from, (from + to) / 2);
         split(2 * node + 1, (from + to) / 2, to);

@@ -20,7 +20,7 @@ class raw_reporter : public benchmark::JSONReporter {
         std::vector<Run> rows;
         std::vector<double> times;
         for (Run run : runs) {
-            if (run.run_type == Run::RT_Iteration && run.counters.count("items_per_second") > 0) {
+            if (run.run_type == Run::RT_Iteration && run.counters.contains("items_per_second")) {
                 // The settings are not to show in the case's name.
                 run.run_name.min_time = run.run_name.repetitions = run.run_name.time_type = "";
                 times.push_back(1e9 / run.counters["items_per_second"]);
@@ -30,7 +30,7 @@ class raw_reporter : public benchmark::JSONReporter {
         if (!rows.empty()) {
             JSONReporter::ReportRuns(rows);
             std::sort(times.begin(), times.end());
-            double median = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+            const double median = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
             settings.on_case(rows[0].run_name.function_name.c_str(), median, settings.context);
         }
     }

@@ -1,5 +1,6 @@
 #include "worker.h"
 
+#include "base/files.h"
 #include "base/memory.h"
 #include "builds.h"
 #include "context.h"
@@ -73,7 +74,7 @@ static void answer_requests(FILE *replies, session *s) {
 
 bool serve_cases(const bench_plan *plan, problem *why) {
     // What a kernel prints must not get among the replies.
-    FILE *replies = must_have(fdopen(dup(STDOUT_FILENO), "w"));
+    FILE *replies = must_have(fdopen(duplicate_of(STDOUT_FILENO), "w"));
     dup2(STDERR_FILENO, STDOUT_FILENO);
     session s;
     bool opened = open_session(&s, plan, why);

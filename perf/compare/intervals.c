@@ -47,8 +47,11 @@ interval difference_interval(const double *first, size_t first_count, const doub
 
 speed_verdict verdict_for(interval log_ratio, double threshold, double allowance) {
     double limit = log1p(threshold);
-    return log_ratio.low > limit + log1p(allowance)             ? SLOWER
-           : log_ratio.high < -limit - log1p(allowance)         ? FASTER
-           : log_ratio.low >= -limit && log_ratio.high <= limit ? SAME
-                                                                : INCONCLUSIVE;
+    if (log_ratio.low > limit + log1p(allowance)) {
+        return SLOWER;
+    }
+    if (log_ratio.high < -limit - log1p(allowance)) {
+        return FASTER;
+    }
+    return log_ratio.low >= -limit && log_ratio.high <= limit ? SAME : INCONCLUSIVE;
 }

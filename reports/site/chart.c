@@ -15,10 +15,11 @@ typedef struct asset_row {
 
 const char *const PLOT_FORMATS[PLOT_FORMAT_COUNT] = {"svg", "png", "pdf"};
 
-const char *asset(const char *name) {
-    static const asset_row ASSETS[] = {
+static const asset_row ASSETS[] = {
 #include "assets.inc"
-    };
+};
+
+const char *asset(const char *name) {
     for (size_t i = 0; i < COUNT_OF(ASSETS); i++) {
         if (strcmp(ASSETS[i].name, name) == 0) {
             return ASSETS[i].text;

@@ -18,7 +18,7 @@ DEFINE_ENTRY_POINTS(RG_MESH, mesh, n)
 
 static void mesh_single_any(const call *c) {
     SHAPE_OF_CALL;
-    typeof(raygauge_mesh_any_hit) *function = FUNCTION(RG_MESH, SINGLE_ANY, raygauge_mesh_any_hit);
+    auto function = FUNCTION(RG_MESH, SINGLE_ANY, raygauge_mesh_any_hit);
     for (size_t i = 0; i < c->columns.count; i++) {
         const rg_ray *ray = &c->rays[i];
         c->out.status[i] =

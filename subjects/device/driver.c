@@ -65,9 +65,8 @@ bool pick_device(const device_facts *list, size_t count, size_t *picked, problem
     bool is_number = is_named && strspn(wanted, "0123456789") == strlen(wanted);
     for (*picked = 0; *picked < count; ++*picked) {
         const device_facts *d = &list[*picked];
-        if (is_number  ? strtoull(wanted, nullptr, 10) == *picked
-            : is_named ? strcasestr(d->name, wanted) || strcasestr(d->platform, wanted)
-                       : d->is_gpu) {
+        bool has_name = is_named && (strcasestr(d->name, wanted) || strcasestr(d->platform, wanted));
+        if (is_number ? strtoull(wanted, nullptr, 10) == *picked : has_name || (!is_named && d->is_gpu)) {
             return true;
         }
     }
@@ -134,12 +133,13 @@ cl_kernel kernel_of(cl_program program, const char *name) {
     return kernel;
 }
 
-const char *device_text(const char *name) {
-    static const struct {
-        const char *name, *text;
-    } FILES[] = {
+static const struct {
+    const char *name, *text;
+} FILES[] = {
 #include "device_text.inc"
-    };
+};
+
+const char *device_text(const char *name) {
     size_t i = 0;
     while (i + 1 < COUNT_OF(FILES) && strcmp(FILES[i].name, name) != 0) {
         i++;

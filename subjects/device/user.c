@@ -81,15 +81,17 @@ bool take_device_source(plugin *p, const char *path, const compilation *how, pro
 
 // Some compilers write their count of errors to standard error.
 static bool compiles_quietly(const char *source, const char *options) {
-    int errors = dup(STDERR_FILENO);
+    int errors = duplicate_of(STDERR_FILENO);
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    dup2(nowhere, STDERR_FILENO);
+    if (nowhere >= 0) {
+        dup2(nowhere, STDERR_FILENO);
+        close(nowhere);
+    }
     cl_program program = cl.CreateProgramWithSource(cl.context, 1, &source, nullptr, nullptr);
     cl_int error = cl.CompileProgram(program, 1, &cl.device, options, 0, nullptr, nullptr, nullptr, nullptr);
     cl.ReleaseProgram(program);
     dup2(errors, STDERR_FILENO);
     close(errors);
-    close(nowhere);
     return error == CL_SUCCESS;
 }
 

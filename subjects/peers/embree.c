@@ -73,11 +73,9 @@ static inline RTCScene scene_for(enum RTCGeometryType type, shape_key key) {
         const float *n = key.numbers;
         bool curve =
             type == RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE || type == RTC_GEOMETRY_TYPE_CONE_LINEAR_CURVE;
+        unsigned corners = type == RTC_GEOMETRY_TYPE_TRIANGLE ? 3 : 1;
         scene = build_scene(type, curve ? (float[]){n[0], n[1], n[2], n[6], n[3], n[4], n[5], n[6]} : n,
-                            curve                                ? 2
-                            : type == RTC_GEOMETRY_TYPE_TRIANGLE ? 3
-                                                                 : 1,
-                            (uint32_t[]){0, 1, 2}, 1);
+                            curve ? 2 : corners, (uint32_t[]){0, 1, 2}, 1);
     }
     return scene;
 }

@@ -4,7 +4,10 @@
 // For a peer that takes no interval: its hit counts unless it lies behind or past t_max. NaN is passed on.
 // Our interval is open, so a hit at 0 becomes one just after it.
 static inline float if_ahead(bool hit, float t, float t_max) {
-    return !hit || t < 0 || t >= t_max ? t_max : t == 0 ? 0x1p-126F : t;
+    if (!hit || t < 0 || t >= t_max) {
+        return t_max;
+    }
+    return t == 0 ? 0x1p-126F : t;
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "host.h"
 
+#include "base/files.h"
 #include "base/float_mode.h"
 #include "base/memory.h"
 #include "base/process.h"
@@ -245,8 +246,8 @@ void stop_host(host *h) {
 
 static bool send_mesh(host *h, const rg_mesh *mesh, incident *what) {
     const rg_mesh_arrays *arrays = &mesh->arrays;
-    FILE *file = must_have(fdopen(dup(h->mesh_file), "w"));
-    rewind(file);
+    FILE *file = must_have(fdopen(duplicate_of(h->mesh_file), "w"));
+    require_memory(fseek(file, 0, SEEK_SET) == 0);
     fwrite(arrays->vertices, sizeof(rg_vec3), arrays->vertex_count, file);
     fwrite(arrays->corners, 3 * sizeof(uint32_t), arrays->triangle_count, file);
     require_memory(fclose(file) == 0);

@@ -70,7 +70,7 @@ void *built_mesh(const subject *s, const rg_mesh *mesh);
 bool find_function(void *library, const char *name, void *function);
 
 static inline const float *numbers_of(const rg_ray *ray) {
-    return (const float *)(const void *)ray;
+    return (const float *)ray;
 }
 
 // A kernel built with -ffast-math may assume that nothing is infinite.

@@ -148,9 +148,14 @@ static void parallel(ray_request *v, ray_packet *s) {
         direction = w3_unit(w3_along(direction, tilt, small_gap(v)));
     }
     int place = one_of(d, 4);
-    w3 target = place == 0   ? any_surface_point(v).point
-                : place == 1 ? with_inner(v->info, any_surface_point(v)).inner
-                             : in_own_box(v, place - 1);
+    w3 target;
+    if (place == 0) {
+        target = any_surface_point(v).point;
+    } else if (place == 1) {
+        target = with_inner(v->info, any_surface_point(v)).inner;
+    } else {
+        target = in_own_box(v, place - 1);
+    }
     w3 origin = one_in(d, 4) ? target : w3_along(target, direction, -standoff(v));
     // Each zero rounds to a zero of either sign, or becomes so small that its inverse or square is out of
     // range.
@@ -167,7 +172,9 @@ static void short_interval(ray_request *v, ray_packet *s) {
     wide end = distance * (1 + 4 * signed_gap(v));
     int ends = one_of(&v->rng, 3);
     s->tmin = ends == 0 ? s->tmin : end;
-    s->tmax = ends == 0 ? end : ends == 1 ? s->tmax : end + 8 * distance * small_gap(v);
+    if (ends != 1) {
+        s->tmax = ends == 0 ? end : end + 8 * distance * small_gap(v);
+    }
 }
 
 static void far(ray_request *v, ray_packet *s) {
@@ -199,7 +206,9 @@ static void odd_interval(ray_request *v, ray_packet *s) {
         start_at(s, w3_along(at.point, direction, behind), direction);
         s->tmin = kind == 1 ? -near_surface : -distance * uniforms(d, 0.5, 2);
         s->tmax = kind == 2 ? -near_surface : s->tmax;
-        s->tmax = kind == 3 ? (one_in(d, 2) ? spread(0) : -distance * uniforms(d, 0, 0.5)) : s->tmax;
+        if (kind == 3) {
+            s->tmax = one_in(d, 2) ? spread(0) : -distance * uniforms(d, 0, 0.5);
+        }
         return;
     }
     pass_through(s, at.point, direction, distance);
@@ -294,7 +303,11 @@ static void at_a_face(ray_request *v, ray_packet *s) {
 
 // From where the library's own hit lies in binary32: onward, mirrored, back, or any way.
 static void relaunched(ray_request *v, ray_packet *s) {
-    (one_in(&v->rng, 2) ? aimed : one_in(&v->rng, 2) ? vertices : seams)(v, s);
+    if (one_in(&v->rng, 2)) {
+        aimed(v, s);
+    } else {
+        (one_in(&v->rng, 2) ? vertices : seams)(v, s);
+    }
     int way = one_of(&v->rng, 4);
     w3 direction = sphere_points(&v->rng);
     for (int lane = 0; lane < WIDTH; lane++) {
@@ -304,10 +317,11 @@ static void relaunched(ray_request *v, ray_packet *s) {
         v3 d = v3_from(ray.direction);
         v3 n = v3_from(hit.normal);
         set_lane(&s->origin, lane, v3_along(v3_from(ray.origin), d, hit.status == RG_HIT ? hit.t : 0));
-        set_lane(&direction, lane,
-                 way == 0   ? w3_lane(direction, lane)
-                 : way == 1 ? v3_unit(v3_along(d, n, -2 * v3_dot(d, n)))
-                            : v3_scaled(d, way == 2 ? 1 : -1));
+        if (way == 1) {
+            set_lane(&direction, lane, v3_unit(v3_along(d, n, -2 * v3_dot(d, n))));
+        } else if (way > 1) {
+            set_lane(&direction, lane, v3_scaled(d, way == 2 ? 1 : -1));
+        }
     }
     start_at(s, s->origin, direction);
 }

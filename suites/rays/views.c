@@ -1,6 +1,7 @@
 #include "views.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 
 #include <raygauge/raygauge.h>
 
@@ -72,10 +73,14 @@ rg_view view_holding(const ray_source *source, const shape_info *s, uint64_t ind
     size_t rays = source->family == FAMILY_LIDAR ? LIDAR_ROWS * LIDAR_COLUMNS : VIEW_RAYS;
     *pixel =
         index / RAYS_PER_SHAPE * 10125 % (rays / RAYS_PER_SHAPE) * RAYS_PER_SHAPE + index % RAYS_PER_SHAPE;
-    const double numbers[] = {
-        source->family, s->shape.kind, (double)source->seed, floor((double)index / (double)rays),
-        s->size,        s->centre.x,   s->centre.y,          s->centre.z};
-    uint64_t key = hash_of_bytes(0, numbers, sizeof numbers);
+    uint64_t key =
+        mixed_in(mixed_in(source->seed, index / rays), (uint64_t)source->family << 8 | s->shape.kind);
+    const double box[] = {s->size, s->centre.x, s->centre.y, s->centre.z};
+    for (size_t i = 0; i < COUNT_OF(box); i++) {
+        uint64_t bits = 0;
+        memcpy(&bits, &box[i], sizeof bits);
+        key = mixed_in(key, bits);
+    }
     if (last.key != key) {
         last.key = key;
         last.view = view_of(source->family, s, source->seed, index / rays);

@@ -63,9 +63,10 @@ static double random_number(rng *d, const rg_node *node, const shape_field *fiel
         return one_in(d, 2) ? 0 : grid_number(d, -2, 2);
     }
     if (is_named(field, " b base max ")) {
-        return earlier[index] + (is_named(field, " max ") ? grid_number(d, 1, 6)
-                                 : one_in(d, 2)           ? 0
-                                                          : grid_number(d, -4, 4));
+        if (is_named(field, " max ")) {
+            return earlier[index] + grid_number(d, 1, 6);
+        }
+        return earlier[index] + (one_in(d, 2) ? 0 : grid_number(d, -4, 4));
     }
     if (field->numbers == 3) {
         return grid_number(d, node->operation == RG_ELONGATE ? 0 : -3, node->operation == RG_REPEAT ? 6 : 2);
@@ -92,7 +93,8 @@ static rg_node random_choice(rng *d, int depth, bool exact_only) {
                                          RG_ROTATE,     RG_SCALE};
     rg_operation any = (rg_operation)(RG_UNION + one_of(d, RG_OPERATION_COUNT - RG_UNION));
     if (exact_only) {
-        any = depth == 1 ? (one_in(d, 2) ? RG_OFFSET : RG_ANNULUS) : one_in(d, 2) ? RG_REFLECT : RG_REPEAT;
+        static const rg_operation RARER[2][2] = {{RG_REPEAT, RG_REFLECT}, {RG_ANNULUS, RG_OFFSET}};
+        any = RARER[depth == 1][one_in(d, 2)];
     }
     return (rg_node){.operation = one_in(d, exact_only ? 4 : 2) ? any : EXACT[one_of(d, COUNT_OF(EXACT))]};
 }

@@ -37,9 +37,13 @@ rg_shape invent_shape(rg_kind kind, const shape_params *plan, rng *d) {
                   .least = 1 / plan->most_slender,
                   .tidy = plan->tidy,
                   .degenerate = plan->degenerate};
-    made.ratio = plan->tidy     ? 1.0 / (1 << one_of(d, 3))
-                 : one_in(d, 2) ? uniform(d, 0.25, 1)
-                                : any_magnitude(d, 1e-3, 0.25);
+    if (plan->tidy) {
+        made.ratio = 1.0 / (1 << one_of(d, 3));
+    } else if (one_in(d, 2)) {
+        made.ratio = uniform(d, 0.25, 1);
+    } else {
+        made.ratio = any_magnitude(d, 1e-3, 0.25);
+    }
     made.ratio = fmax(made.ratio, made.least);
     if (plan->degenerate && (!entry_of(kind)->degenerates_by_rounding || one_in(d, 4))) {
         double slender = one_in(d, 3) ? 0 : any_magnitude(d, 0x1p-26, 1e-3);

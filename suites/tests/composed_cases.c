@@ -115,6 +115,15 @@ Test(composed, a_ray_that_grazes_a_flush_cut_meets_only_real_faces) {
     rg_free_shape(&drilled);
 }
 
+Test(composed, the_edge_of_a_sharp_wedge_is_no_skin) {
+    rg_shape wedge = scene(
+        "{'shape': 'intersection', 'parts': [{'shape': 'cylinder', 'a': [0, 0, 0], 'b': [-1, -0.25, 0], 'radius': 1}, {'shape': 'plane', 'point': [0, 0, 0], 'normal': [-1, 0, 0]}]}");
+    rg_ray ray = rg_make_ray(at(6e-6, 3, 0.1), at(0, -1, 0));
+    rg_hit hit = rg_first_hit(&wedge, &ray);
+    cr_expect(hit.status == RG_HIT && fabs(hit.t - (3 + 4 * 6e-6)) < 32 * U, "%.9g", hit.t);
+    rg_free_shape(&wedge);
+}
+
 Test(composed, a_walk_from_afar_enters_and_leaves_each_thin_wall) {
     rg_shape hollow = scene(LESS(BOX(1), BOX(0.9999)));
     cr_expect_str_eq(walk_in_words(&hollow, rg_make_ray(at(0.1, 0.2, 30000), at(0, 0, -1))),

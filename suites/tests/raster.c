@@ -54,11 +54,14 @@ Test(raster, random_views_of_large_triangles_and_balls) {
         }
         rg_shape shape = i % 5 == 0 ? rg_make_sphere(corners[0], (float)(size * uniform(&d, 0.2, 2)))
                                     : rg_make_triangle(corners[0], corners[1], corners[2]);
-        rg_view view =
-            i % 3 == 0 ? (rg_view){.width = 37, 19, false, (float)uniform(&d, 0.2, 3.1), 2}
-            : i % 3 == 1
-                ? (rg_view){.width = 45, 22, true, (float)(2 * M_PI), (float)M_PI}
-                : (rg_view){.width = 70, COUNT_OF(RISING), true, (float)uniform(&d, 1, 6.28), 0, RISING};
+        rg_view view;
+        if (i % 3 == 0) {
+            view = (rg_view){.width = 37, 19, false, (float)uniform(&d, 0.2, 3.1), 2};
+        } else if (i % 3 == 1) {
+            view = (rg_view){.width = 45, 22, true, (float)(2 * M_PI), (float)M_PI};
+        } else {
+            view = (rg_view){.width = 70, COUNT_OF(RISING), true, (float)uniform(&d, 1, 6.28), 0, RISING};
+        }
         rg_aim_view(&view, one_in(&d, 16) ? corners[1] : at(0, 0, 0), v3_rounded(on_sphere(&d)),
                     v3_rounded(on_sphere(&d)));
         found += expect_view_to_pass(&shape, &view, nullptr);

@@ -164,10 +164,9 @@ const char *fitting_convention(const verify_config *e, const results *r, const g
         passes_under(how, &from_zero)) {
         return "no-tmin";
     }
-    if (!(g->always >> TRAIT_FROM_INSIDE & 1) || is_rare_in(r, f->shape.kind,
-                                                            rg_is_simple_sheet(f->shape.kind) ? FAMILY_AIMED
-                                                            : is_sheet ? FAMILY_SURFACE
-                                                                       : FAMILY_INSIDE)) {
+    family starts_inside = is_sheet ? FAMILY_SURFACE : FAMILY_INSIDE;
+    if (!(g->always >> TRAIT_FROM_INSIDE & 1) ||
+        is_rare_in(r, f->shape.kind, rg_is_simple_sheet(f->shape.kind) ? FAMILY_AIMED : starts_inside)) {
         return nullptr;
     }
     if (is_sheet) {

@@ -137,8 +137,11 @@ static void judge_further_batches(oracle *o, const verify_config *e, const block
 // Each answer is all ones until the kernel writes it.
 static bool is_unwritten(const block *b, size_t i, const judged_block *judged) {
     form f = judged->forms[i];
+    if (f >= FORM_COUNT || !is_batch(f)) {
+        return false;
+    }
     const block_answers *given = judged->batches[i].is_further ? &b->further[f].answers : &b->answers[f];
-    return f == BATCH_ANY ? given->status[i] == UINT8_MAX : is_batch(f) && bits_of(given->t[i]) == UINT32_MAX;
+    return f == BATCH_ANY ? given->status[i] == UINT8_MAX : bits_of(given->t[i]) == UINT32_MAX;
 }
 
 void judge_block(oracle *o, const verify_config *e, const block *b, judged_block *judged) {

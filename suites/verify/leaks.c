@@ -68,7 +68,8 @@ static rg_ray draw_crossing(const spindle *s, bool from_inside, double reach, rn
     int side = one_of(d, s->sides);
     v3 tip = s->tips[s->open ? 0 : one_of(d, 2)];
     v3 other = !s->open && one_in(d, 3) ? s->ring[(side + 1) % s->sides] : tip;
-    double share = one_in(d, 3) ? (s->open || one_in(d, 2) ? 1 : 0) : uniform(d, s->open ? 0.3 : 0, 1);
+    double least_share = s->open ? 0.3 : 0;
+    double share = one_in(d, 3) ? s->open || one_in(d, 2) : uniform(d, least_share, 1);
     v3 target = v3_between(s->ring[side], other, share);
     // A tidy ray stays in the plane of the centre and the edge.
     v3 inner = v3_between(s->centre, one_in(d, 2) ? other : s->ring[side], uniform(d, -0.15, 0.15));

@@ -145,7 +145,8 @@ static void list_functions(const verify_plan *plan, run_settings *run) {
     for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT && s->plugin; kind++) {
         for (form f = 0; f < FORM_COUNT; f++) {
             // On a device, the single functions are run as batches.
-            form defined = *s->device ? (f == BATCH_HIT ? SINGLE_HIT : SINGLE_T) : f;
+            form on_device = f == BATCH_HIT ? SINGLE_HIT : SINGLE_T;
+            form defined = *s->device ? on_device : f;
             if (s->plugin->inventory.has_form[kind][f]) {
                 symbol function = function_symbol(kind, defined);
                 list_as_judged(run, function.name, plan_has_shape(plan, kind));

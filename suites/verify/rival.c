@@ -26,10 +26,13 @@ static dispute dispute_at(const judged_block *first, const judged_block *second,
     if (wrong[0] != wrong[1]) {
         return wrong[0] ? FIRST_WRONG : RIVAL_WRONG;
     }
-    return agree(&first->answers[i], &second->answers[i])                  ? NO_DISPUTE
-           : wrong[0]                                                      ? BOTH_WRONG
-           : first->answers[i].hit.status == second->answers[i].hit.status ? EXCUSED_VALUES
-                                                                           : EXCUSED_STATUS;
+    if (agree(&first->answers[i], &second->answers[i])) {
+        return NO_DISPUTE;
+    }
+    if (wrong[0]) {
+        return BOTH_WRONG;
+    }
+    return first->answers[i].hit.status == second->answers[i].hit.status ? EXCUSED_VALUES : EXCUSED_STATUS;
 }
 
 void write_listing_header(FILE *file) {

@@ -78,7 +78,7 @@ void count_block(verify_worker *x, size_t which) {
         c->counts[INVALID] += status == RG_INVALID;
         c->counts[INVALID_RAYS] += v->invalid_ray;
         c->counts[BY_MPFR] += v->bits > FILTER_BITS;
-        uint64_t seed = mixed_in(lasting_number(from->source) << 56 | (uint64_t)b->shape.kind << 48,
+        uint64_t seed = mixed_in(lasting_number(from->source) << 56 | entry_of(b->shape.kind)->stream << 48,
                                  from->first_index + i);
         c->answer_hash += hash_of_answer(seed, &judged->answers[i]);
         c->verdict_hash += mixed_in(seed, (v->fault != FAULT_NONE) * 8U + v->undecided * 4U +

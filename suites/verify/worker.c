@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static_assert((int)BLOCK_RAYS == (int)RAYS_PER_SHAPE, "a block has one shape");
+static_assert((size_t)BLOCK_RAYS == (size_t)RAYS_PER_SHAPE, "a block has one shape");
 
 verify_worker *open_worker(const verify_config *e) {
     verify_worker *x = zeroed(1, sizeof *x);

@@ -62,7 +62,7 @@ static void open_sparse(gltf_object sparse, gltf_accessor *accessor) {
     accessor->sparse_values =
         find_array(gltf_child(sparse, "values"), accessor->values.type, accessor->components, count);
     double previous = -1;
-    for (size_t i = 0; i < count && !sparse.document->failed; i++) {
+    for (size_t i = 0; i < count && accessor->sparse_indices.start && !sparse.document->failed; i++) {
         double index = number_in(&accessor->sparse_indices, i, 0);
         if (accessor->sparse_indices.type.kind != UNSIGNED_INTEGER || index <= previous ||
             index >= (double)accessor->count) {

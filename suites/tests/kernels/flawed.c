@@ -49,7 +49,8 @@ static span overlap(span a, span b) {
 }
 
 static float first_end(span inside, float t_min, float t_max) {
-    t_min = has(IGNORES_T_MIN) ? 0 : has(FIXED_NEAR_EPSILON) ? t_min + 1e-4F : t_min;
+    t_min = has(FIXED_NEAR_EPSILON) ? t_min + 1e-4F : t_min;
+    t_min = has(IGNORES_T_MIN) ? 0 : t_min;
     if (inside.enter > inside.leave || (has(FLAT_BOX_LOST) && inside.enter == inside.leave)) {
         return t_max;
     }
@@ -73,10 +74,11 @@ static span ball(vector o, vector d, double radius) {
     vector closest = along(o, d, middle);
     double room = radius * radius - dot(closest, closest);
     double noise = 0x1p-24 * dot(o, o);
-    if (room < (has(FAR_LOST)            ? noise
-                : has(FAR_FALSE_HIT)     ? -noise
-                : has(GRAZES_ARE_MISSES) ? 1e-4 * radius * radius
-                                         : 0)) {
+    double least_room = has(GRAZES_ARE_MISSES) ? 1e-4 * radius * radius : 0;
+    if (has(FAR_LOST) || has(FAR_FALSE_HIT)) {
+        least_room = has(FAR_LOST) ? noise : -noise;
+    }
+    if (room < least_room) {
         return NOWHERE;
     }
     double half = sqrt(fmax(room, 0) / speed2);
@@ -138,7 +140,8 @@ float raygauge_sphere_hit(const float centre[3], float radius, RAYGAUGE_RAY) {
         return t_max;
     }
     bool biased = has(BIAS_OF_40U) || (has(ONE_OCTANT) && d.x < 0 && d.y > 0 && d.z < 0);
-    double factor = 1 + (biased ? 40 * 0x1p-24 : has(NEEDLE) ? fmax(needle_bias(d), 0) : 0);
+    double at_needle = has(NEEDLE) ? fmax(needle_bias(d), 0) : 0;
+    double factor = 1 + (biased ? 40 * 0x1p-24 : at_needle);
     return first_end((span){inside.enter * factor, inside.leave * factor}, t_min, t_max);
 }
 
@@ -149,10 +152,8 @@ float raygauge_sphere_full_hit(const float centre[3], float radius, RAYGAUGE_RAY
     span inside = ball(o, from(direction), radius);
     bool first = fabs(t - inside.enter) <= fabs(t - inside.leave);
     vector outward = along(o, from(direction), first ? inside.enter : inside.leave);
-    double scale = (has(INWARD_NORMAL) && !first ? -1
-                    : has(NORMAL_NOT_UNIT)       ? 1.00001
-                                                 : 1) /
-                   sqrt(dot(outward, outward));
+    double size = has(NORMAL_NOT_UNIT) ? 1.00001 : 1;
+    double scale = (has(INWARD_NORMAL) && !first ? -1 : size) / sqrt(dot(outward, outward));
     normal[0] = (float)(outward.x * scale);
     normal[1] = (float)(outward.y * scale);
     normal[2] = (float)(outward.z * scale);

@@ -43,9 +43,9 @@ static const span EVERYWHERE = {{-INFINITY}, {INFINITY}};
 static const crossing NO_CROSSING = {INFINITY};
 static const vector AXES[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
-#if defined(CLOSED)
+#ifdef CLOSED
 #define IS_AFTER(t, t_min) ((float)(t) >= (t_min))
-#elif defined(ROUND_LAST)
+#elifdef ROUND_LAST
 #define IS_AFTER(t, t_min) ((t) > (t_min))
 #else
 #define IS_AFTER(t, t_min) ((float)(t) > (t_min))

@@ -12,7 +12,8 @@ enum { RAYS = 4000, BALLS = 100 };
 
 static atomic_int allocations;
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker chooses these names.
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-use-internal-linkage): the linker
+// chooses these names.
 #define COUNTED(name, parameters, arguments)                                                                 \
     void *__real_##name parameters;                                                                          \
     void *__wrap_##name parameters;                                                                          \
@@ -23,7 +24,7 @@ static atomic_int allocations;
 COUNTED(malloc, (size_t size), (size))
 COUNTED(calloc, (size_t count, size_t size), (count, size))
 COUNTED(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-use-internal-linkage)
 
 static float columns[6][RAYS];
 

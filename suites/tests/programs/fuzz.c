@@ -17,6 +17,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): libFuzzer calls it.
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 static void read_table(const char *path, bool has_rays) {
