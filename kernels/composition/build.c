@@ -385,6 +385,8 @@ static void measure_part(rg_tape *tape, uint32_t at) {
     instruction *in = &tape->code[at];
     bool is_solid = !in->marched && in->shape.kind != RG_MESH;
     in->is_loose = !is_solid || !is_square(&tape->solids[in->solids[0]]);
+    solid_form form = is_solid ? tape->solids[in->solids[0]].form : NOTHING;
+    in->is_curved = is_solid && form != BOX && form != HALF_SPACE;
     in->rounds_origin = !is_solid;
     tape->has_loose_parts |= in->is_loose && at > 0;
     for (const instruction *leaf = in; leaf < tape->code + in->end; leaf++) {

@@ -89,7 +89,7 @@ static change past_skins(traversal *v, change first, mask from_inside, mask doub
         mask on_skin =
             crossed & opposite(has_corners_across(v, first.t, parts.rounding, 1, from_inside, crossed));
         real rim = end_of_skin(v, first.t, middle, parts.rounding, from_inside, on_skin);
-        first.t = vselect(is_on_cause(v, rim, first.cause, on_skin), rim, first.t);
+        first.t = vselect(may_move_to(v, rim, first.t, first.cause, on_skin), rim, first.t);
         doubted &= opposite(crossed);
         mask may_stay = doubted & below(end, v->ray.tmax) & opposite(equal(end, v->stuck_at));
         state there = state_of(v, 0, end, end, may_stay);
@@ -124,7 +124,8 @@ static __attribute__((noinline)) change real_change(traversal *v, real start, ch
     mask leaves_skin = doubted & opposite(touches_side(v, first.t, parts.rounding, *from_inside, doubted));
     mask over_rim = touches_side(v, start, parts.rounding, *from_inside, leaves_skin);
     real rim = end_of_skin(v, first.t, start, parts.rounding, opposite(*from_inside), over_rim);
-    first.t = vselect(is_on_cause(v, rim, first.cause, over_rim), vmax(rim, just_after(start)), first.t);
+    first.t =
+        vselect(may_move_to(v, rim, first.t, first.cause, over_rim), vmax(rim, just_after(start)), first.t);
     mask wrong_side = leaves_skin & opposite(over_rim);
     if (any(wrong_side)) {
         *from_inside ^= wrong_side;

@@ -53,6 +53,7 @@ typedef struct instruction {
     // For a part that has a state of its own, before `sign` turns it inside out:
     rg_box reach;
     bool is_loose;         // Its faces need not have the numbers of those that they coincide with.
+    bool is_curved;        // It is a solid with a face that is not flat.
     bool rounds_origin;    // A ray's origin is rounded on its way into the part's frame.
     float span_of_numbers; // The longest length among the part's own numbers, in world units.
     // If it is marched:

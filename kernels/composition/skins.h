@@ -264,17 +264,21 @@ static real end_of_skin(const traversal *v, real on_skin, real across, real roun
     }
 }
 
-// A sharp wedge has no corner across at its edge either, but there the ray soon leaves the face that it met.
-static mask is_on_cause(const traversal *v, real t, real cause, mask live) {
-    mask is_on = no_lanes();
+// Whether a hit may be moved to the rim. A sharp wedge has no corner across at its edge either, but there the
+// ray soon leaves the face that it met. On a curved face the normal would be left behind, so a short move is
+// more likely to harm a wedge than to mend a skin.
+static mask may_move_to(const traversal *v, real rim, real t, real cause, mask live) {
+    real distance = vabs(rim - t) * vsqrt(dot(v->ray.direction, v->ray.direction));
+    mask may_move = no_lanes();
     for (mask left = live & opposite(sign_set(cause)); any(left);) {
-        float at = cause[__builtin_ctz(lane_bits(left))];
-        mask these = left & equal(cause, splat(at));
-        real rounding = part_rounding(v, &v->tape->code[(uint32_t)at], t);
-        is_on |= these & at_most(vabs(part_value(v, (uint32_t)at, (ray_point){t}, these)), rounding * 2.0F);
+        uint32_t at = (uint32_t)cause[__builtin_ctz(lane_bits(left))];
+        mask these = left & equal(cause, splat((float)at));
         left &= opposite(these);
+        real rounding = part_rounding(v, &v->tape->code[at], rim);
+        these &= at_most(vabs(part_value(v, at, (ray_point){rim}, these)), rounding * 2.0F);
+        may_move |= v->tape->code[at].is_curved ? these & below(rounding * 0x1p10F, distance) : these;
     }
-    return is_on;
+    return may_move;
 }
 
 #endif
