@@ -42,7 +42,7 @@ bool rg_points_backward(wide3 v) {
 }
 
 static float rest_of(double x) {
-    // GCC 12's vectoriser drops a conversion to float and back.
+    // GCC's vectoriser may drop a conversion to float and back.
     volatile float rounded = (float)x;
     return (float)(x - rounded);
 }

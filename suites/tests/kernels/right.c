@@ -391,7 +391,7 @@ static vector projected(const float corner[3], const float origin[3], const floa
     int x = (z + 1) % 3;
     int y = (z + 2) % 3;
     real t = ((real)corner[z] - origin[z]) / direction[z];
-    // GCC 12's vectoriser drops a pair of conversions to float and back.
+    // GCC's vectoriser may drop a pair of conversions to float and back.
     volatile float seen[] = {(float)((real)corner[x] - origin[x] - t * direction[x]),
                              (float)((real)corner[y] - origin[y] - t * direction[y])};
     return (vector){seen[0], seen[1], t};
