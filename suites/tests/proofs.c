@@ -116,6 +116,7 @@ Test(limit, from_inside_behind_and_by) {
         {rg_make_cone(at(-2, 0, 0), at(1, 0, 0), 1), 1},
         {rg_make_rounded_box(at(-1, -1, -1), at(1.5, 1, 1), 0.25F), 1.5},
         {rg_make_rounded_cylinder(at(-2, 0, 0), at(2, 0, 0), 1, 0.25F), 2},
+        {rg_make_disc(at(3, 0, 0), at(2, 0, 0), 1), 3},
     };
     // No ray leaves an infinite cone along its axis.
     cr_assert_eq(COUNT_OF(cases), RG_LAST_SIMPLE - 1);
