@@ -15,7 +15,7 @@ target_compile_options(harness_settings INTERFACE -fno-fast-math -ffp-contract=o
 if(RAYGAUGE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
   add_executable(raygauge_fuzz suites/tests/programs/fuzz.c)
-  target_link_libraries(raygauge_fuzz PRIVATE suites -fsanitize=fuzzer)
+  target_link_libraries(raygauge_fuzz PRIVATE reports suites -fsanitize=fuzzer)
 endif()
 
 foreach(folder base catalogue formats oracle subjects suites render perf reports cli)
