@@ -22,6 +22,11 @@ num nearest_to_axis(const body *b, const line *ray) {
                           add(square(d.x), square(d.y)));
 }
 
+num nearest_to_plane(const body *b, const line *ray) {
+    (void)b;
+    return rough_quotient(neg(ray->origin.z), ray->direction.z);
+}
+
 num nearest_to_point(const line *ray, vec point) {
     return divide(dot(minus(point, ray->origin), ray->direction), square(ray->speed));
 }

@@ -103,6 +103,7 @@ extern const geometry TYPED(composition_geometry), TYPED(endless_composition_geo
 #define make_body TYPED(make_body)
 #define set_axis TYPED(set_axis)
 #define nearest_to_axis TYPED(nearest_to_axis)
+#define nearest_to_plane TYPED(nearest_to_plane)
 #define nearest_to_point TYPED(nearest_to_point)
 
 void make_body(body *b, const rg_shape *shape);
@@ -110,8 +111,9 @@ void make_body(body *b, const rg_shape *shape);
 // Turns the frame so that its z runs along the axis, and sets the length. A zero axis leaves the frame alone.
 void set_axis(body *b, vec axis);
 
-// Rough values of t at which a line is closest to the z axis, and to a point.
+// Rough values of t at which a line is closest to the z axis, to the plane z = 0, and to a point.
 num nearest_to_axis(const body *b, const line *ray);
+num nearest_to_plane(const body *b, const line *ray);
 num nearest_to_point(const line *ray, vec point);
 
 // The plane that touches a convex body and bounds its value from below: offset + slope t along a line.

@@ -13,9 +13,14 @@ enum { CHUNK = RUNNER_BLOCKS * BLOCK_RAYS, MOST_STEPS_SHOWN = 128 };
 // A picture is made a strip of pixels at a time. The raster method visits every primitive for each.
 enum { STRIP = 1 << 16, RASTER_STRIP = 1 << 20 };
 
+typedef struct render_thread {
+    runner *kernel;
+    oracle *oracle;
+} render_thread;
+
 // Rays from one point, with their answers.
 typedef struct pass {
-    runner **kernels;    // One for each thread.
+    render_thread *threads;
     size_t first;        // Its first pixel.
     const rg_view *view; // If they are all of its rays, as they stand.
     size_t count;
@@ -74,17 +79,16 @@ static bool answer_pass(const render_plan *plan, const pass *p) {
     rules how = rules_for(&plan->config, shape->kind);
 #pragma omp parallel num_threads(plan->jobs) reduction(&& : sound)
     {
-        runner *kernel = p->kernels[omp_get_thread_num()];
-        oracle *o = open_oracle();
+        const render_thread *own = &p->threads[omp_get_thread_num()];
 #pragma omp for schedule(dynamic)
         for (size_t first = 0; first < p->count; first += CHUNK) {
             size_t count = p->count - first < CHUNK ? p->count - first : CHUNK;
-            sound = sound && (rastered || answer_chunk(plan, kernel, p, first, count));
+            sound = sound && (rastered || answer_chunk(plan, own->kernel, p, first, count));
             if (sound && p->verdicts) {
-                judge(o, &how, shape, count, p->rays + first, p->answers + first, p->verdicts + first);
+                judge(own->oracle, &how, shape, count, p->rays + first, p->answers + first,
+                      p->verdicts + first);
             }
         }
-        close_oracle(o);
     }
     return sound;
 }
@@ -92,7 +96,7 @@ static bool answer_pass(const render_plan *plan, const pass *p) {
 // On the same pixels as another. With no view, the rays are left to be filled in.
 static pass open_pass(const render_plan *plan, const pass *like, const rg_view *view, bool judged) {
     size_t count = like->count;
-    pass p = {like->kernels,
+    pass p = {like->threads,
               like->first,
               view && count == (size_t)view->width * view->height ? view : nullptr,
               count,
@@ -312,14 +316,14 @@ bool render(const render_plan *plan, colour *pixels, render_totals *totals) {
     size_t most = plan->config.query.method == METHOD_RASTER ? RASTER_STRIP : STRIP;
     canvas c = {pixels, plan->shown == SHOW_DEPTH ? zeroed(count, sizeof(float)) : nullptr,
                 plan->shown == SHOW_ERROR ? zeroed(count, sizeof(bool)) : nullptr};
-    runner **kernels = zeroed((size_t)plan->jobs, sizeof(runner *));
+    render_thread *threads = zeroed((size_t)plan->jobs, sizeof *threads);
     for (int i = 0; i < plan->jobs; i++) {
-        kernels[i] = open_runner(&plan->config.query);
+        threads[i] = (render_thread){open_runner(&plan->config.query), open_oracle()};
     }
     bool sound = true;
     for (size_t first = 0; first < count && sound; first += most) {
         sound = render_strip(
-            plan, &(pass){kernels, first, .count = count - first < most ? count - first : most}, &c, totals);
+            plan, &(pass){threads, first, .count = count - first < most ? count - first : most}, &c, totals);
     }
     if (c.distances) {
         show_depths(&c, count);
@@ -329,9 +333,10 @@ bool render(const render_plan *plan, colour *pixels, render_totals *totals) {
     }
 #pragma omp parallel for num_threads(plan->jobs) schedule(static, 1)
     for (int i = 0; i < plan->jobs; i++) {
-        close_runner(kernels[i]);
+        close_runner(threads[i].kernel);
+        close_oracle(threads[i].oracle);
     }
-    free(kernels);
+    free(threads);
     free(c.distances);
     free(c.leaks);
     return sound;

@@ -12,25 +12,30 @@ static int trace_truly(const rg_shape *scene, table *file, problem *why) {
     enum { AT_ONCE = 4096 };
     rg_ray *rays = zeroed(AT_ONCE, sizeof *rays);
     rg_hit *hits = zeroed(AT_ONCE, sizeof *hits);
+    int threads = omp_get_num_procs();
+    oracle **oracles = zeroed((size_t)threads, sizeof(oracle *));
+    for (int i = 0; i < threads; i++) {
+        oracles[i] = open_oracle();
+    }
     read_status status = READ_ROW;
     while (status == READ_ROW && !ferror(stdout)) {
         size_t count = 0;
         while (count < AT_ONCE && (status = read_ray(file, &rays[count], why)) == READ_ROW) {
             count++;
         }
-#pragma omp parallel num_threads(omp_get_num_procs())
-        {
-            oracle *o = open_oracle();
-#pragma omp for schedule(dynamic, 16)
-            for (size_t i = 0; i < count; i++) {
-                hits[i] = true_hit(o, scene, &rays[i]);
-            }
-            close_oracle(o);
+#pragma omp parallel for num_threads(threads) schedule(dynamic, 16)
+        for (size_t i = 0; i < count; i++) {
+            hits[i] = true_hit(oracles[omp_get_thread_num()], scene, &rays[i]);
         }
         for (size_t i = 0; i < count; i++) {
             write_answer(stdout, &(answer){hits[i], HAS_RG_HIT});
         }
     }
+#pragma omp parallel for num_threads(threads) schedule(static, 1)
+    for (int i = 0; i < threads; i++) {
+        close_oracle(oracles[i]);
+    }
+    free(oracles);
     free(rays);
     free(hits);
     return status == READ_FAILED ? EXIT_BAD_INPUT : EXIT_PASSED;

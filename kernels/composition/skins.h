@@ -135,11 +135,8 @@ static void find_meeting(const traversal *v, uint32_t at, real t, real cause, re
 
 INLINE meeting parts_meeting_at(const traversal *v, real t, real cause, mask live) {
     real cause_rounding = splat(0);
-    for (mask left = live & opposite(sign_set(cause)); any(left);) {
-        float at = cause[__builtin_ctz(lane_bits(left))];
-        mask these = left & equal(cause, splat(at));
-        cause_rounding = vselect(these, part_rounding(v, &v->tape->code[(uint32_t)at], t), cause_rounding);
-        left &= opposite(these);
+    for (cause_group group = cause_groups(cause, live); next_group(&group, cause);) {
+        cause_rounding = vselect(group.lanes, part_rounding(v, &v->tape->code[group.at], t), cause_rounding);
     }
     meeting found = {splat(0), no_lanes(), splat(0)};
     find_meeting(v, 0, t, cause, cause_rounding, live, &found);
@@ -270,13 +267,12 @@ static real end_of_skin(const traversal *v, real on_skin, real across, real roun
 static mask may_move_to(const traversal *v, real rim, real t, real cause, mask live) {
     real distance = vabs(rim - t) * vsqrt(dot(v->ray.direction, v->ray.direction));
     mask may_move = no_lanes();
-    for (mask left = live & opposite(sign_set(cause)); any(left);) {
-        uint32_t at = (uint32_t)cause[__builtin_ctz(lane_bits(left))];
-        mask these = left & equal(cause, splat((float)at));
-        left &= opposite(these);
-        real rounding = part_rounding(v, &v->tape->code[at], rim);
-        these &= at_most(vabs(part_value(v, at, (ray_point){rim}, these)), rounding * 2.0F);
-        may_move |= v->tape->code[at].is_curved ? these & below(rounding * 0x1p10F, distance) : these;
+    for (cause_group group = cause_groups(cause, live); next_group(&group, cause);) {
+        const instruction *in = &v->tape->code[group.at];
+        real rounding = part_rounding(v, in, rim);
+        mask is_on = group.lanes &
+                     at_most(vabs(part_value(v, group.at, (ray_point){rim}, group.lanes)), rounding * 2.0F);
+        may_move |= in->is_curved ? is_on & below(rounding * 0x1p10F, distance) : is_on;
     }
     return may_move;
 }

@@ -20,17 +20,15 @@ static vec3 own_normal(traversal *v, uint32_t at, real t, mask live, mask *enter
 }
 
 INLINE void describe_hits(traversal *v, outcome *result, mask hit, real cause) {
-    for (mask left = hit & opposite(sign_set(cause)); any(left);) {
-        float at = cause[__builtin_ctz(lane_bits(left))];
-        mask these = left & equal(cause, splat(at));
+    for (cause_group group = cause_groups(cause, hit); next_group(&group, cause);) {
+        mask these = group.lanes;
         mask entering;
-        vec3 normal = own_normal(v, (uint32_t)at, result->t, these, &entering);
+        vec3 normal = own_normal(v, group.at, result->t, these, &entering);
         result->normal = vselect3(
             these, times(normal, vselect(entering ^ result->entering, splat(-1), splat(1))), result->normal);
-        const instruction *in = &v->tape->code[(uint32_t)at];
+        const instruction *in = &v->tape->code[group.at];
         result->primitive = vselect(these, splat((float)in->primitive), result->primitive);
         result->exact |= in->marched ? no_lanes() : these;
-        left &= opposite(these);
     }
 }
 

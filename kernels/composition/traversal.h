@@ -31,6 +31,28 @@ INLINE mask equal(real a, real b) {
     return at_most(a, b) & at_most(b, a);
 }
 
+// The lanes that have one instruction for their cause.
+typedef struct cause_group {
+    mask left; // Yet to be taken.
+    mask lanes;
+    uint32_t at;
+} cause_group;
+
+INLINE cause_group cause_groups(real cause, mask live) {
+    return (cause_group){live & opposite(sign_set(cause))};
+}
+
+INLINE bool next_group(cause_group *group, real cause) {
+    if (!any(group->left)) {
+        return false;
+    }
+    float at = cause[__builtin_ctz(lane_bits(group->left))];
+    group->at = (uint32_t)at;
+    group->lanes = group->left & equal(cause, splat(at));
+    group->left &= opposite(group->lanes);
+    return true;
+}
+
 INLINE state signed_state(const instruction *in, state raw) {
     return (state){as_signed(in, raw.inside), as_signed(in, raw.was_inside), raw.next, raw.cause};
 }

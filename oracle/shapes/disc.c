@@ -35,11 +35,6 @@ static vec steepest(const body *b, const vec *point) {
                                : (vec){exact(0), exact(0), exact(estimate(point->z) < 0 ? -1 : 1)};
 }
 
-static num nearest(const body *b, const line *ray) {
-    (void)b;
-    return rough_quotient(neg(ray->origin.z), ray->direction.z);
-}
-
 // It is that of a cylinder of no length.
 static num outline_depth(const body *b, const line *ray, num tolerance) {
     return TYPED(cylinder_geometry).outline_depth(b, ray, tolerance);
@@ -64,6 +59,6 @@ const geometry TYPED(disc_geometry) = {.sheet = true,
                                        .face_count = 1,
                                        .face = only_face,
                                        .steepest = steepest,
-                                       .nearest = nearest,
+                                       .nearest = nearest_to_plane,
                                        .outline_depth = outline_depth,
                                        .claim_movement = claim_movement};

@@ -93,11 +93,6 @@ static vec steepest(const body *b, const vec *point) {
                : found.from_rim;
 }
 
-static num nearest(const body *b, const line *ray) {
-    (void)b;
-    return rough_quotient(neg(ray->origin.z), ray->direction.z);
-}
-
 // The triangle's least width as seen from direction v: negative if that shows its back.
 static num width_from(const body *b, vec v) {
     num longest2 = exact(0);
@@ -149,6 +144,6 @@ const geometry TYPED(triangle_geometry) = {.sheet = true,
                                            .face_count = 1,
                                            .face = only_face,
                                            .steepest = steepest,
-                                           .nearest = nearest,
+                                           .nearest = nearest_to_plane,
                                            .outline_depth = outline_depth,
                                            .claim_movement = claim_movement};
