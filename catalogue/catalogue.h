@@ -6,17 +6,23 @@
 #include "shape_info.h"
 #include "textbook/textbook.h"
 
-// A field is a vector of 3 numbers or a single one. They follow each other as in rg_definition and rg_node.
+// How a field changes when its scene is scaled and moved.
+typedef enum field_role { STAYS, SCALES, SCALES_AND_MOVES } field_role;
+
+// Fields follow each other as in rg_definition and rg_node.
 typedef struct shape_field {
     const char *name;
     int numbers;
-    bool is_direction; // Or an angle: it does not move or scale with the scene.
+    field_role role;
 } shape_field;
 
-#define POINT_FIELD(name) {name, 3, false}
-#define DIRECTION_FIELD(name) {name, 3, true}
-#define LENGTH_FIELD(name) {name, 1, false}
-#define NUMBER_FIELD(name) {name, 1, true}
+enum { MATRIX_NUMBERS = 12 };
+
+#define POINT_FIELD(name) {name, 3, SCALES_AND_MOVES}
+#define DIRECTION_FIELD(name) {name, 3, STAYS}
+#define LENGTH_FIELD(name) {name, 1, SCALES}
+#define NUMBER_FIELD(name) {name, 1, STAYS}
+#define MATRIX_FIELD(name) {name, MATRIX_NUMBERS, STAYS}
 
 // A frame and proportions, drawn for one new shape.
 typedef struct draft {

@@ -34,19 +34,29 @@ bool is_mesh_file(const char *path) {
     return reader_for(path) != nullptr;
 }
 
-bool read_mesh(const char *path, rg_shape *shape, problem *why) {
+static bool read_file(const char *path, bool keeps_instances, rg_shape *shape, problem *why) {
     mesh_reader *read_format = reader_for(path);
     if (!read_format) {
         return FAIL(why, "%s: a mesh file ends in .obj, .stl, .ply, .gltf or .glb", path);
     }
     mesh_source source;
-    polygon_mesh polygons = {&source};
+    rg_shape instances = {0};
+    polygon_mesh polygons = {&source, .instances = keeps_instances ? &instances : nullptr};
     bool read = load_source(path, &source, why) && read_format(&polygons);
     free(source.bytes);
     source.bytes = nullptr;
-    read = read && shape_from_polygons(&polygons, shape);
+    *shape = instances;
+    read = read && (instances.kind != RG_NO_SHAPE || shape_from_polygons(&polygons, shape));
     free_polygon_mesh(&polygons);
     return read;
+}
+
+bool read_mesh(const char *path, rg_shape *shape, problem *why) {
+    return read_file(path, false, shape, why);
+}
+
+bool read_mesh_scene(const char *path, rg_shape *shape, problem *why) {
+    return read_file(path, true, shape, why);
 }
 
 char *mesh_file_name(const rg_mesh *mesh) {

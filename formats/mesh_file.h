@@ -12,6 +12,9 @@ bool is_mesh_file(const char *path);
 // inside has been looked for, and the caller releases it with rg_free_shape.
 bool read_mesh(const char *path, rg_shape *shape, problem *why);
 
+// The same, but a glTF file whose copies would add over RG_MAX_JOINED_TRIANGLES is a union of instances.
+bool read_mesh_scene(const char *path, rg_shape *shape, problem *why);
+
 // A file name that only these triangles have, however their vertices are numbered. The caller frees it.
 char *mesh_file_name(const rg_mesh *mesh);
 

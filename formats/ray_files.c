@@ -13,10 +13,11 @@ static const table_layout RAYS = {{"ox|originx|orgx", "oy|originy|orgy", "oz|ori
                                   6,
                                   1 << 6 | 1 << 8};
 
-enum { T, STATUS, NX, NY, NZ, ENTERING, PRIMITIVE, STEPS, EXACT, U, V };
+enum { T, STATUS, NX, NY, NZ, ENTERING, PRIMITIVE, STEPS, EXACT, U, V, FACE };
 static const table_layout ANSWERS = {{"t", "status", "nx|normalx|normx|ngx", "ny|normaly|normy|ngy",
                                       "nz|normalz|normz|ngz", "entering|frontface",
-                                      "primitive|primitiveid|primid", "steps", "exact", "u|baryu", "v|baryv"},
+                                      "primitive|primitiveid|primid", "steps", "exact", "u|baryu", "v|baryv",
+                                      "face|faceid|faceindex"},
                                      1,
                                      1 << 1};
 
@@ -96,7 +97,7 @@ static bool read_whole_number(table *t, int column, float most, uint32_t *number
 
 read_status read_answer(table *answers, answer *given, problem *why) {
     read_status status = next_row(answers, why);
-    *given = (answer){.u = NAN, .v = NAN};
+    *given = (answer){.hit = {.u = NAN, .v = NAN}};
     rg_hit *hit = &given->hit;
     if (status != READ_ROW || !read_status_and_t(answers, hit, why)) {
         return status == READ_END ? READ_END : READ_FAILED;
@@ -107,7 +108,8 @@ read_status read_answer(table *answers, answer *given, problem *why) {
             (is_given(answers, NX) || is_given(answers, NY) || is_given(answers, NZ) ? HAS_NORMAL : 0U) |
             (is_given(answers, ENTERING) ? HAS_ENTERING : 0U) |
             (is_given(answers, PRIMITIVE) ? HAS_PRIMITIVE : 0U) |
-            (is_given(answers, U) || is_given(answers, V) ? HAS_BARYCENTRICS : 0U);
+            (is_given(answers, U) || is_given(answers, V) ? HAS_BARYCENTRICS : 0U) |
+            (is_given(answers, FACE) ? HAS_FACE : 0U);
     }
     uint32_t entering = 0;
     uint32_t exact = 1;
@@ -115,7 +117,8 @@ read_status read_answer(table *answers, answer *given, problem *why) {
                 (!(given->has & HAS_ENTERING) || read_whole_number(answers, ENTERING, 1, &entering, why)) &&
                 (!(given->has & HAS_PRIMITIVE) ||
                  read_whole_number(answers, PRIMITIVE, 0x1p24F, &hit->primitive, why)) &&
-                read_if_given(answers, U, &given->u, why) && read_if_given(answers, V, &given->v, why) &&
+                read_if_given(answers, U, &hit->u, why) && read_if_given(answers, V, &hit->v, why) &&
+                (!(given->has & HAS_FACE) || read_whole_number(answers, FACE, 0x1p24F, &hit->face, why)) &&
                 (!is_given(answers, EXACT) || read_whole_number(answers, EXACT, 1, &exact, why)) &&
                 (!(given->has & HAS_STEPS) || read_whole_number(answers, STEPS, 0x1p24F, &hit->steps, why));
     hit->entering = entering == 1;
@@ -140,8 +143,8 @@ void write_ray(FILE *file, const rg_ray *ray, bool in_hex) {
     fwrite(line, 1, (size_t)(end - line), file);
 }
 
-void write_answer_header(FILE *file) {
-    fputs("status,t,nx,ny,nz,entering,primitive,exact,steps\n", file);
+void write_answer_header(FILE *file, bool with_faces) {
+    fprintf(file, "status,t,nx,ny,nz,entering,primitive,exact,steps%s\n", with_faces ? ",face,u,v" : "");
 }
 
 // After a comma, and empty if it is not known.
@@ -160,10 +163,10 @@ static char *write_count(char *text, bool known, uint32_t count) {
     return text + 1 + (count < 10 ? 1 : snprintf(text + 1, MOST_DECIMAL_BYTES, "%u", count));
 }
 
-void write_answer(FILE *file, const answer *given) {
+void write_answer(FILE *file, const answer *given, bool with_faces) {
     const rg_hit *hit = &given->hit;
     rg_vec3 normal = hit->status == RG_HIT ? hit->normal : (rg_vec3){0};
-    char line[10 * MOST_DECIMAL_BYTES];
+    char line[13 * MOST_DECIMAL_BYTES];
     char *end = write_cell(stpcpy(line, status_name(hit->status)), true, isnan(hit->t) ? NAN : hit->t);
     end = write_cell(end, given->has & HAS_NORMAL, normal.x);
     end = write_cell(end, given->has & HAS_NORMAL, normal.y);
@@ -172,6 +175,12 @@ void write_answer(FILE *file, const answer *given) {
     end = write_count(end, true, hit->primitive);
     end = write_count(end, true, hit->exact);
     end = write_count(end, given->has & HAS_STEPS, hit->steps);
+    if (with_faces) {
+        bool is_hit = hit->status == RG_HIT;
+        end = write_count(end, is_hit && (given->has & HAS_FACE), hit->face);
+        end = write_cell(end, is_hit && (given->has & HAS_BARYCENTRICS), hit->u);
+        end = write_cell(end, is_hit && (given->has & HAS_BARYCENTRICS), hit->v);
+    }
     *end++ = '\n';
     fwrite(line, 1, (size_t)(end - line), file);
 }

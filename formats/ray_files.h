@@ -20,8 +20,8 @@ void write_ray_header(FILE *file);
 void write_ray(FILE *file, const rg_ray *ray, bool in_hex);
 
 // What a kernel does not report is left empty.
-void write_answer_header(FILE *file);
-void write_answer(FILE *file, const answer *given);
+void write_answer_header(FILE *file, bool with_faces);
+void write_answer(FILE *file, const answer *given, bool with_faces);
 
 const char *status_name(rg_status status);
 

@@ -1,12 +1,14 @@
 #include "scene.h"
 
 #include "base/files.h"
+#include "base/list.h"
 #include "base/memory.h"
 #include "base/spelling.h"
 #include "base/text.h"
 #include "mesh_file.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +19,9 @@ typedef struct complaint {
     json_t *node;
     const char *key;
     problem why;
-    const char *path; // Of the scene, beside which its meshes are looked for.
+    const char *path;    // Of the scene, beside which its meshes are looked for.
+    json_t *mesh_places; // For each file that has been read, its place among the meshes.
+    LIST_OF(rg_shape) meshes;
 } complaint;
 
 static bool key_means(const char *key, const char *name) {
@@ -75,17 +79,74 @@ static bool check_keys(json_t *scene, const rg_node *node, complaint *c) {
     return true;
 }
 
+static bool is_numbers(const json_t *value, size_t count) {
+    bool all = json_array_size(value) == count;
+    for (size_t i = 0; i < count && all; i++) {
+        all = json_is_number(json_array_get(value, i));
+    }
+    return all;
+}
+
+// A fourth row of 0, 0, 0, 1 says nothing more.
+static bool is_matrix(const json_t *value) {
+    bool all = json_array_size(value) == 3 || json_array_size(value) == 4;
+    for (size_t row = 0; row < json_array_size(value) && all; row++) {
+        all = is_numbers(json_array_get(value, row), 4);
+    }
+    for (size_t i = 0; i < 4 && all && json_array_size(value) == 4; i++) {
+        all = json_number_value(json_array_get(json_array_get(value, 3), i)) == (i == 3);
+    }
+    return all;
+}
+
 static bool read_field(const json_t *value, const shape_field *field, float *numbers, problem *why) {
-    for (int i = 0; i < field->numbers; i++) {
-        const json_t *item = field->numbers == 1 ? value : json_array_get(value, (size_t)i);
-        if (!json_is_number(item) || (field->numbers > 1 && json_array_size(value) != 3)) {
-            return FAIL(why, "\"%s\" must be %s", field->name,
-                        field->numbers == 1 ? "a number" : "an array of 3 numbers");
-        }
-        if (fabs(json_number_value(item)) > FLT_MAX) {
+    size_t count = (size_t)field->numbers;
+    if (count == MATRIX_NUMBERS && !is_matrix(value)) {
+        return FAIL(why, "\"%s\" must be three rows of four numbers", field->name);
+    }
+    if (count == 1 && !json_is_number(value)) {
+        return FAIL(why, "\"%s\" must be a number", field->name);
+    }
+    if (count > 1 && count < MATRIX_NUMBERS && !is_numbers(value, count)) {
+        return FAIL(why, "\"%s\" must be an array of %zu numbers", field->name, count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const json_t *item = count == MATRIX_NUMBERS ? json_array_get(json_array_get(value, i / 4), i % 4)
+                                                     : json_array_get(value, i);
+        double number = json_number_value(count == 1 ? value : item);
+        if (fabs(number) > FLT_MAX) {
             return FAIL(why, "\"%s\" is too large for binary32", field->name);
         }
-        numbers[i] = (float)json_number_value(item);
+        numbers[i] = (float)number;
+    }
+    return true;
+}
+
+// A scale by three factors is a matrix.
+static bool read_factors(const json_t *value, rg_node *node, problem *why) {
+    float factors[3];
+    if (!read_field(value, &(shape_field)DIRECTION_FIELD("factor"), factors, why)) {
+        return false;
+    }
+    node->operation = RG_TRANSFORM;
+    for (int i = 0; i < 3; i++) {
+        node->as.transform.matrix[i][i] = factors[i];
+    }
+    return !rg_node_problem(&(rg_node){RG_TRANSFORM, .parts = node, .part_count = 1, .as = node->as}) ||
+           FAIL(why,
+                "scale: each factor must be from 2^-50 to 2^60 in size, and within 2^24 times the others");
+}
+
+static bool read_fields(json_t *scene, rg_node *node, complaint *c) {
+    float *numbers = node->as.numbers;
+    for (const shape_field *field = node_fields(node); field->name; numbers += field++->numbers) {
+        json_t *value = member(scene, field->name, c);
+        if (node->operation == RG_SCALE && json_is_array(value)) {
+            return read_factors(value, node, &c->why);
+        }
+        if (!value || !read_field(value, field, numbers, &c->why)) {
+            return false;
+        }
     }
     return true;
 }
@@ -128,6 +189,21 @@ static bool parse_parts(json_t *scene, rg_node *node, int depth, bool needs_insi
     return parsed;
 }
 
+// Each file is read once, however many nodes name it.
+static bool find_mesh(const char *path, rg_shape *mesh, complaint *c) {
+    json_t *place = json_object_get(c->mesh_places, path);
+    if (place) {
+        *mesh = c->meshes.items[json_integer_value(place)];
+        return true;
+    }
+    if (!read_mesh(path, mesh, &c->why)) {
+        return false;
+    }
+    json_object_set_new_nocheck(c->mesh_places, path, json_integer((json_int_t)c->meshes.count));
+    APPEND(c->meshes, *mesh);
+    return true;
+}
+
 static bool parse_mesh(json_t *scene, rg_node *node, bool needs_inside, complaint *c) {
     json_t *file = member(scene, "file", c);
     if (!json_is_string(file)) {
@@ -136,7 +212,7 @@ static bool parse_mesh(json_t *scene, rg_node *node, bool needs_inside, complain
     const char *name = json_string_value(file);
     char *path = formatted("%.*s%s", *name == '/' ? 0 : (int)(basename(c->path) - c->path), c->path, name);
     rg_shape mesh = {0};
-    bool read = read_mesh(path, &mesh, &c->why);
+    bool read = find_mesh(path, &mesh, c);
     node->as.leaf.mesh = mesh.as.mesh;
     problem cause;
     read = read && (!needs_inside || check_inside(&mesh, &cause) ||
@@ -155,14 +231,8 @@ static bool parse_node(json_t *scene, rg_node *node, int depth, bool needs_insid
     if (!name || !find_node(json_string_value(name), node, &c->why) || !check_keys(scene, node, c)) {
         return false;
     }
-    float *numbers = node->as.numbers;
-    for (const shape_field *field = node_fields(node); field->name; numbers += field++->numbers) {
-        json_t *value = member(scene, field->name, c);
-        if (!value || !read_field(value, field, numbers, &c->why)) {
-            return false;
-        }
-    }
-    if (parts_key(node) && !parse_parts(scene, node, depth, needs_inside, c)) {
+    if (!read_fields(scene, node, c) ||
+        (parts_key(node) && !parse_parts(scene, node, depth, needs_inside, c))) {
         return false;
     }
     if (node->kind == RG_MESH) {
@@ -180,15 +250,16 @@ static void free_parts(const rg_node *node) {
     for (size_t i = 0; i < node->part_count; i++) {
         free_parts(&node->parts[i]);
     }
-    if (node->kind == RG_MESH) {
-        rg_free_shape(&(rg_shape){RG_MESH, .as = node->as.leaf});
-    }
+
     free((rg_node *)node->parts);
 }
 
 static bool parse_scene(json_t *scene, const char *path, rg_shape *shape, complaint *c) {
-    *c = (complaint){
-        scene, "shape", {"a scene is one JSON object, such as {\"shape\": \"sphere\", ...}"}, path};
+    *c = (complaint){scene,
+                     "shape",
+                     {"a scene is one JSON object, such as {\"shape\": \"sphere\", ...}"},
+                     path,
+                     json_object()};
     rg_node root = {0};
     bool parsed = json_is_object(scene) && parse_node(scene, &root, 1, false, c);
     if (parsed) {
@@ -197,6 +268,11 @@ static bool parse_scene(json_t *scene, const char *path, rg_shape *shape, compla
         parsed = !shape->problem || FAIL(&c->why, "%s", shape->problem);
     }
     free_parts(&root);
+    for (size_t i = 0; i < c->meshes.count; i++) {
+        rg_free_shape(&c->meshes.items[i]);
+    }
+    free(c->meshes.items);
+    json_decref(c->mesh_places);
     return parsed;
 }
 
@@ -239,13 +315,12 @@ static int line_of(const char *text, json_t *scene, const complaint *c) {
 }
 
 bool check_inside(const rg_shape *shape, problem *why) {
-    const rg_mesh *mesh = nullptr;
-    if (shape->kind == RG_MESH) {
-        mesh = shape->as.mesh;
-    } else if (shape->kind == RG_COMPOSITION) {
-        mesh = shape->as.composition->sheets;
+    if (shape->kind == RG_COMPOSITION) {
+        return !shape->as.composition->has_sheets ||
+               FAIL(why, "it holds a sheet or an open mesh, which has no inside");
     }
-    if (!mesh || (shape->kind == RG_MESH && mesh->has_inside)) {
+    const rg_mesh *mesh = shape->as.mesh;
+    if (shape->kind != RG_MESH || mesh->has_inside) {
         return true;
     }
     return mesh->open_edges == 0 && mesh->why_no_inside
@@ -255,7 +330,7 @@ bool check_inside(const rg_shape *shape, problem *why) {
 
 bool read_scene(const char *path, rg_shape *shape, problem *why) {
     if (is_mesh_file(path)) {
-        return read_mesh(path, shape, why);
+        return read_mesh_scene(path, shape, why);
     }
     char *text = nullptr;
     json_t *scene = read_json(path, JSON_DECODE_INT_AS_REAL, &text, why);
@@ -275,26 +350,48 @@ bool scene_from_json(json_t *scene, const char *path, rg_shape *shape, problem *
     return parse_scene(scene, path, shape, &c) || FAIL(why, "%s: %s", path, c.why.text);
 }
 
-json_t *field_to_json(const shape_field *field, const float *n) {
-    return field->numbers == 1 ? json_real(n[0]) : json_pack("[fff]", n[0], n[1], n[2]);
+static json_t *numbers_to_json(const float *numbers, int count) {
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++) {
+        json_array_append_new(list, json_real(numbers[i]));
+    }
+    return list;
 }
 
-static json_t *node_to_json(const rg_node *node) {
+json_t *field_to_json(const shape_field *field, const float *n) {
+    if (field->numbers == MATRIX_NUMBERS) {
+        return json_pack("[ooo]", numbers_to_json(n, 4), numbers_to_json(n + 4, 4),
+                         numbers_to_json(n + 8, 4));
+    }
+    return field->numbers == 1 ? json_real(n[0]) : numbers_to_json(n, field->numbers);
+}
+
+// A name is a hash of the whole mesh, so it is worked out once for all of its instances and kept in `names`.
+static json_t *name_of_mesh(const rg_mesh *mesh, json_t *names) {
+    char serial[24];
+    snprintf(serial, sizeof serial, "%" PRIu64, mesh->serial);
+    if (!json_object_get(names, serial)) {
+        char *file = mesh_file_name(mesh);
+        json_object_set_new(names, serial, json_string(file));
+        free(file);
+    }
+    return json_object_get(names, serial);
+}
+
+static json_t *node_to_json(const rg_node *node, json_t *names) {
     json_t *scene = json_pack("{ss}", "shape", node_name(node));
     const float *n = node->as.numbers;
     for (const shape_field *field = node_fields(node); field->name; n += field++->numbers) {
         json_object_set_new(scene, field->name, field_to_json(field, n));
     }
     if (node->kind == RG_MESH) {
-        char *file = mesh_file_name(node->as.leaf.mesh);
-        json_object_set_new(scene, "file", json_string(file));
-        free(file);
+        json_object_set(scene, "file", name_of_mesh(node->as.leaf.mesh, names));
     } else if (node->operation >= RG_COMPLEMENT) {
-        json_object_set_new(scene, "part", node_to_json(node->parts));
+        json_object_set_new(scene, "part", node_to_json(node->parts, names));
     } else if (parts_key(node)) {
         json_t *parts = json_array();
         for (size_t i = 0; i < node->part_count; i++) {
-            json_array_append_new(parts, node_to_json(&node->parts[i]));
+            json_array_append_new(parts, node_to_json(&node->parts[i], names));
         }
         json_object_set_new(scene, "parts", parts);
     }
@@ -306,7 +403,10 @@ json_t *scene_to_json(const rg_shape *shape) {
         return json_pack("{ss}", "shape", shape_name(shape->kind));
     }
     rg_node root = rg_leaf(*shape);
-    return node_to_json(&root);
+    json_t *names = json_object();
+    json_t *scene = node_to_json(&root, names);
+    json_decref(names);
+    return scene;
 }
 
 char *scene_text(const rg_shape *shape) {
@@ -316,22 +416,24 @@ char *scene_text(const rg_shape *shape) {
     return text;
 }
 
-static bool write_meshes_in(const rg_node *node, const char *folder, problem *why) {
+static bool write_meshes_in(const rg_node *node, const char *folder, json_t *names, problem *why) {
     bool written = true;
     for (size_t i = 0; i < node->part_count && written; i++) {
-        written = write_meshes_in(&node->parts[i], folder, why);
+        written = write_meshes_in(&node->parts[i], folder, names, why);
     }
     if (node->kind == RG_MESH) {
-        char *name = mesh_file_name(node->as.leaf.mesh);
-        char *path = formatted("%s/%s", folder, name);
-        written = write_mesh(path, node->as.leaf.mesh, why);
+        size_t known = json_object_size(names);
+        char *path = formatted("%s/%s", folder, json_string_value(name_of_mesh(node->as.leaf.mesh, names)));
+        written = json_object_size(names) == known || write_mesh(path, node->as.leaf.mesh, why);
         free(path);
-        free(name);
     }
     return written;
 }
 
 bool write_meshes_of(const rg_shape *shape, const char *folder, problem *why) {
     rg_node root = rg_leaf(*shape);
-    return write_meshes_in(&root, folder, why);
+    json_t *names = json_object();
+    bool written = write_meshes_in(&root, folder, names, why);
+    json_decref(names);
+    return written;
 }

@@ -6,7 +6,7 @@
 
 typedef struct entry {
     const char *name;
-    shape_field fields[5];
+    shape_field fields[4];
 } entry;
 
 static const entry OPERATIONS[RG_OPERATION_COUNT] = {
@@ -28,6 +28,7 @@ static const entry OPERATIONS[RG_OPERATION_COUNT] = {
     [RG_ELONGATE] = {"elongate", {POINT_FIELD("by")}},
     [RG_REPEAT] = {"repeat", {POINT_FIELD("period"), DIRECTION_FIELD("count")}},
     [RG_BLUR] = {"blur", {LENGTH_FIELD("by")}},
+    [RG_TRANSFORM] = {"transform", {MATRIX_FIELD("matrix")}},
     [RG_DISPLACE] = {"displace",
                      {LENGTH_FIELD("wavelength"), LENGTH_FIELD("amplitude"), NUMBER_FIELD("octaves")}},
 };
@@ -40,18 +41,18 @@ const char *node_name(const rg_node *node) {
     return node->operation == RG_LEAF ? shape_name(node->kind) : OPERATIONS[node->operation].name;
 }
 
-// The shapes, and then the operations, that a file can name. It cannot name code to run.
-static bool is_nameable(int number, rg_node *node) {
+// The shapes, and then the operations. A file cannot name code to run, and makes a composition of operations.
+static bool is_nameable(int number, bool in_file, rg_node *node) {
     *node = number < RG_KIND_COUNT ? (rg_node){RG_LEAF, .kind = (rg_kind)number}
                                    : (rg_node){.operation = (rg_operation)(number - RG_KIND_COUNT + 1)};
-    return node->kind != RG_COMPOSITION && node->operation != RG_CUSTOM;
+    return !in_file || (node->kind != RG_COMPOSITION && node->operation != RG_CUSTOM);
 }
 
 static bool find_among(int count, const char *name, rg_node *node, problem *why) {
     const char *names[RG_KIND_COUNT + RG_OPERATION_COUNT];
     size_t known = 0;
     for (int i = RG_NO_SHAPE + 1; i < count; i++) {
-        if (!is_nameable(i, node)) {
+        if (!is_nameable(i, count > RG_KIND_COUNT, node)) {
             continue;
         }
         names[known++] = node_name(node);

@@ -7,11 +7,12 @@ target_include_directories(kernel_settings INTERFACE . include)
 target_compile_options(kernel_settings INTERFACE $<$<CONFIG:>:-O2>
   -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fvisibility=hidden -fPIC)
 
-add_library(kernels_common OBJECT queries/dispatch.c march/march_plan.c queries/next_hit.c prepare/prepare.c prepare/shape.c view/view.c
+add_library(kernels_common OBJECT queries/dispatch.c march/march_plan.c queries/next_hit.c prepare/eigen.c prepare/prepare.c
+  prepare/shape.c view/view.c instances/list.c
   bvh/boxes.c bvh/halves.c bvh/wide.c device/pack.c device/source.c
-  mesh/box_search.c mesh/build.c mesh/cycles.c mesh/edges.c mesh/inside.c mesh/pieces.c mesh/sides.c
+  mesh/box_search.c mesh/build.c mesh/cycles.c mesh/edges.c mesh/faces.c mesh/inside.c mesh/pieces.c mesh/sides.c
   composition/boxes.c composition/build.c composition/nodes.c composition/shared_faces.c composition/sheets.c
-  composition/solids.c)
+  composition/placement.c composition/solids.c)
 target_link_libraries(kernels_common PRIVATE kernel_settings)
 
 # Users link OpenMP's runtime as a plain library, so their own code need not be compiled for it.
@@ -53,8 +54,8 @@ endif()
 
 function(add_variant name lanes exports flags)
   add_library(kernels_${name} OBJECT ${shape_sources})
-  if(RAYGAUGE_RASTER AND exports STREQUAL "EXPORT_BATCH")
-    target_sources(kernels_${name} PRIVATE raster/draw.c)
+  if(exports STREQUAL "EXPORT_BATCH")
+    target_sources(kernels_${name} PRIVATE instances/trace.c $<$<BOOL:${RAYGAUGE_RASTER}>:raster/draw.c>)
   endif()
   target_link_libraries(kernels_${name} PRIVATE kernel_settings)
   target_compile_definitions(kernels_${name} PRIVATE VARIANT=${name} LANES=${lanes} ${exports})

@@ -138,6 +138,11 @@ VECTOR_OP vec into_frame(const body *b, vec v) {
     return b->rotated ? (vec){dot(v, b->frame[0]), dot(v, b->frame[1]), dot(v, b->frame[2])} : v;
 }
 
+VECTOR_OP vec out_of_frame(const body *b, vec v) {
+    return b->rotated ? plus(plus(times(b->frame[0], v.x), times(b->frame[1], v.y)), times(b->frame[2], v.z))
+                      : v;
+}
+
 VECTOR_OP line line_in(const body *b, const rg_ray *ray) {
     vec direction = exact3(ray->direction);
     return (line){into_frame(b, minus(exact3(ray->origin), b->anchor)), into_frame(b, direction),

@@ -26,8 +26,8 @@ void screen_sphere_avx512(const judge_batch *cases);
 rg_hit true_hit_on_composition(const rg_shape *shape, const rg_ray *ray);
 rg_hit true_composed_hit_filter(const rg_shape *shape, const rg_ray *ray, double *unrounded_t);
 
-// At the precision that the numbers were last started with.
-rg_hit true_hit_on_mesh(const rg_mesh *mesh, const rg_ray *ray);
+// On its sheets, its instances and its solid, at the precision that the numbers were last started with.
+rg_hit true_hit_in_pieces(const rg_shape *composition, const rg_ray *ray);
 
 // Rounding must not carry a hit out of the open interval.
 static inline float rounded_into_interval(double t, const rg_ray *ray) {

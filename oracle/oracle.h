@@ -43,7 +43,7 @@ typedef struct rules {
     X(FAULT_CONVENTION, "convention", "breaks its declared convention")                                      \
     X(FAULT_NORMAL, "normal", "gives a wrong normal")                                                        \
     X(FAULT_ENTERING, "entering", "confuses entering and leaving")                                           \
-    X(FAULT_PRIMITIVE, "primitive", "names the wrong primitive")                                             \
+    X(FAULT_PRIMITIVE, "primitive", "names the wrong primitive or face")                                     \
     X(FAULT_PASSED_CLOSE, "passed-close", "marches past a point within half the tolerance")                  \
     X(FAULT_GAVE_UP, "gave-up", "is unresolved without cause")                                               \
     X(FAULT_SKIN, "skin", "hits a skin or an inner wall where faces coincide")                               \

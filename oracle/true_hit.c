@@ -94,28 +94,15 @@ static float world_component(const ray_check *c, vec normal, int axis) {
     return tidy_component(estimate(dot(normal, into_frame(c->body, coordinate_axis(axis)))));
 }
 
-rg_hit find_true_hit(const rg_shape *shape, const rg_ray *ray) {
-    if (shape->kind == RG_NO_SHAPE || ray_validity(ray) == MEANINGLESS) {
-        return (rg_hit){.status = RG_INVALID, .t = NAN};
-    }
-    restart_numbers(BITS);
-    const rg_mesh *mesh = nullptr;
+rg_hit true_hit_in_view(const rg_shape *shape, const rg_ray *ray, const own_view *view) {
     if (shape->kind == RG_MESH) {
-        mesh = shape->as.mesh;
-    } else if (shape->kind == RG_COMPOSITION) {
-        mesh = shape->as.composition->sheets;
-    }
-    if (!rg_is_simple(shape->kind)) {
-        const rg_hit miss = {.status = RG_MISS, .t = INFINITY};
-        rg_hit on_mesh = mesh ? true_hit_on_mesh(mesh, ray) : miss;
-        rg_hit on_solid = shape->kind == RG_COMPOSITION ? true_hit_on_composition(shape, ray) : miss;
-        return on_mesh.t < on_solid.t ? on_mesh : on_solid;
+        return true_hit_on_mesh(shape->as.mesh, ray, view);
     }
     body b;
     make_body(&b, shape);
     ray_check c;
     rules exactly = {0};
-    begin_ray_check(&c, &exactly, shape, &b, ray, exact(0));
+    begin_check_in_view(&c, &exactly, shape, &b, ray, view);
     num t = c.tmin;
     bool entering = false;
     bool found = b.geometry->segment_floor ? subdivided_crossing(&c, &t, &entering)
@@ -129,10 +116,25 @@ rg_hit find_true_hit(const rg_shape *shape, const rg_ray *ray) {
         return (rg_hit){.status = RG_MISS, .t = INFINITY};
     }
     vec normal = normal_at(&c, t, entering);
-    return (rg_hit){.status = RG_HIT,
-                    .t = rounded,
-                    .normal = {world_component(&c, normal, 0), world_component(&c, normal, 1),
-                               world_component(&c, normal, 2)},
-                    .entering = entering,
-                    .exact = true};
+    rg_hit hit = {.status = RG_HIT,
+                  .t = rounded,
+                  .normal = {world_component(&c, normal, 0), world_component(&c, normal, 1),
+                             world_component(&c, normal, 2)},
+                  .entering = entering,
+                  .exact = true};
+    if (shape->kind == RG_TRIANGLE) {
+        vec point = given_point_at(&c, t);
+        locate_on_triangle((rg_vec3[]){shape->as.triangle.a, shape->as.triangle.b, shape->as.triangle.c},
+                           &point, &hit);
+    }
+    return hit;
+}
+
+rg_hit find_true_hit(const rg_shape *shape, const rg_ray *ray) {
+    if (shape->kind == RG_NO_SHAPE || ray_validity(ray) == MEANINGLESS) {
+        return (rg_hit){.status = RG_INVALID, .t = NAN};
+    }
+    restart_numbers(BITS);
+    return shape->kind == RG_COMPOSITION ? true_hit_in_pieces(shape, ray)
+                                         : true_hit_in_view(shape, ray, nullptr);
 }

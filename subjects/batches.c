@@ -1,6 +1,7 @@
 // Runs a block's rays again in batches of many lengths, in unaligned arrays with guards around them.
 #include "block.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/process.h"
 #include "base/text.h"
@@ -13,8 +14,8 @@
 // At and past what a count or an index of 8, 12 or 16 bits can hold, in ascending order.
 static const uint32_t LONG_BATCHES[] = {256, 263, 4099, 65536 + 275};
 
-enum { INPUTS = 8, OUTPUTS = 9, ARRAYS = INPUTS + OUTPUTS };
-static const size_t OUTPUT_SIZES[OUTPUTS] = {1, 4, 4, 4, 4, 1, 4, 4, 1}; // In the order of rg_hits.
+enum { INPUTS = 8, OUTPUTS = 12, ARRAYS = INPUTS + OUTPUTS };
+static const size_t OUTPUT_SIZES[OUTPUTS] = {1, 4, 4, 4, 4, 1, 4, 4, 1, 4, 4, 4}; // In the order of rg_hits.
 
 // The guard bytes on each side of an array are at least this many, and have this value.
 enum { GUARD_BYTES = 256, GUARD = 0xa5 };
@@ -83,8 +84,11 @@ static float unlikeness(form f, const rg_hits *own, size_t ray, const rg_hits *o
     }
     float turned = fabsf(own->nx[ray] - other->nx[position]) + fabsf(own->ny[ray] - other->ny[position]) +
                    fabsf(own->nz[ray] - other->nz[position]);
-    bool rest_differs =
-        own->entering[ray] != other->entering[position] || own->primitive[ray] != other->primitive[position];
+    bool rest_differs = own->entering[ray] != other->entering[position] ||
+                        own->primitive[ray] != other->primitive[position] ||
+                        own->face[ray] != other->face[position] ||
+                        bits_of(own->u[ray]) != bits_of(other->u[position]) ||
+                        bits_of(own->v[ray]) != bits_of(other->v[position]);
     return status + apart + fminf(turned, 6) + (float)rest_differs;
 }
 
@@ -96,7 +100,10 @@ static void copy_answer(const rg_hits *to, size_t ray, const rg_hits *from, size
                        from->primitive[position],
                        from->steps[position],
                        from->entering[position] != 0,
-                       from->exact[position] != 0});
+                       from->exact[position] != 0,
+                       from->face[position],
+                       from->u[position],
+                       from->v[position]});
     to->status[ray] = from->status[position];
 }
 
@@ -148,9 +155,10 @@ static bool run_batch(further_run *run, batch_place batch) {
         out[i] = place_array(&run->arena, INPUTS + i, OUTPUT_SIZES[i], &batch);
     }
     run->call.columns = lay_out_rays(run, &batch);
-    run->call.out = (rg_hits){(void *)out[0].begin, (void *)out[1].begin, (void *)out[2].begin,
-                              (void *)out[3].begin, (void *)out[4].begin, (void *)out[5].begin,
-                              (void *)out[6].begin, (void *)out[7].begin, (void *)out[8].begin};
+    run->call.out =
+        (rg_hits){(void *)out[0].begin, (void *)out[1].begin, (void *)out[2].begin,  (void *)out[3].begin,
+                  (void *)out[4].begin, (void *)out[5].begin, (void *)out[6].begin,  (void *)out[7].begin,
+                  (void *)out[8].begin, (void *)out[9].begin, (void *)out[10].begin, (void *)out[11].begin};
     run->block->running_batch = batch;
     // It has as long as any block, and four times what its rays took in the block's own call.
     run->block->deadline = monotonic_seconds() + HANG_SECONDS + 4 * run->seconds_a_ray * batch.length;

@@ -25,7 +25,8 @@ bool check_routine(const query *q, rg_kind kind, problem *why) {
 bool check_scene(const query *q, const rg_shape *scene, problem *why) {
     problem cause;
     rg_march_options march = with_method(q->march, q->method);
-    const char *refusal = q->subject->refusal_of ? q->subject->refusal_of(scene, &march) : nullptr;
+    const char *refusal =
+        q->subject->refusal_of ? q->subject->refusal_of(q->subject, scene, &march) : nullptr;
     return check_routine(q, scene->kind, why) &&
            (!is_march(q->method) || check_inside(scene, &cause) ||
             FAIL(why, "the scene cannot be marched: %s", cause.text)) &&
@@ -41,7 +42,8 @@ unsigned forms_to_run(const query *q, rg_kind kind) {
     unsigned forms = 0;
     for (form f = 0; f < FORM_COUNT && !(forms && q->richest_only); f++) {
         // A march's bare t cannot tell a hit from an unresolved ray.
-        if (r->forms[f] && (is_hit_form(f) || (!is_march(q->method) && kind != RG_COMPOSITION))) {
+        if (r->forms[f] &&
+            (is_hit_form(f) || (!is_march(q->method) && (kind != RG_COMPOSITION || q->subject->plugin)))) {
             forms |= 1U << f;
         }
     }
@@ -129,8 +131,11 @@ static answer answer_in_form(form f, unsigned has, const rg_hits *given, size_t 
                          .normal = {given->nx[i], given->ny[i], given->nz[i]},
                          .primitive = given->primitive[i],
                          .steps = has & HAS_STEPS ? given->steps[i] : 0,
-                         .entering = given->entering[i] != 0},
-                        has};
+                         .entering = given->entering[i] != 0,
+                         .face = given->face[i],
+                         .u = given->u[i],
+                         .v = given->v[i]},
+                        f == FACE_HIT ? HAS_PLACE_ON_FACE : has};
     }
     if (f >= BATCH_ANY) {
         return (answer){
@@ -150,7 +155,7 @@ void read_answers(const query *q, rg_kind kind, form f, const rg_hits *given, si
             recognise_miss(&r->conventions, &a->hit);
         }
         a->hit.exact = a->has & HAS_PRIMITIVE ? given->exact[i] != 0 : exact & (a->hit.status == RG_HIT);
-        a->marches_parts = kind == RG_COMPOSITION;
+        a->marches_parts = kind == RG_COMPOSITION && (a->has & HAS_STEPS);
     }
 }
 

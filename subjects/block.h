@@ -13,8 +13,8 @@ enum { BLOCK_RAYS = 64 };
 enum { HANG_SECONDS = 3 };
 
 typedef struct block_answers {
-    float t[BLOCK_RAYS], nx[BLOCK_RAYS], ny[BLOCK_RAYS], nz[BLOCK_RAYS];
-    uint32_t steps[BLOCK_RAYS], primitive[BLOCK_RAYS];
+    float t[BLOCK_RAYS], nx[BLOCK_RAYS], ny[BLOCK_RAYS], nz[BLOCK_RAYS], u[BLOCK_RAYS], v[BLOCK_RAYS];
+    uint32_t steps[BLOCK_RAYS], primitive[BLOCK_RAYS], face[BLOCK_RAYS];
     uint8_t status[BLOCK_RAYS], entering[BLOCK_RAYS], exact[BLOCK_RAYS];
 } block_answers;
 
@@ -132,7 +132,8 @@ void read_answers(const query *q, rg_kind kind, form f, const rg_hits *given, si
 
 static inline rg_hits arrays_of(const block_answers *answers) {
     block_answers *a = (block_answers *)answers;
-    return (rg_hits){a->status, a->t, a->nx, a->ny, a->nz, a->entering, a->steps, a->primitive, a->exact};
+    return (rg_hits){a->status, a->t,         a->nx,    a->ny,   a->nz, a->entering,
+                     a->steps,  a->primitive, a->exact, a->face, a->u,  a->v};
 }
 
 // Whether a later form gave the very same bits as an earlier one.

@@ -64,14 +64,16 @@ void define_builtin(subject *s) {
     s->free_mesh = free_mesh;
     s->next_hit = rg_next_hit;
     for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
-        s->exact[kind] = (routine){{exact_batch_hit, exact_single_hit, exact_batch_t, exact_single_t},
-                                   HAS_RG_HIT,
-                                   {.any_direction = true},
-                                   .open_interval = true};
+        s->exact[kind] =
+            (routine){{exact_batch_hit, exact_single_hit, [BATCH_T] = exact_batch_t, exact_single_t},
+                      all_parts_of_hit(kind),
+                      {.any_direction = true},
+                      .open_interval = true};
         if (rg_can_march(kind)) {
-            s->marched[kind] = (routine){{march_batch_hit, march_single_hit, march_batch_t, march_single_t},
-                                         HAS_RG_HIT,
-                                         {.any_direction = true}};
+            s->marched[kind] =
+                (routine){{march_batch_hit, march_single_hit, [BATCH_T] = march_batch_t, march_single_t},
+                          HAS_RG_HIT,
+                          {.any_direction = true}};
         }
     }
     // Only on a mesh does any-hit go its own way.
@@ -80,4 +82,6 @@ void define_builtin(subject *s) {
     // Its exact queries take the options of a march too, for the parts that need one.
     s->exact[RG_COMPOSITION] = s->marched[RG_COMPOSITION];
     s->exact[RG_COMPOSITION].open_interval = true;
+    s->exact[RG_COMPOSITION].has = all_parts_of_hit(RG_COMPOSITION);
+    s->transformed_kinds = ~(1U << RG_NO_SHAPE | 1U << RG_COMPOSITION);
 }

@@ -13,8 +13,8 @@ static float *new_columns(size_t count, size_t columns, size_t *stride) {
 
 rg_hits new_hits(size_t count) {
     size_t n = 0;
-    float *c = new_columns(count, 7, &n);
-    memset(c, 0, 7 * n * sizeof *c);
+    float *c = new_columns(count, 10, &n);
+    memset(c, 0, 10 * n * sizeof *c);
     uint8_t *bytes = (uint8_t *)(c + 6 * n);
     return (rg_hits){bytes,
                      c,
@@ -24,7 +24,10 @@ rg_hits new_hits(size_t count) {
                      bytes + n,
                      (uint32_t *)(c + 4 * n),
                      (uint32_t *)(c + 5 * n),
-                     bytes + 2 * n};
+                     bytes + 2 * n,
+                     (uint32_t *)(c + 7 * n),
+                     c + 8 * n,
+                     c + 9 * n};
 }
 
 rg_rays columns_of(const rg_ray *rays, size_t count) {

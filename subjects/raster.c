@@ -103,8 +103,10 @@ static void grid_t(const call *c) {
 
 void define_raster(subject *s) {
     for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
-        s->rastered[kind] = (routine){
-            {grid_hit, scattered_hit, grid_t}, HAS_RG_HIT, {.any_direction = true}, .open_interval = true};
+        s->rastered[kind] = (routine){{grid_hit, scattered_hit, [BATCH_T] = grid_t},
+                                      all_parts_of_hit(kind),
+                                      {.any_direction = true},
+                                      .open_interval = true};
     }
 }
 

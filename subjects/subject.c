@@ -1,7 +1,7 @@
 #include "subject.h"
 
 const char *const METHOD_NAMES[METHOD_COUNT] = {"exact", "march", "march-plain", "raster"};
-const char *const FORM_NAMES[FORM_COUNT] = {"batch hit", "single hit",    "batch t",
+const char *const FORM_NAMES[FORM_COUNT] = {"batch hit", "single hit",    "face hit",      "batch t",
                                             "single t",  "batch any-hit", "single any-hit"};
 
 rg_march_options with_method(rg_march_options options, method how) {
@@ -16,7 +16,8 @@ rg_march_options with_method(rg_march_options options, method how) {
 }
 
 static bool gives_t(const routine *r) {
-    return r->forms[BATCH_HIT] || r->forms[SINGLE_HIT] || r->forms[BATCH_T] || r->forms[SINGLE_T];
+    return r->forms[BATCH_HIT] || r->forms[SINGLE_HIT] || r->forms[FACE_HIT] || r->forms[BATCH_T] ||
+           r->forms[SINGLE_T];
 }
 
 const routine *find_routine(const subject *s, method how, rg_kind kind) {

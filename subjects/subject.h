@@ -8,15 +8,24 @@
 
 #include <raygauge/raygauge.h>
 
-// The ways in which a kernel can be called, richest first.
-typedef enum form { BATCH_HIT, SINGLE_HIT, BATCH_T, SINGLE_T, BATCH_ANY, SINGLE_ANY, FORM_COUNT } form;
+// The ways in which a kernel can be called, richest first. FACE_HIT gives t, the face, u and v.
+typedef enum form {
+    BATCH_HIT,
+    SINGLE_HIT,
+    FACE_HIT,
+    BATCH_T,
+    SINGLE_T,
+    BATCH_ANY,
+    SINGLE_ANY,
+    FORM_COUNT
+} form;
 
 static inline bool is_batch(form f) {
     return f == BATCH_HIT || f == BATCH_T || f == BATCH_ANY;
 }
 
 static inline bool is_hit_form(form f) {
-    return f == BATCH_HIT || f == SINGLE_HIT;
+    return f < BATCH_T;
 }
 
 typedef struct subject subject;
@@ -53,8 +62,9 @@ struct subject {
     rg_hit (*next_hit)(const rg_shape *, const rg_ray *, const rg_hit *); // Its own way to go on, or null.
     void *(*build_mesh)(const subject *, const rg_mesh_arrays *, int threads); // For timing that; or null.
     void (*free_mesh)(const subject *, void *);
-    rg_shape own_shape; // A plug-in's value function, or RG_NO_SHAPE.
-    const char *(*refusal_of)(const rg_shape *scene,
+    unsigned transformed_kinds; // Bit k: it takes a shape of kind k under one matrix.
+    rg_shape own_shape;         // A plug-in's value function, or RG_NO_SHAPE.
+    const char *(*refusal_of)(const subject *, const rg_shape *scene,
                               const rg_march_options *); // Why it cannot take this one; or null.
     char device[256], device_options[1024];              // The OpenCL device that it runs on, or "".
     plugin *plugin; // If set, the entry points work only through a runner, or after load_plugin().
@@ -92,14 +102,22 @@ rg_rays columns_of(const rg_ray *rays, size_t count);
 
 // The same arrays from an index on.
 static inline rg_hits hits_from(const rg_hits *h, size_t at) {
-    return (rg_hits){h->status + at,   h->t + at,     h->nx + at,        h->ny + at,   h->nz + at,
-                     h->entering + at, h->steps + at, h->primitive + at, h->exact + at};
+    return (rg_hits){h->status + at, h->t + at,        h->nx + at,    h->ny + at,
+                     h->nz + at,     h->entering + at, h->steps + at, h->primitive + at,
+                     h->exact + at,  h->face + at,     h->u + at,     h->v + at};
 }
 
 static inline rg_hit hit_at_index(const rg_hits *h, size_t i) {
-    return (rg_hit){
-        (rg_status)h->status[i], h->t[i],    {h->nx[i], h->ny[i], h->nz[i]}, h->primitive[i], h->steps[i],
-        h->entering[i],          h->exact[i]};
+    return (rg_hit){(rg_status)h->status[i],
+                    h->t[i],
+                    {h->nx[i], h->ny[i], h->nz[i]},
+                    h->primitive[i],
+                    h->steps[i],
+                    h->entering[i],
+                    h->exact[i],
+                    h->face[i],
+                    h->u[i],
+                    h->v[i]};
 }
 
 static inline void store_hit(const rg_hits *out, size_t i, rg_hit hit) {
@@ -112,6 +130,9 @@ static inline void store_hit(const rg_hits *out, size_t i, rg_hit hit) {
     out->steps[i] = hit.steps;
     out->primitive[i] = hit.primitive;
     out->exact[i] = hit.exact;
+    out->face[i] = hit.face;
+    out->u[i] = hit.u;
+    out->v[i] = hit.v;
 }
 
 // Defines an entry point that stores `expression`, in terms of `shape`, `ray` and `march`, as each ray's t.

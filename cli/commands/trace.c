@@ -8,7 +8,15 @@
 #include <omp.h>
 #include <stdlib.h>
 
-static int trace_truly(const rg_shape *scene, table *file, problem *why) {
+static bool holds_triangles(const rg_node *node) {
+    bool holds = node->kind == RG_TRIANGLE || node->kind == RG_MESH;
+    for (size_t i = 0; i < node->part_count && !holds; i++) {
+        holds = holds_triangles(&node->parts[i]);
+    }
+    return holds;
+}
+
+static int trace_truly(const rg_shape *scene, table *file, bool with_faces, problem *why) {
     enum { AT_ONCE = 4096 };
     rg_ray *rays = zeroed(AT_ONCE, sizeof *rays);
     rg_hit *hits = zeroed(AT_ONCE, sizeof *hits);
@@ -28,7 +36,7 @@ static int trace_truly(const rg_shape *scene, table *file, problem *why) {
             hits[i] = true_hit(oracles[omp_get_thread_num()], scene, &rays[i]);
         }
         for (size_t i = 0; i < count; i++) {
-            write_answer(stdout, &(answer){hits[i], HAS_RG_HIT});
+            write_answer(stdout, &(answer){hits[i], all_parts_of_hit(scene->kind)}, with_faces);
         }
     }
 #pragma omp parallel for num_threads(threads) schedule(static, 1)
@@ -41,7 +49,7 @@ static int trace_truly(const rg_shape *scene, table *file, problem *why) {
     return status == READ_FAILED ? EXIT_BAD_INPUT : EXIT_PASSED;
 }
 
-static void write_block(const query *q, const block *b, const adaptation *changes) {
+static void write_block(const query *q, const block *b, const adaptation *changes, bool with_faces) {
     answer answers[BLOCK_RAYS];
     read_block_answers(q, b, richest_form(q, b->shape.kind), answers);
     for (size_t i = 0; i < b->count; i++) {
@@ -51,11 +59,12 @@ static void write_block(const query *q, const block *b, const adaptation *change
         } else if (changes[i].start != 0 || changes[i].speed != 1) {
             hit->t = (float)(changes[i].start + hit->t / changes[i].speed);
         }
-        write_answer(stdout, &answers[i]);
+        write_answer(stdout, &answers[i], with_faces);
     }
 }
 
-static int trace_with(const verify_config *e, const rg_shape *scene, table *rays, problem *why) {
+static int trace_with(const verify_config *e, const rg_shape *scene, table *rays, bool with_faces,
+                      problem *why) {
     runner *kernel = open_runner(&e->query);
     block *blocks = runner_blocks(kernel);
     adaptation changes[RUNNER_BLOCKS][BLOCK_RAYS] = {0};
@@ -74,7 +83,7 @@ static int trace_with(const verify_config *e, const rg_shape *scene, table *rays
         }
         size_t answered = run_blocks(kernel, count, &what);
         for (size_t i = 0; i < answered; i++) {
-            write_block(&e->query, &blocks[i], changes[i]);
+            write_block(&e->query, &blocks[i], changes[i], with_faces);
         }
         if (answered < count) {
             report_incident(e->query.subject, &what, &blocks[answered].rays[what.ray]);
@@ -93,8 +102,11 @@ static int trace(const verify_config *e, const rg_shape *scene, const char *path
     if (!rays) {
         return EXIT_BAD_INPUT;
     }
-    write_answer_header(stdout);
-    int status = e->query.subject ? trace_with(e, scene, rays, why) : trace_truly(scene, rays, why);
+    rg_node root = rg_leaf(*scene);
+    bool with_faces = holds_triangles(&root) && !is_march(e->query.method);
+    write_answer_header(stdout, with_faces);
+    int status = e->query.subject ? trace_with(e, scene, rays, with_faces, why)
+                                  : trace_truly(scene, rays, with_faces, why);
     close_table(rays);
     return status;
 }

@@ -20,6 +20,7 @@ typedef struct polygon_mesh {
     uint32_t next_face;       // The primitive that a hit on that polygon names.
     bool keeps_vertices;      // Otherwise equal vertices are joined, and unused ones dropped.
     uint32_t unended_line;    // The last line, if the file may have been cut inside it.
+    rg_shape *instances;      // If set, a reader may put a whole scene there, and add no polygons.
 } polygon_mesh;
 
 void add_vertex(polygon_mesh *mesh, rg_vec3 vertex);

@@ -45,17 +45,22 @@ static rg_box box_of_operands(const instruction *code, uint32_t at, int polarity
     return box;
 }
 
+// A rotation that was rounded to binary32 stretches by a few u, which is lost in the rounding of the value.
+static rg_box box_of_part(const instruction *in, double level, bool as_floor) {
+    return as_floor && in->stretch > 1 + 0x1p-22F ? EVERYWHERE : rg_box_grown(in->box, level * in->stretch);
+}
+
 rg_box rg_level_box(const instruction *code, uint32_t at, int polarity, double level, bool as_floor) {
     const instruction *in = &code[at];
     level -= polarity * (double)in->add;
     polarity = in->sign < 0 ? -polarity : polarity;
     switch (in->op) {
     case OP_LEAF:
-        return polarity > 0 ? rg_box_grown(in->box, level) : EVERYWHERE;
+        return polarity > 0 ? box_of_part(in, level, as_floor) : EVERYWHERE;
     case OP_CUSTOM:
         // Only a distance says how far away its other levels lie.
         return polarity > 0 && (in->quality == RG_EXACT_DISTANCE || (level <= 0 && !as_floor))
-                   ? rg_box_grown(in->box, level)
+                   ? box_of_part(in, level, as_floor)
                    : EVERYWHERE;
     case OP_LEAST:
     case OP_BLEND:

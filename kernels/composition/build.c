@@ -1,4 +1,5 @@
 // Flattening a tree of nodes into a tape.
+#include "instances/instances.h"
 #include "mesh/data.h"
 #include "nodes.h"
 #include "sheets.h"
@@ -11,6 +12,8 @@
 enum { MOST_WITHOUT_TREE = 96 };
 
 static const char NO_MEMORY[] = "out of memory";
+static const char OUT_OF_RANGE[] =
+    "once moved and scaled, every part must be at least 2^-50 across and lie within 2^60 of (0, 0, 0)";
 
 typedef struct builder {
     rg_tape *tape;
@@ -18,7 +21,7 @@ typedef struct builder {
     uint32_t primitives, solid_room;
     int32_t cached;
     sheet_list sheets;
-    bool has_solid;
+    bool joins_meshes, has_solid, has_sheets;
     const char *problem;
 } builder;
 
@@ -29,85 +32,31 @@ typedef struct context {
     bool in_marched_part, under_tree, needs_inside;
 } context;
 
-// Exact at multiples of 90 degrees, so that turned faces can still coincide.
-static double sine_of(double degrees) {
-    double reduced = remainder(degrees, 360);
-    reduced = fabs(reduced) > 90 ? copysign(180, reduced) - reduced : reduced;
-    return fabs(reduced) == 90 ? copysign(1, reduced) : sin(reduced * (3.14159265358979323846 / 180));
-}
-
-static placement turned(const placement *at, const rg_node *node) {
-    wide3 v = widened(node->as.rotate.axis);
-    double length2 = v.x * v.x + v.y * v.y + v.z * v.z;
-    bool rotates = node->operation == RG_ROTATE;
-    double cosine = rotates ? sine_of(fmod(node->as.rotate.degrees, 360) + 90) : 1;
-    double sine = rotates ? sine_of(node->as.rotate.degrees) / sqrt(length2) : 0;
-    const double crossed[3][3] = {{0, v.z, -v.y}, {-v.z, 0, v.x}, {v.y, -v.x, 0}};
-    placement inner = *at;
-    for (int own = 0; own < 3; own++) {
-        for (int world = 0; world < 3; world++) {
-            double sum = 0;
-            for (int k = 0; k < 3; k++) {
-                double along = axis_of(v, own) * axis_of(v, k) / length2;
-                double entry = rotates ? along + cosine * ((own == k) - along) + sine * crossed[own][k]
-                                       : (own == k) - 2 * along;
-                sum += at->columns[k][world] * entry;
-            }
-            // What rounding leaves of a 0 or a 1, as after two turns by 45 degrees, would part faces that
-            // coincide.
-            inner.columns[own][world] = fabs(sum - round(sum)) < 0x1p-48 ? round(sum) : sum;
-        }
-    }
-    return inner;
-}
-
 static context translated(context c, wide3 by) {
-    wide3 origin = rg_place_point(&c.at, by);
-    c.at.origin[0] = origin.x;
-    c.at.origin[1] = origin.y;
-    c.at.origin[2] = origin.z;
+    c.at = rg_translated(&c.at, by);
     return c;
 }
 
 // Goes down through the nodes that need no instruction of their own.
 static const rg_node *absorb(const rg_node *node, context *c) {
-    for (; node->operation >= RG_COMPLEMENT && node->operation <= RG_OFFSET; node = node->parts) {
-        c->needs_inside |= !rg_takes_sheets(node->operation);
-        if (node->operation == RG_COMPLEMENT) {
+    for (;; node = node->parts) {
+        if (rg_is_transform(node->operation)) {
+            c->at = rg_placed_by(&c->at, node);
+        } else if (node->operation == RG_COMPLEMENT) {
             c->sign = -c->sign;
-        } else if (node->operation == RG_TRANSLATE) {
-            *c = translated(*c, widened(node->as.translate.by));
-        } else if (node->operation == RG_SCALE) {
-            c->at.scale *= node->as.scale.factor;
         } else if (node->operation == RG_OFFSET) {
             c->add -= c->sign * c->at.scale * node->as.offset.by;
         } else {
-            c->at = turned(&c->at, node);
+            return node;
         }
+        c->needs_inside |= !rg_takes_sheets(node->operation);
     }
-    return node;
-}
-
-static rg_box placed_box(const placement *at, wide3 lower, wide3 upper) {
-    rg_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    bool bounded = isfinite(rg_norm(lower) + rg_norm(upper));
-    for (int bits = 0; bits < 8; bits++) {
-        wide3 p = rg_place_point(at, (wide3){bits & 1 ? upper.x : lower.x, bits & 2 ? upper.y : lower.y,
-                                             bits & 4 ? upper.z : lower.z});
-        for (int i = 0; i < 3; i++) {
-            box.lower[i] =
-                bounded ? fminf(box.lower[i], nextafterf((float)axis_of(p, i), -INFINITY)) : -INFINITY;
-            box.upper[i] =
-                bounded ? fmaxf(box.upper[i], nextafterf((float)axis_of(p, i), INFINITY)) : INFINITY;
-        }
-    }
-    return box;
 }
 
 static void place(instruction *in, const placement *at, rg_vec3 anchor) {
     double shift[3];
     for (int i = 0; i < 3; i++) {
-        const double *axis = at->columns[i];
+        const double *axis = at->duals[i];
         shift[i] = (axis[0] * at->origin[0] + axis[1] * at->origin[1] + axis[2] * at->origin[2]) / at->scale +
                    axis_of(widened(anchor), i);
     }
@@ -115,6 +64,7 @@ static void place(instruction *in, const placement *at, rg_vec3 anchor) {
     in->shift = narrowed((wide3){shift[0], shift[1], shift[2]});
     in->amount = (float)at->scale;
     in->per_scale = (float)(1 / at->scale);
+    in->stretch = (float)at->stretch;
 }
 
 static int32_t add_solid(builder *b, const rg_shape *leaf, const placement *at, double growth) {
@@ -135,30 +85,45 @@ static int32_t add_solid(builder *b, const rg_shape *leaf, const placement *at, 
     return (int32_t)(made - tape->solids);
 }
 
+static void emit_sheet(builder *b, instruction *in, const rg_node *node, const context *c) {
+    const char *problem = nullptr;
+    if (c->needs_inside) {
+        problem =
+            "a sheet or an open mesh has no inside, so it may stand only under unions, repetitions and transforms";
+    } else if (rg_is_joined(node, &c->at, b->joins_meshes)) {
+        problem = rg_add_sheet(&b->sheets, node, &c->at, &b->primitives, &in->box);
+    } else {
+        rg_shape sheet = rg_shape_of_leaf(node);
+        rg_vec3 lower;
+        rg_vec3 upper;
+        rg_box_about(&sheet.prepared, &lower, &upper);
+        in->box = rg_placed_box(&c->at, widened(lower), widened(upper));
+        problem = rg_norm(rg_place_point(&c->at, widened(lower))) + rg_box_diagonal(in->box) <= RG_MAX_LENGTH
+                      ? nullptr
+                      : OUT_OF_RANGE;
+    }
+    b->problem = problem ? problem : b->problem;
+    b->has_sheets = true;
+    in->amount = 1;
+}
+
 static void emit_leaf(builder *b, instruction *in, const rg_node *node, const context *c) {
     in->op = OP_LEAF;
-
     if (rg_is_sheet(node)) {
-        const char *problem =
-            c->needs_inside
-                ? "a triangle or an open mesh has no inside, so it may stand only under unions, repetitions and transforms"
-                : rg_add_sheet(&b->sheets, node, &c->at, &b->primitives, &in->box);
-        b->problem = problem ? problem : b->problem;
-        in->amount = 1;
+        emit_sheet(b, in, node, c);
         return;
     }
-    in->shape = node->kind == RG_MESH ? rg_shape_of_mesh(node->as.leaf.mesh)
-                                      : rg_make_shape(node->kind, &node->as.leaf);
+    in->shape = rg_shape_of_leaf(node);
     rg_vec3 lower;
     rg_vec3 upper;
     rg_bounding_box(&in->shape, &lower, &upper);
-    in->box = placed_box(&c->at, widened(lower), widened(upper));
+    in->box = rg_placed_box(&c->at, widened(lower), widened(upper));
     place(in, &c->at, in->shape.prepared.anchor);
     double size = c->at.scale * fmaxf(in->shape.prepared.unit, in->shape.prepared.diagonal);
-    if (!(rg_norm(rg_place_point(&c->at, widened(in->shape.prepared.anchor))) + size <= RG_MAX_LENGTH) ||
+    if (!(rg_norm(rg_place_point(&c->at, widened(in->shape.prepared.anchor))) + size * c->at.stretch <=
+          RG_MAX_LENGTH) ||
         (size > 0 && size < RG_MIN_LENGTH / 2) || !isnormal(in->amount * in->per_scale)) {
-        b->problem =
-            "once moved and scaled, every part must be at least 2^-50 across and lie within 2^60 of (0, 0, 0)";
+        b->problem = OUT_OF_RANGE;
     }
 }
 
@@ -172,18 +137,14 @@ static void emit_operands(builder *b, instruction *in, const rg_node *node, cont
     in->amount = smooth ? (float)(inner.at.scale * node->as.smooth.radius) : 0;
     // An intersection is the complement of the union of the complements.
     in->sign = op == RG_INTERSECTION || op == RG_DIFFERENCE ? -in->sign : in->sign;
-    rg_vec3 count = op == RG_REPEAT ? node->as.repeat.count : (rg_vec3){(float)node->part_count, 1, 1};
-    uint32_t across = (uint32_t)count.x;
-    uint32_t layer = across * (uint32_t)count.y;
-    uint32_t all = layer * (uint32_t)count.z;
-    inner.under_tree |= all > MOST_WITHOUT_TREE;
-    for (uint32_t i = 0; i < all; i++) {
+    uint32_t count = rg_operand_count(node);
+    inner.under_tree |= count > MOST_WITHOUT_TREE;
+    placement at = inner.at;
+    for (uint32_t i = 0; i < count; i++) {
         inner.sign = op == RG_INTERSECTION || (op == RG_DIFFERENCE && i == 0) ? -1 : 1;
-        rg_vec3 period = node->as.repeat.period;
-        uint32_t cell[] = {i % across, i % layer / across, i / layer};
-        wide3 by = {(double)period.x * cell[0], (double)period.y * cell[1], (double)period.z * cell[2]};
-        emit(b, op == RG_REPEAT ? node->parts : &node->parts[i],
-             op == RG_REPEAT ? translated(inner, by) : inner);
+        inner.at = at;
+        const rg_node *operand = rg_operand(node, i, &inner.at);
+        emit(b, operand, inner);
     }
 }
 
@@ -225,7 +186,7 @@ static void emit_operation(builder *b, instruction *in, const rg_node *node, con
         in->op = OP_CUSTOM;
         in->custom = &node->as.custom;
         in->quality = in->custom->quality;
-        in->box = placed_box(&c->at, widened(in->custom->lower), widened(in->custom->upper));
+        in->box = rg_placed_box(&c->at, widened(in->custom->lower), widened(in->custom->upper));
         place(in, &c->at, (rg_vec3){0});
         break;
     case RG_ANNULUS:
@@ -236,6 +197,8 @@ static void emit_operation(builder *b, instruction *in, const rg_node *node, con
     case RG_ELONGATE:
         in->op = OP_ELONGATE;
         in->vector = node->as.elongate.by;
+        b->problem =
+            c->at.is_affine ? "an elongation cannot stand under a transform by a matrix" : b->problem;
         place(in, &c->at, (rg_vec3){0});
         emit(b, node->parts, inner);
         break;
@@ -356,6 +319,7 @@ static uint32_t inherit(instruction *code, uint32_t at, const context *c) {
     instruction *in = &code[at];
     bool still_exact = in->op == OP_LEAF ? is_a_distance(&in->shape, growth_of(c) / c->at.scale)
                                          : in->op == OP_CUSTOM && c->add == 0;
+    still_exact &= c->at.stretch == 1;
     in->quality = in->quality == RG_EXACT_DISTANCE && !still_exact ? RG_DISTANCE_BOUND : in->quality;
     in->per_slope = per_slope_of(code, at);
     uint32_t operands = 0;
@@ -414,7 +378,12 @@ static void emit(builder *b, const rg_node *node, context c) {
     instruction *code = b->tape->code;
     uint32_t at = b->tape->length++;
     instruction *in = &code[at];
-    *in = (instruction){.sign = (float)c.sign, .add = (float)c.add, .primitive = b->primitives, .cache = -1};
+    *in = (instruction){
+        .sign = (float)c.sign, .add = (float)c.add, .stretch = 1, .primitive = b->primitives, .cache = -1};
+    if (c.at.stretch > RG_MAX_STRETCH) {
+        b->problem =
+            "together, the matrices above a part may stretch it at most 2^24 times as much one way as another";
+    }
     in->has_marched = in->marched = !c.in_marched_part && is_marched(node, &c);
     context inner = {c.at,
                      1,
@@ -453,11 +422,13 @@ static void emit(builder *b, const rg_node *node, context c) {
     }
 }
 
-static const context WORLD = {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0}, 1}, .sign = 1};
+static const context WORLD = {NO_PLACEMENT, .sign = 1};
 
-static const char *build(rg_composition *made, const rg_node *root, double written_out,
-                         rg_prepared *prepared) {
-    builder b = {.tape = made->tape = calloc(1, sizeof *made->tape)};
+static const char *build(rg_composition *made, const rg_node *root, double written_out, int frames,
+                         rg_shape *shape) {
+    rg_prepared *prepared = &shape->prepared;
+    builder b = {.tape = made->tape = calloc(1, sizeof *made->tape),
+                 .joins_meshes = rg_may_join_meshes(root)};
     made->part_scales = b.part_scales = calloc((size_t)written_out, sizeof *b.part_scales);
     if (b.tape) {
         b.tape->code = calloc((size_t)written_out, sizeof *b.tape->code);
@@ -469,6 +440,7 @@ static const char *build(rg_composition *made, const rg_node *root, double writt
     emit(&b, &made->root, WORLD);
     rg_shape sheets = rg_join_sheets(&b.sheets, b.problem);
     made->sheets = sheets.as.mesh;
+    made->has_sheets = b.has_sheets;
     made->tape->has_solid = b.has_solid;
     if (sheets.problem || !rg_share_faces(b.tape)) {
         return sheets.problem ? sheets.problem : NO_MEMORY;
@@ -492,7 +464,7 @@ static const char *build(rg_composition *made, const rg_node *root, double writt
         (rg_vec3){fminf(fmaxf(0, box.lower[0]), box.upper[0]), fminf(fmaxf(0, box.lower[1]), box.upper[1]),
                   fminf(fmaxf(0, box.lower[2]), box.upper[2])};
     b.tape->least_extent = isfinite(b.tape->least_extent) ? b.tape->least_extent : 0;
-    return nullptr;
+    return rg_list_instances(shape, b.joins_meshes, frames);
 }
 
 static rg_shape moved_mesh(const rg_node *leaf, const placement *at) {
@@ -502,7 +474,7 @@ static rg_shape moved_mesh(const rg_node *leaf, const placement *at) {
     return rg_join_sheets(&list, problem);
 }
 
-rg_shape rg_compose(const rg_node *root) {
+rg_shape rg_compose_in_frames(const rg_node *root, int frames) {
     double written_out = 0;
     const char *problem = rg_check_tree(root, 1, &written_out);
     if (problem) {
@@ -510,7 +482,7 @@ rg_shape rg_compose(const rg_node *root) {
     }
     context c = WORLD;
     const rg_node *innermost = absorb(root, &c);
-    if (innermost->operation == RG_LEAF && innermost->kind == RG_MESH && !c.needs_inside) {
+    if (innermost->operation == RG_LEAF && innermost->kind == RG_MESH && !c.needs_inside && !c.at.is_affine) {
         if (innermost == root) {
             rg_hold_mesh(root->as.leaf.mesh);
             return rg_shape_of_mesh(root->as.leaf.mesh);
@@ -519,8 +491,8 @@ rg_shape rg_compose(const rg_node *root) {
     }
     rg_composition *made = calloc(1, sizeof *made);
     rg_shape shape = {made ? RG_COMPOSITION : RG_NO_SHAPE, .as.composition = made};
-    problem = made ? build(made, root, written_out, &shape.prepared) : NO_MEMORY;
-    if (problem || !made->tape->has_solid) {
+    problem = made ? build(made, root, written_out, frames, &shape) : NO_MEMORY;
+    if (problem || (!made->tape->has_solid && !made->instances)) {
         rg_shape only_sheets = problem ? (rg_shape){.problem = problem} : rg_shape_of_mesh(made->sheets);
         if (!problem) {
             made->sheets = nullptr;
@@ -529,6 +501,10 @@ rg_shape rg_compose(const rg_node *root) {
         return only_sheets;
     }
     return shape;
+}
+
+rg_shape rg_compose(const rg_node *root) {
+    return rg_compose_in_frames(root, MOST_FRAMES);
 }
 
 void rg_free_shape(rg_shape *shape) {
@@ -553,6 +529,7 @@ void rg_free_shape(rg_shape *shape) {
         free(tape->solids);
     }
     free(tape);
+    rg_free_instances(made->instances);
     free((float *)made->part_scales);
     rg_free_tree(&made->root);
     rg_release_mesh(made->sheets);

@@ -7,7 +7,8 @@
 
 #include <raygauge/compose.h>
 
-// An orthogonal matrix, as rows, that takes world directions to a part's own.
+// A matrix, as rows, that takes world directions to a part's own and lengthens none. It is orthogonal unless
+// the part is stretched. Its transpose takes the part's normals to the world's.
 typedef struct rotation {
     bool needed;
     rg_vec3 rows[3];
@@ -34,6 +35,7 @@ typedef struct instruction {
     float per_scale; // Its own point is per_scale * turn * point - shift.
     rg_vec3 shift;
     rotation turn;
+    float stretch;  // Its value may be less than its distance by this factor.
     rg_vec3 vector; // An elongation's reach; noise's frequency, amplitude and octaves.
     rg_shape shape;
     RG_MEMORY const rg_custom *custom;

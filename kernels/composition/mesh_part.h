@@ -10,11 +10,15 @@ static inline bool is_thin_wall(const crossings *here) {
     return here->count > 0 && !here->inside && !here->was_inside && here->has_solid_face && !here->has_corner;
 }
 
+INLINE ray_lanes ray_in_mesh(const traversal *v, const instruction *in, int lane) {
+    return (ray_lanes){own_point(in, from_lane(v->ray.origin, lane)),
+                       times(turned(&in->turn, from_lane(v->ray.direction, lane)), splat(in->per_scale))};
+}
+
 // A wall keeps a thickness of one ulp of t, and shells that abut leave no gap.
 static crossings part_crossings(const traversal *v, const instruction *in, int lane, float t) {
     const mesh_data *m = data_of(in->shape.as.mesh);
-    ray_lanes ray = {own_point(in, from_lane(v->ray.origin, lane)),
-                     times(turned(&in->turn, from_lane(v->ray.direction, lane)), splat(in->per_scale))};
+    ray_lanes ray = ray_in_mesh(v, in, lane);
     crossings here = crossings_at(m, &ray, t, 0);
     if (m->boundary && !here.inside) {
         crossings near = crossings_at(m, &ray, t, COINCIDENT);
@@ -52,16 +56,26 @@ INLINE vec3 with_lane3(vec3 v, int lane, rg_vec3 to) {
     return (vec3){with_lane(v.x, lane, to.x), with_lane(v.y, lane, to.y), with_lane(v.z, lane, to.z)};
 }
 
-// Its triangles may face either way, so the normal is the one that agrees with the change of side.
-static __attribute__((noinline)) vec3 mesh_normal(const traversal *v, uint32_t at, real t, mask live,
+INLINE void note_place_on_face(outcome *result, int lane, const rg_hit *hit) {
+    result->face[lane] = hit->face;
+    result->u = with_lane(result->u, lane, hit->u);
+    result->v = with_lane(result->v, lane, hit->v);
+}
+
+// Its triangles may face either way, so the normal is the one that agrees with the change of side. It also
+// fills in the face, u and v.
+static __attribute__((noinline)) vec3 mesh_normal(const traversal *v, uint32_t at, outcome *result, mask live,
                                                   mask *entering) {
+    real t = result->t;
     const instruction *in = &v->tape->code[at];
     vec3 normal = splat3((rg_vec3){0});
     real inside = splat(1);
     for (unsigned lanes = distinct_lanes(live); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         crossings here = part_crossings(v, in, lane, t[lane]);
-        rg_hit hit = hit_on_face(data_of(in->shape.as.mesh), &here, t[lane], here.inside);
+        ray_lanes ray = ray_in_mesh(v, in, lane);
+        rg_hit hit = hit_on_face(data_of(in->shape.as.mesh), &ray, &here, t[lane], here.inside);
+        note_place_on_face(result, lane, &hit);
         normal = with_lane3(normal, lane, hit.normal);
         inside = with_lane(inside, lane, here.inside ? -1 : 1);
     }
@@ -76,10 +90,8 @@ static __attribute__((noinline)) void meet_sheets(const rg_composition *whole, c
     real exact = vselect(result->exact, splat(-1), splat(1));
     for (unsigned lanes = distinct_lanes(is_supported(*ray)); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        rg_ray one = {{ray->origin.x[lane], ray->origin.y[lane], ray->origin.z[lane]},
-                      {ray->direction.x[lane], ray->direction.y[lane], ray->direction.z[lane]},
-                      ray->tmin[lane],
-                      vmin(result->t, ray->tmax)[lane]};
+        rg_ray one = ray_in_lane(ray, lane);
+        one.tmax = vmin(result->t, ray->tmax)[lane];
         rg_hit hit = trace_one(data_of(whole->sheets), &one, false, in_full);
         if (hit.status == RG_HIT) {
             result->status = with_lane(result->status, lane, RG_HIT);
@@ -88,6 +100,7 @@ static __attribute__((noinline)) void meet_sheets(const rg_composition *whole, c
             result->primitive = with_lane(result->primitive, lane, (float)hit.primitive);
             entering = with_lane(entering, lane, hit.entering ? -1 : 1);
             exact = with_lane(exact, lane, -1);
+            note_place_on_face(result, lane, &hit);
         }
     }
     result->entering = sign_set(entering);

@@ -2,7 +2,7 @@
 #include "nodes.h"
 
 #include "mesh/data.h"
-#include "prepare/prepare.h"
+#include "placement.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,6 +10,11 @@
 rg_node rg_leaf(rg_shape shape) {
     return shape.kind == RG_COMPOSITION ? shape.as.composition->root
                                         : (rg_node){RG_LEAF, shape.kind, .as.leaf = shape.as};
+}
+
+rg_shape rg_shape_of_leaf(const rg_node *leaf) {
+    return leaf->kind == RG_MESH ? rg_shape_of_mesh(leaf->as.leaf.mesh)
+                                 : rg_make_shape(leaf->kind, &leaf->as.leaf);
 }
 
 static bool is_length(float x) {
@@ -49,6 +54,19 @@ static const char *repetition_problem(const rg_node *node) {
     return rg_check_points(&node->as.repeat.period, 1);
 }
 
+static const char *matrix_problem(const rg_node *node) {
+    const float (*m)[4] = node->as.transform.matrix;
+    stretching factors = rg_stretching_of(node);
+    if (!(factors.most <= RG_MAX_STRETCH * factors.least)) {
+        return "the matrix must be finite and not singular: it may stretch at most 2^24 times as much one way as another";
+    }
+    if (factors.least < RG_MIN_LENGTH || factors.most > RG_MAX_LENGTH) {
+        return "the matrix must scale lengths by 2^-50 to 2^60";
+    }
+    return unless(!rg_check_points(&(rg_vec3){m[0][3], m[1][3], m[2][3]}, 1),
+                  "the matrix may move its part by at most 2^60");
+}
+
 static const char *numbers_problem(const rg_node *node) {
     const rg_custom *custom = &node->as.custom;
     rg_vec3 vector = node->as.translate.by;
@@ -77,6 +95,8 @@ static const char *numbers_problem(const rg_node *node) {
         return unless(is_direction(vector), "the normal must be finite and not zero");
     case RG_SCALE:
         return unless(is_length(node->as.scale.factor), "the factor must be positive, from 2^-50 to 2^60");
+    case RG_TRANSFORM:
+        return matrix_problem(node);
     case RG_OFFSET:
         return unless(fabsf(node->as.offset.by) <= RG_MAX_LENGTH,
                       "the offset must be at most 2^60 either way");
@@ -164,8 +184,7 @@ void rg_free_tree(rg_node *copy) {
 static double own_size(const rg_node *node) {
     switch (node->operation) {
     case RG_LEAF: {
-        rg_shape shape = node->kind == RG_MESH ? rg_shape_of_mesh(node->as.leaf.mesh)
-                                               : rg_make_shape(node->kind, &node->as.leaf);
+        rg_shape shape = rg_shape_of_leaf(node);
         return shape.prepared.diagonal > 0 ? shape.prepared.diagonal : INFINITY;
     }
     case RG_CUSTOM:
@@ -183,6 +202,9 @@ double rg_smallest_feature(const rg_node *node) {
     double smallest = own_size(node);
     for (size_t i = 0; i < node->part_count; i++) {
         smallest = fmin(smallest, rg_smallest_feature(&node->parts[i]));
+    }
+    if (node->operation == RG_TRANSFORM) {
+        return smallest * rg_stretching_of(node).least;
     }
     return node->operation == RG_SCALE ? smallest * node->as.scale.factor : smallest;
 }

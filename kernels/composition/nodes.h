@@ -13,4 +13,7 @@ void rg_free_tree(rg_node *copy);
 // The least of its shapes' diagonals, in the node's own units. Infinite if nothing in it has a size.
 double rg_smallest_feature(const rg_node *node);
 
+// It borrows a mesh.
+rg_shape rg_shape_of_leaf(const rg_node *leaf);
+
 #endif

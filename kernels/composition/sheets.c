@@ -19,11 +19,25 @@ static bool is_mirrored(const placement *at) {
            0;
 }
 
+static double triangles_of_open_meshes(const rg_node *node) {
+    double count =
+        rg_is_sheet(node) && node->kind == RG_MESH ? (double)node->as.leaf.mesh->arrays.triangle_count : 0;
+    for (size_t i = 0; i < node->part_count && node->parts; i++) {
+        count += triangles_of_open_meshes(&node->parts[i]);
+    }
+    return node->operation == RG_REPEAT ? count * rg_operand_count(node) : count;
+}
+
+bool rg_may_join_meshes(const rg_node *root) {
+    return triangles_of_open_meshes(root) <= RG_MAX_JOINED_TRIANGLES;
+}
+
+bool rg_is_joined(const rg_node *sheet, const placement *at, bool joins_meshes) {
+    return !at->is_affine && (sheet->kind == RG_TRIANGLE || (sheet->kind == RG_MESH && joins_meshes));
+}
+
 const char *rg_add_sheet(sheet_list *list, const rg_node *leaf, const placement *at,
                          const uint32_t *primitive, rg_box *box) {
-    if (leaf->kind != RG_MESH && leaf->kind != RG_TRIANGLE) {
-        return "a sheet can be part of a composition only if it is made of triangles";
-    }
     const rg_definition *given = &leaf->as.leaf;
     rg_vec3 lone[] = {given->triangle.a, given->triangle.b, given->triangle.c};
     rg_mesh_arrays own = leaf->kind == RG_MESH

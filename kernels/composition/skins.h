@@ -31,7 +31,7 @@ static bool pierce_next_lane(near_operands *near, const traversal *v, uint32_t a
         }
         near->is_piercing = pierce_next(&near->walk, horizon[lane]);
         if (near->is_piercing) {
-            near->operand = near->walk.operand;
+            near->operand = near->walk.item;
             near->live = mask_of_bits(DISTINCT_LANES == 1 ? ~0U : 1U << lane);
             return true;
         }

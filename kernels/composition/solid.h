@@ -3,8 +3,7 @@
 #ifndef RG_SOLID_H
 #define RG_SOLID_H
 
-#include "instruction.h"
-#include "prepare/prepare.h"
+#include "placement.h"
 
 // A point that binary32 may not hold, such as a corner of a rounded box's core. The rest is zero unless
 // rounding it would break the bound, as it would for a small solid far from (0, 0, 0).
@@ -53,17 +52,6 @@ static inline int edge_through(int corner, int axis) {
     return 4 * axis + (corner >> (axis + 1) % 3 & 1) + 2 * (corner >> (axis + 2) % 3 & 1);
 }
 
-// Where a part stands in the world: world = origin + scale * (columns * own).
-typedef struct placement {
-    double columns[3][3];
-    double origin[3];
-    double scale;
-} placement;
-
-wide3 rg_place_point(const placement *at, wide3 own);
-rotation rg_turn_of(const placement *at);
-
-wide3 rg_place_vector(const placement *at, wide3 own);
 fine_point rg_fine_point(wide3 p);
 wide3 rg_unit_of(wide3 v);
 

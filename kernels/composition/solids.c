@@ -3,32 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static wide3 place_direction(const placement *at, wide3 v) {
-    double out[3];
-    for (int i = 0; i < 3; i++) {
-        out[i] = at->columns[0][i] * v.x + at->columns[1][i] * v.y + at->columns[2][i] * v.z;
-    }
-    return (wide3){out[0], out[1], out[2]};
-}
-
-wide3 rg_place_point(const placement *at, wide3 own) {
-    return moved((wide3){at->origin[0], at->origin[1], at->origin[2]}, place_direction(at, own), at->scale);
-}
-
-wide3 rg_place_vector(const placement *at, wide3 own) {
-    return moved((wide3){0}, place_direction(at, own), at->scale);
-}
-
-rotation rg_turn_of(const placement *at) {
-    rotation t = {false};
-    for (int i = 0; i < 3; i++) {
-        t.rows[i] = narrowed((wide3){at->columns[i][0], at->columns[i][1], at->columns[i][2]});
-        t.needed |=
-            at->columns[i][i] != 1 || at->columns[i][(i + 1) % 3] != 0 || at->columns[i][(i + 2) % 3] != 0;
-    }
-    return t;
-}
-
 wide3 rg_unit_of(wide3 v) {
     double length = rg_norm(v);
     return length > 0 ? (wide3){v.x / length, v.y / length, v.z / length} : (wide3){0, 0, 1};
@@ -174,10 +148,11 @@ int rg_solid_count(rg_kind kind, double growth) {
 
 // The same place in the leaf's own axes, where a ray is brought by the turn alone.
 static placement unturned(const placement *at) {
-    placement own = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0}, at->scale};
+    placement own = NO_PLACEMENT;
+    own.scale = at->scale;
     for (int i = 0; i < 3; i++) {
-        own.origin[i] = at->columns[i][0] * at->origin[0] + at->columns[i][1] * at->origin[1] +
-                        at->columns[i][2] * at->origin[2];
+        own.origin[i] = at->duals[i][0] * at->origin[0] + at->duals[i][1] * at->origin[1] +
+                        at->duals[i][2] * at->origin[2];
     }
     return own;
 }
@@ -212,9 +187,11 @@ void rg_make_solid(solid *into, const rg_shape *leaf, const placement *at, doubl
         *into = (solid){.form = NOTHING};
         return;
     }
-    bool square = is_along_an_axis(place_direction(at, (wide3){1, 0, 0})) &&
-                  is_along_an_axis(place_direction(at, (wide3){0, 1, 0}));
-    bool in_world = square || (recipe->axis && is_along_an_axis(place_direction(at, recipe->axis(leaf))));
+    bool square = is_along_an_axis(rg_place_direction(at, (wide3){1, 0, 0})) &&
+                  is_along_an_axis(rg_place_direction(at, (wide3){0, 1, 0}));
+    bool in_world =
+        at->stretch == 1 &&
+        (square || (recipe->axis && is_along_an_axis(rg_place_direction(at, recipe->axis(leaf)))));
     placement frame = in_world ? *at : unturned(at);
     recipe->make(into, leaf, &frame, growth);
     for (solid *s = into; s <= into + into->piece_count; s++) {

@@ -40,8 +40,8 @@ INLINE state state_in_tree(traversal *one, const instruction *in, real t, real l
     piercing walk;
     begin_piercing(&walk, one, in, 0, t[0]);
     for (float horizon = vmax(limit, t)[0]; pierce_next(&walk, horizon);) {
-        join(&j, walk.is_ball ? solid_state(one, walk.operand, t)
-                              : state_of(one, walk.operand, t, splat(horizon), live));
+        join(&j, walk.is_ball ? solid_state(one, walk.item, t)
+                              : state_of(one, walk.item, t, splat(horizon), live));
         // Once it is inside, only the operands that reach t itself have anything to add.
         horizon = vselect(j.inside, t, vmax(j.stays_outside, t))[0];
     }

@@ -7,23 +7,23 @@
 
 #include "first_change.h"
 
-// The outward normal of the instruction's own solid, and whether the ray enters that at t.
-static vec3 own_normal(traversal *v, uint32_t at, real t, mask live, mask *entering) {
+// The outward normal of the instruction's own solid, and whether the ray enters that at the hit.
+static vec3 own_normal(traversal *v, uint32_t at, outcome *result, mask live, mask *entering) {
     const instruction *in = &v->tape->code[at];
     if (in->marched) {
-        return marched_normal(v, at, t, live, entering);
+        return marched_normal(v, at, result->t, live, entering);
     }
     if (is_mesh_leaf(in)) {
-        return mesh_normal(v, at, t, live, entering);
+        return mesh_normal(v, at, result, live, entering);
     }
-    return solid_part_normal(v, in, t, entering);
+    return solid_part_normal(v, in, result->t, entering);
 }
 
 INLINE void describe_hits(traversal *v, outcome *result, mask hit, real cause) {
     for (cause_group group = cause_groups(cause, hit); next_group(&group, cause);) {
         mask these = group.lanes;
         mask entering;
-        vec3 normal = own_normal(v, group.at, result->t, these, &entering);
+        vec3 normal = own_normal(v, group.at, result, these, &entering);
         result->normal = vselect3(
             these, times(normal, vselect(entering ^ result->entering, splat(-1), splat(1))), result->normal);
         const instruction *in = &v->tape->code[group.at];
@@ -91,7 +91,10 @@ INLINE outcome select_outcome(mask m, const outcome *yes, const outcome *no) {
                      vselect(m, yes->primitive, no->primitive),
                      (m & yes->entering) | (opposite(m) & no->entering),
                      (m & yes->exact) | (opposite(m) & no->exact),
-                     vselect3(m, yes->normal, no->normal)};
+                     vselect3(m, yes->normal, no->normal),
+                     words_of(vselect(m, real_of(yes->face), real_of(no->face))),
+                     vselect(m, yes->u, no->u),
+                     vselect(m, yes->v, no->v)};
 }
 
 // The far section begins at this share of the way to the new origin. From there on, lengths from the new

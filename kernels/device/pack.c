@@ -51,7 +51,7 @@ static uint32_t depth_at(const instruction *code, uint32_t at) {
 }
 
 static const char *unfit_for_device(const rg_shape *shape, const rg_tape *tape, bool marched) {
-    bool stays_on_host = shape->kind == RG_MESH || (tape && shape->as.composition->sheets);
+    bool stays_on_host = shape->kind == RG_MESH || (tape && shape->as.composition->has_sheets);
     for (uint32_t i = 0; tape && i < tape->length; i++) {
         stays_on_host |= tape->code[i].op == OP_CUSTOM ||
                          (tape->code[i].op == OP_LEAF && tape->code[i].shape.kind == RG_MESH);

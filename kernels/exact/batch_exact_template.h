@@ -7,7 +7,7 @@
 INLINE void answer_lanes(const rg_shape *shape, const rg_rays *rays, size_t at, size_t count, march_plan plan,
                          const rg_hits *hits) {
     ray_lanes ray = load_rays(rays, at, count);
-    outcome answers = trace(shape, &ray, plan, wants_normal(hits) || hits->primitive || hits->exact);
+    outcome answers = trace(shape, &ray, plan, wants_description(hits));
     store_answers(hits, at, count, &answers);
 }
 
@@ -49,7 +49,7 @@ INLINE void answer_whole_vectors(rg_shape shape, rg_rays rays, size_t begin, siz
 static void batch_exact(const rg_shape *shape, const rg_rays *rays, size_t begin, size_t end, march_plan plan,
                         const rg_hits *hits) {
     size_t rest = (end - begin) % LANES;
-    bool details = wants_normal(hits) || hits->entering || hits->steps || hits->primitive || hits->exact;
+    bool details = wants_description(hits) || hits->entering || hits->steps;
     // The t-only and any-hit forms get loops of their own, from which the compiler drops the rest of the hit.
     if (!details && hits->t && !hits->status) {
         answer_whole_vectors(*shape, *rays, begin, end - rest, plan, (rg_hits){.t = hits->t});

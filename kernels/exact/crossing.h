@@ -17,6 +17,7 @@ typedef struct crossing {
     mask hit, entering;
     real t;
     vec3 normal;
+    real u, v; // On a triangle.
 } crossing;
 
 // The fields of rg_hit, in lanes.
@@ -24,6 +25,8 @@ typedef struct outcome {
     real status, t, steps, primitive;
     mask entering, exact;
     vec3 normal;
+    real_words face; // There may be more than binary32 can count.
+    real u, v;
 } outcome;
 
 // Where a line is inside a convex solid. It is empty unless enter <= leave, so NaN makes it empty.
@@ -111,7 +114,9 @@ INLINE outcome outcome_of(crossing found, mask supported) {
                      .t = vselect(hit, found.t, vselect(supported, splat(INFINITY), splat(NAN))),
                      .entering = hit & found.entering,
                      .exact = hit,
-                     .normal = vselect3(hit, found.normal, splat3((rg_vec3){0}))};
+                     .normal = vselect3(hit, found.normal, splat3((rg_vec3){0})),
+                     .u = vselect(hit, found.u, splat(0)),
+                     .v = vselect(hit, found.v, splat(0))};
 }
 
 INLINE span stretched(span inside, real factor) {

@@ -61,7 +61,7 @@ INLINE crossing cross_sheared(const shear *s, vec3 a, vec3 b, vec3 c) {
     mask measurable = below(splat(0x1p-120F), vabs(area)) & below(vabs(area), splat(0x1p126F));
     return (crossing){at_most(splat(0), vmin(weights.x, vmin(weights.y, weights.z))) & measurable,
                       sign_set(area) ^ opposite(sign_set(s->t_per_z)),
-                      .t = dot(weights, (vec3){a.z, b.z, c.z}) * s->t_per_z};
+                      .t = dot(weights, (vec3){a.z, b.z, c.z}) * s->t_per_z, .u = weights.y, .v = weights.z};
 }
 
 #endif

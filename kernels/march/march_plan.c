@@ -26,7 +26,7 @@ bool rg_plan_march(const rg_shape *shape, rg_march_options options, march_plan *
         options.step,
         options.scale};
     bool has_inside =
-        shape->kind == RG_MESH ? shape->as.mesh->has_inside : !composed || !shape->as.composition->sheets;
+        shape->kind == RG_MESH ? shape->as.mesh->has_inside : !composed || !shape->as.composition->has_sheets;
     return (has_inside || options.method == RG_EXACT) && options.tolerance > 0 && tolerance > 0 &&
            tolerance <= RG_MAX_LENGTH && options.step > 0 && plan->step <= RG_MAX_LENGTH &&
            options.max_steps >= 1 && options.max_steps <= RG_MAX_STEPS &&

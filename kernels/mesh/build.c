@@ -177,10 +177,3 @@ void rg_release_mesh(const rg_mesh *mesh) {
         }
     }
 }
-
-void rg_describe_triangle(const rg_mesh_arrays *arrays, uint32_t triangle, rg_hit *hit) {
-    hit->primitive = arrays->faces ? arrays->faces[triangle] : triangle;
-    hit->normal = rg_triangle_normal((rg_vec3[]){corner_of_triangle(arrays, triangle, 0),
-                                                 corner_of_triangle(arrays, triangle, 1),
-                                                 corner_of_triangle(arrays, triangle, 2)});
-}

@@ -96,11 +96,9 @@ INLINE float as_a_box_would(const rg_mesh_arrays *arrays, uint32_t triangle, con
 }
 
 static inline bool are_parallel(const rg_mesh_arrays *arrays, uint32_t first, uint32_t second) {
-    rg_hit a;
-    rg_hit b;
-    rg_describe_triangle(arrays, first, &a);
-    rg_describe_triangle(arrays, second, &b);
-    return fabsf(a.normal.x * b.normal.x + a.normal.y * b.normal.y + a.normal.z * b.normal.z) > 0.999F;
+    rg_vec3 a = rg_normal_of_triangle(arrays, first);
+    rg_vec3 b = rg_normal_of_triangle(arrays, second);
+    return fabsf(a.x * b.x + a.y * b.y + a.z * b.z) > 0.999F;
 }
 
 static inline void note_face(crossings *found, const mesh_data *m, face_choice met) {

@@ -89,7 +89,9 @@ void rg_hold_mesh(const rg_mesh *mesh);
 void rg_release_mesh(const rg_mesh *mesh);
 void rg_release_roles(mesh_data *m); // And the weights and the boundary.
 
-// Fills in the hit's normal and primitive.
-void rg_describe_triangle(const rg_mesh_arrays *arrays, uint32_t triangle, rg_hit *hit);
+rg_vec3 rg_normal_of_triangle(const rg_mesh_arrays *arrays, uint32_t triangle);
+
+// For a hit that has its t: fills in the normal, the primitive and the face, and given the ray, u and v.
+void rg_describe_triangle(const rg_mesh_arrays *arrays, uint32_t triangle, const rg_ray *ray, rg_hit *hit);
 
 #endif

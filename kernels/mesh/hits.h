@@ -10,12 +10,13 @@ INLINE rg_hit no_mesh_hit(void) {
     return (rg_hit){.status = RG_MISS, .t = INFINITY};
 }
 
-INLINE rg_hit hit_of_traversal(const mesh_traversal *w, const mesh_data *m, bool in_full) {
+// A full hit has its u and v only if the ray is given.
+INLINE rg_hit hit_of_traversal(const mesh_traversal *w, const mesh_data *m, const rg_ray *ray, bool in_full) {
     bool hit = w->slot != NO_SLOT;
     rg_hit answer = {hit ? RG_HIT : RG_MISS, (float[]){INFINITY, w->t}[hit], .entering = w->slot >> 31,
                      .exact = hit};
     if (in_full && hit) {
-        rg_describe_triangle(&m->shown.arrays, m->triangles[w->slot & NO_SLOT], &answer);
+        rg_describe_triangle(&m->shown.arrays, m->triangles[w->slot & NO_SLOT], ray, &answer);
     }
     return answer;
 }
@@ -28,10 +29,19 @@ INLINE float rate_along_normal(const ray_lanes *ray, const rg_hit *hit) {
     return dot(splat3(hit->normal), ray->direction)[0];
 }
 
-static inline rg_hit hit_on_face(const mesh_data *m, const crossings *here, float t, bool entering) {
+INLINE rg_ray ray_in_lane(const ray_lanes *ray, int lane) {
+    return (rg_ray){{ray->origin.x[lane], ray->origin.y[lane], ray->origin.z[lane]},
+                    {ray->direction.x[lane], ray->direction.y[lane], ray->direction.z[lane]},
+                    ray->tmin[lane],
+                    ray->tmax[lane]};
+}
+
+static inline rg_hit hit_on_face(const mesh_data *m, const ray_lanes *ray, const crossings *here, float t,
+                                 bool entering) {
     const face_choice *face = &here->faces[entering];
     rg_hit hit = {RG_HIT, t, .entering = face->is_from_front, .exact = true};
-    rg_describe_triangle(&m->shown.arrays, face->triangle, &hit);
+    rg_ray one = ray_in_lane(ray, 0);
+    rg_describe_triangle(&m->shown.arrays, face->triangle, &one, &hit);
     return hit.entering == entering ? hit : turned_over(hit);
 }
 
@@ -53,7 +63,7 @@ static inline rg_hit first_surface(const mesh_data *m, const ray_lanes *ray, flo
     while (t < ray->tmax[0]) {
         crossings here = crossings_at(m, ray, t, COINCIDENT);
         if (is_surface(&here, from_inside)) {
-            return hit_on_face(m, &here, t, !from_inside);
+            return hit_on_face(m, ray, &here, t, !from_inside);
         }
         t = here.next;
     }
@@ -72,7 +82,7 @@ static inline rg_hit entry_near(const mesh_data *m, const ray_lanes *ray, rg_hit
         float t = crossings_at(m, &axial, -reach, 0).next;
         crossings there = t <= reach ? crossings_at(m, &axial, t, 0) : (crossings){0};
         if (there.faces[true].suits >= FACES_EITHER_WAY) {
-            rg_hit entry = hit_on_face(m, &there, hit.t, true);
+            rg_hit entry = hit_on_face(m, ray, &there, hit.t, true);
             hit = rate_along_normal(ray, &entry) < least_rate ? entry : hit;
             least_rate = least(least_rate, rate_along_normal(ray, &entry));
         }
@@ -99,14 +109,14 @@ static __attribute__((noinline)) rg_hit hit_by_counting(const mesh_data *m, cons
     }
     bool entering = must_enter || !here.was_inside;
     if (here.faces[entering].suits >= FACES_EITHER_WAY) {
-        return hit_on_face(m, &here, nearest.t, entering);
+        return hit_on_face(m, &ray, &here, nearest.t, entering);
     }
     return must_enter ? entry_near(m, &ray, nearest) : nearest;
 }
 
 INLINE rg_hit hit_on_solid(const mesh_traversal *w, const mesh_data *m, const rg_ray *ray) {
     triangle_role role = role_of(m, m->triangles[w->slot & NO_SLOT]);
-    rg_hit nearest = hit_of_traversal(w, m, true);
+    rg_hit nearest = hit_of_traversal(w, m, ray, true);
     nearest = role.outward < 0 ? turned_over(nearest) : nearest;
     bool must_enter = leaves_too_late(w, m, nearest.entering);
     if (role.outward == 0 || role.is_partly_inner || is_tied(w) || must_enter) {
@@ -136,7 +146,7 @@ INLINE rg_hit trace_by(const mesh_data *m, const rg_ray *given, search sought, b
     if (sought == NEAREST_AND_TIES && needs_solid(&w, m)) {
         return hit_on_solid(&w, m, given);
     }
-    return hit_of_traversal(&w, m, in_full);
+    return hit_of_traversal(&w, m, given, in_full);
 }
 
 static __attribute__((noinline)) rg_hit trace_solid(const mesh_data *m, const rg_ray *ray) {

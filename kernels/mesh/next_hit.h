@@ -8,8 +8,7 @@
 // triangle's plane, this long before it crosses that at t.
 static inline bool is_in_plane(const mesh_data *m, const ray_lanes *ray, uint32_t triangle, float t,
                                float earlier) {
-    rg_hit face;
-    rg_describe_triangle(&m->shown.arrays, triangle, &face);
+    rg_hit face = {.normal = rg_normal_of_triangle(&m->shown.arrays, triangle)};
     float height = earlier * fabsf(rate_along_normal(ray, &face));
     return height <= COINCIDENT * (fabsf(t) * speed_of(ray) + m->prepared.diagonal);
 }
@@ -23,7 +22,7 @@ static rg_hit next_by_counting(const mesh_data *m, const rg_ray *given, const rg
     }
     // The ray is back on the side that it came from, or has yet to pass a copy of the face that it hit.
     if (here.faces[!inside].suits >= FACES_EITHER_WAY) {
-        return hit_on_face(m, &here, previous->t, !inside);
+        return hit_on_face(m, &ray, &here, previous->t, !inside);
     }
     while (here.next < INFINITY) {
         float t = here.next;

@@ -7,7 +7,6 @@
 
 #include "hits.h"
 #include "queries/batch_arrays.h"
-#include "queries/store_answer.h"
 
 enum { ROUND_RAYS = 128, CACHED_TRIANGLES = 12000 };
 
@@ -117,16 +116,20 @@ INLINE void run_rounds(traversal_block *b, const mesh_data *m, ray_list *at_node
     }
 }
 
+INLINE rg_ray ray_of_traversal(const mesh_traversal *w, const rg_rays *rays, size_t at) {
+    return (rg_ray){{rays->ox[at], rays->oy[at], rays->oz[at]},
+                    {rays->dx[at], rays->dy[at], rays->dz[at]},
+                    OWN(w, tmin)[0],
+                    OWN(w, tmax)[0]};
+}
+
 static __attribute__((noinline)) void store_hits_on_solid(const traversal_block *b, const mesh_data *m,
                                                           const rg_rays *rays, size_t begin, size_t count,
                                                           rg_hits hits) {
     for (size_t i = 0, at = begin; i < count; i++, at++) {
         const mesh_traversal *w = &b->traversals[i];
         if (needs_solid(w, m)) {
-            rg_ray ray = {{rays->ox[at], rays->oy[at], rays->oz[at]},
-                          {rays->dx[at], rays->dy[at], rays->dz[at]},
-                          OWN(w, tmin)[0],
-                          OWN(w, tmax)[0]};
+            rg_ray ray = ray_of_traversal(w, rays, at);
             rg_hit hit = hit_on_solid(w, m, &ray);
             store_one_answer(&hits, at, &hit);
         }
@@ -154,7 +157,7 @@ static void trace_block(const mesh_data *given, const rg_rays *rays, size_t begi
             live.rays[live_count++] = (uint8_t)i;
         }
     }
-    bool in_full = wants_normal(&hits) || hits.primitive;
+    bool in_full = wants_description(&hits);
     bool wants_side = in_full || hits.entering;
     search sought = search_for(given, !wants_side && !hits.t, wants_side);
     if (sought == ANY_HIT) {
@@ -167,9 +170,11 @@ static void trace_block(const mesh_data *given, const rg_rays *rays, size_t begi
     for (size_t i = 0; i < count; i++) {
         bool valid = supported[i / LANES] >> i % LANES & 1;
         rg_hit hit = {.status = RG_INVALID, .t = NAN};
-        if (valid) {
-            hit = in_full ? hit_of_traversal(&b.traversals[i], given, true)
-                          : hit_of_traversal(&b.traversals[i], given, false);
+        if (valid && in_full) {
+            rg_ray ray = ray_of_traversal(&b.traversals[i], rays, begin + i);
+            hit = hit_of_traversal(&b.traversals[i], given, hits.u || hits.v ? &ray : nullptr, true);
+        } else if (valid) {
+            hit = hit_of_traversal(&b.traversals[i], given, nullptr, false);
         }
         store_one_answer(&hits, begin + i, &hit);
     }

@@ -47,14 +47,28 @@ void rg_frame_about(wide3 axis, wide3 frame[3]) {
     frame[2] = w;
 }
 
+static void set_corners(rg_prepared *prepared, wide3 lower, wide3 upper) {
+    prepared->lower = narrowed(lower);
+    prepared->upper = narrowed(upper);
+    prepared->diagonal = (float)rg_norm(moved(upper, lower, -1));
+}
+
 static void set_box_of_two(rg_prepared *prepared, wide3 end, wide3 first, wide3 last) {
     wide3 lower = {fmin(end.x - last.x, -first.x), fmin(end.y - last.y, -first.y),
                    fmin(end.z - last.z, -first.z)};
     wide3 upper = {fmax(end.x + last.x, first.x), fmax(end.y + last.y, first.y),
                    fmax(end.z + last.z, first.z)};
-    prepared->lower = narrowed(lower);
-    prepared->upper = narrowed(upper);
-    prepared->diagonal = (float)rg_norm((wide3){upper.x - lower.x, upper.y - lower.y, upper.z - lower.z});
+    set_corners(prepared, lower, upper);
+}
+
+void rg_set_box_of_points(rg_prepared *prepared, const wide3 *points, int count, double margin) {
+    wide3 lower = points[0];
+    wide3 upper = points[0];
+    for (const wide3 *p = points; p < points + count; p++) {
+        lower = (wide3){fmin(lower.x, p->x), fmin(lower.y, p->y), fmin(lower.z, p->z)};
+        upper = (wide3){fmax(upper.x, p->x), fmax(upper.y, p->y), fmax(upper.z, p->z)};
+    }
+    set_corners(prepared, moved(lower, (wide3){1, 1, 1}, -margin), moved(upper, (wide3){1, 1, 1}, margin));
 }
 
 void rg_set_box(rg_prepared *prepared, wide3 end, wide3 margin) {
@@ -76,6 +90,12 @@ void rg_set_cone_box(rg_prepared *prepared, wide3 axis, double first_radius, dou
                                disc_reach(axis, 2, radius, rounding)};
     }
     set_box_of_two(prepared, axis, reaches[0], reaches[1]);
+}
+
+void rg_set_disc_box(rg_prepared *prepared, wide3 axis, double radius, double height) {
+    rg_set_box(prepared, stretched_by(axis, height / rg_norm(axis)),
+               (wide3){disc_reach(axis, 0, radius, 0), disc_reach(axis, 1, radius, 0),
+                       disc_reach(axis, 2, radius, 0)});
 }
 
 const char *rg_prepare_round(rg_prepared *prepared, rg_vec3 anchor, wide3 axis, float radius) {

@@ -38,6 +38,15 @@ void rg_set_box(rg_prepared *prepared, wide3 end, wide3 margin);
 void rg_set_cone_box(rg_prepared *prepared, wide3 axis, double first_radius, double last_radius,
                      double rounding);
 
+// The box about a disc across the axis at the anchor, and its copy at this height along that.
+void rg_set_disc_box(rg_prepared *prepared, wide3 axis, double radius, double height);
+
+// The box about some points, which are measured from the anchor, with a margin.
+void rg_set_box_of_points(rg_prepared *prepared, const wide3 *points, int count, double margin);
+
+// rg_bounding_box() for any shape that has ends, be it a sheet.
+void rg_box_about(const rg_prepared *prepared, rg_vec3 *lower, rg_vec3 *upper);
+
 // The unit, frame and length of a round shape that has its axis along `axis` from `anchor`.
 const char *rg_prepare_round(rg_prepared *prepared, rg_vec3 anchor, wide3 axis, float radius);
 
@@ -60,6 +69,10 @@ static inline rg_vec3 unit_along(int axis) {
 
 static inline wide3 moved(wide3 p, wide3 direction, double by) {
     return (wide3){p.x + direction.x * by, p.y + direction.y * by, p.z + direction.z * by};
+}
+
+static inline wide3 stretched_by(wide3 v, double factor) {
+    return (wide3){v.x * factor, v.y * factor, v.z * factor};
 }
 
 static inline double wide_dot(wide3 a, wide3 b) {

@@ -1,4 +1,5 @@
 // Making shapes and rays.
+#include "prepare.h"
 #include "queries/routines.h"
 
 #include <math.h>
@@ -11,6 +12,7 @@ rg_shape rg_make_shape(rg_kind kind, const rg_definition *definition) {
     shape.problem =
         (unsigned)kind < RG_KIND_COUNT && PREPARE[kind] ? PREPARE[kind](&shape) : "no such kind of shape";
     shape.kind = shape.problem ? RG_NO_SHAPE : kind;
+    shape.prepared.diagonal = rg_is_simple_sheet(kind) ? 0 : shape.prepared.diagonal;
     return shape;
 }
 
@@ -20,15 +22,21 @@ static float box_end(float anchor, float extent, float outward) {
                       outward * INFINITY);
 }
 
+void rg_box_about(const rg_prepared *prepared, rg_vec3 *lower, rg_vec3 *upper) {
+    rg_vec3 a = prepared->anchor;
+    *lower = (rg_vec3){box_end(a.x, prepared->lower.x, -1), box_end(a.y, prepared->lower.y, -1),
+                       box_end(a.z, prepared->lower.z, -1)};
+    *upper = (rg_vec3){box_end(a.x, prepared->upper.x, 1), box_end(a.y, prepared->upper.y, 1),
+                       box_end(a.z, prepared->upper.z, 1)};
+}
+
 bool rg_bounding_box(const rg_shape *shape, rg_vec3 *lower, rg_vec3 *upper) {
-    const rg_prepared *p = &shape->prepared;
-    bool bounded = shape->kind != RG_NO_SHAPE && p->diagonal > 0;
-    *lower = bounded ? (rg_vec3){box_end(p->anchor.x, p->lower.x, -1), box_end(p->anchor.y, p->lower.y, -1),
-                                 box_end(p->anchor.z, p->lower.z, -1)}
-                     : (rg_vec3){-INFINITY, -INFINITY, -INFINITY};
-    *upper = bounded ? (rg_vec3){box_end(p->anchor.x, p->upper.x, 1), box_end(p->anchor.y, p->upper.y, 1),
-                                 box_end(p->anchor.z, p->upper.z, 1)}
-                     : (rg_vec3){INFINITY, INFINITY, INFINITY};
+    bool bounded = shape->kind != RG_NO_SHAPE && shape->prepared.diagonal > 0;
+    *lower = (rg_vec3){-INFINITY, -INFINITY, -INFINITY};
+    *upper = (rg_vec3){INFINITY, INFINITY, INFINITY};
+    if (bounded) {
+        rg_box_about(&shape->prepared, lower, upper);
+    }
     return bounded;
 }
 

@@ -3,6 +3,7 @@
 #define RG_BATCH_ARRAYS_H
 
 #include "exact/crossing.h"
+#include "store_answer.h"
 
 // Spare lanes hold zeros, which make an invalid ray.
 INLINE real load_some(const float *from, size_t count) {
@@ -50,10 +51,11 @@ INLINE void store_answers(const rg_hits *hits, size_t at, size_t count, const ou
     store_bytes(hits->exact, at, count, vselect(answers->exact, splat(1), splat(0)));
     store_counts(hits->primitive, at, count, answers->primitive);
     store_counts(hits->steps, at, count, answers->steps);
-}
-
-INLINE bool wants_normal(const rg_hits *hits) {
-    return hits->nx || hits->ny || hits->nz;
+    store_floats(hits->u, at, count, answers->u);
+    store_floats(hits->v, at, count, answers->v);
+    if (hits->face) {
+        memcpy(hits->face + at, &answers->face, count * sizeof *hits->face);
+    }
 }
 
 #endif

@@ -30,6 +30,13 @@ static const single_routines *const WIDE_MESH_CALLS[RG_ISA_COUNT] = {&rg_mesh_wi
 #endif
 };
 
+static const instance_routines *const INSTANCE_CALLS[RG_ISA_COUNT] = {&rg_instances_routines_baseline,
+#ifdef __x86_64__
+                                                                      &rg_instances_routines_avx2,
+                                                                      &rg_instances_routines_avx512
+#endif
+};
+
 static rg_isa chosen_isa;
 static single_routines single[RG_KIND_COUNT];
 static batch_routines batch[RG_KIND_COUNT];
@@ -45,12 +52,17 @@ rg_march_options rg_default_march_options(void) {
     return options;
 }
 
+static bool traces_instances(const rg_shape *shape, rg_march_options options) {
+    return options.method == RG_EXACT && shape->kind == RG_COMPOSITION && shape->as.composition->instances;
+}
+
 static rg_hit march_one(const rg_shape *shape, const rg_ray *ray, const rg_march_options *given,
                         bool in_full) {
     rg_march_options options = given ? *given : rg_default_march_options();
     const single_routines *routines = &single[shape->kind];
     bool exactly = options.method == RG_EXACT && batch[shape->kind].exact;
     planned_routine *routine = exactly ? routines->trace : routines->march;
+    routine = traces_instances(shape, options) ? INSTANCE_CALLS[chosen_isa]->single : routine;
     march_plan plan;
     if (!rg_plan_march(shape, options, &plan) || (!routine && !exactly)) {
         return INVALID_HIT;
@@ -111,6 +123,7 @@ void rg_march_batch(const rg_shape *shape, const rg_rays *rays, const rg_march_o
     rg_march_options chosen = options ? *options : rg_default_march_options();
     const batch_routines *routines = &batch[shape->kind];
     batch_routine *routine = chosen.method == RG_EXACT && routines->exact ? routines->exact : routines->march;
+    routine = traces_instances(shape, chosen) ? INSTANCE_CALLS[chosen_isa]->batch : routine;
     march_plan plan;
     if (routine && rg_plan_march(shape, chosen, &plan)) {
         run_batch(routine, shape, rays, plan, hits);

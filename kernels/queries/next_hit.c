@@ -45,7 +45,7 @@ rg_hit rg_next_hit(const rg_shape *shape, const rg_ray *ray, const rg_hit *previ
         next = rg_first_hit(shape, &onward);
     }
     // Only a bounded solid must be left: a ray may stay behind a plane or a sheet for ever.
-    bool is_solid = shape->kind != RG_COMPOSITION || !shape->as.composition->sheets;
+    bool is_solid = shape->kind != RG_COMPOSITION || !shape->as.composition->has_sheets;
     bool must_leave = previous->entering && shape->prepared.diagonal > 0;
     if (is_solid && (next.status == RG_HIT ? next.entering == previous->entering
                                            : next.status == RG_MISS && must_leave)) {

@@ -26,6 +26,15 @@ typedef struct batch_routines {
     batch_routine *exact, *march;
 } batch_routines;
 
+// The exact queries on a composition that has instances.
+typedef struct instance_routines {
+    planned_routine *single;
+    batch_routine *batch;
+} instance_routines;
+
+extern const instance_routines rg_instances_routines_baseline, rg_instances_routines_avx2,
+    rg_instances_routines_avx512;
+
 rg_hit rg_next_mesh_hit(const rg_shape *mesh, const rg_ray *ray, const rg_hit *previous);
 
 // Of the solid alone, without any sheets.

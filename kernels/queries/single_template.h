@@ -9,7 +9,10 @@ INLINE rg_hit first_lane(outcome found) {
                     .primitive = (uint32_t)found.primitive[0],
                     .steps = (uint32_t)found.steps[0],
                     .entering = any(found.entering),
-                    .exact = any(found.exact)};
+                    .exact = any(found.exact),
+                    .face = found.face[0],
+                    .u = found.u[0],
+                    .v = found.v[0]};
 }
 
 #if IS_COMPOSITION
@@ -27,7 +30,9 @@ static rg_hit single_first_hit(const rg_shape *shape, const rg_ray *ray) {
     rg_hit hit = first_lane((outcome){.t = vselect(found.hit, found.t, splat(INFINITY)),
                                       .entering = found.hit & found.entering,
                                       .exact = found.hit,
-                                      .normal = vselect3(found.hit, found.normal, splat3((rg_vec3){0}))});
+                                      .normal = vselect3(found.hit, found.normal, splat3((rg_vec3){0})),
+                                      .u = vselect(found.hit, found.u, splat(0)),
+                                      .v = vselect(found.hit, found.v, splat(0))});
     hit.status = hit.exact ? RG_HIT : RG_MISS;
     return hit;
 }

@@ -4,6 +4,15 @@
 
 #include <raygauge/ray.h>
 
+static inline bool wants_normal(const rg_hits *hits) {
+    return hits->nx || hits->ny || hits->nz;
+}
+
+// Whether it asks what was hit, and not only where and from which side.
+static inline bool wants_description(const rg_hits *hits) {
+    return wants_normal(hits) || hits->primitive || hits->exact || hits->face || hits->u || hits->v;
+}
+
 #define STORE_IF_WANTED(array, value) ((array) ? (void)((array)[at] = (value)) : (void)0)
 
 static inline void store_one_answer(const rg_hits *hits, size_t at, const rg_hit *hit) {
@@ -16,6 +25,9 @@ static inline void store_one_answer(const rg_hits *hits, size_t at, const rg_hit
     STORE_IF_WANTED(hits->exact, hit->exact);
     STORE_IF_WANTED(hits->primitive, hit->primitive);
     STORE_IF_WANTED(hits->steps, hit->steps);
+    STORE_IF_WANTED(hits->face, hit->face);
+    STORE_IF_WANTED(hits->u, hit->u);
+    STORE_IF_WANTED(hits->v, hit->v);
 }
 
 #endif

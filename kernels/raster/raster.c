@@ -158,9 +158,7 @@ static bool run_band(const job *j, size_t band) {
     size_t rows = at_most(j->chart.view.height - first_y, BAND_ROWS);
     size_t first = j->cell_starts ? j->cell_starts[first_y * width] : 0;
     size_t count = j->cell_starts ? j->cell_starts[(first_y + rows) * width] - first : rows * padded_width(j);
-    bool only_t =
-        !j->cell_starts && h->t &&
-        !(h->status || h->nx || h->ny || h->nz || h->entering || h->steps || h->primitive || h->exact);
+    bool only_t = !j->cell_starts && h->t && !(h->status || h->entering || h->steps || wants_description(h));
     bool in_place = only_t && padded_width(j) == width;
     float *own = in_place ? nullptr : calloc(2 * (count + SPARE), sizeof *own);
     float *depths = in_place ? h->t + first_y * width : own;

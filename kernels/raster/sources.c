@@ -32,6 +32,7 @@ static source source_for(const rg_shape *shape) {
 // From outside all of a union's parts, its first hit is the first of theirs.
 static bool is_union_seen_from_outside(const rg_shape *shape, rg_vec3 eye) {
     return shape->kind == RG_COMPOSITION && shape->as.composition->root.operation == RG_UNION &&
+           !shape->as.composition->instances &&
            rg_composition_value(shape, eye) >
                0x1p-16 * (rg_norm(widened(eye)) + shape->prepared.diagonal +
                           rg_norm(widened(shape->prepared.lower)) * (shape->prepared.diagonal > 0)) +
@@ -107,7 +108,7 @@ rg_hit rg_describe_pixel(const job *j, uint32_t id, const rg_ray *ray, float t) 
         hit.primitive += hit.status == RG_HIT ? from->primitive : 0;
         return hit;
     }
-    rg_describe_triangle(&from->mesh, id - from->first_id, &hit);
+    rg_describe_triangle(&from->mesh, id - from->first_id, ray, &hit);
     hit.entering = wide_dot(widened(hit.normal), widened(ray->direction)) < 0;
     if (from->is_solid_part) {
         hit.primitive = from->primitive;

@@ -20,6 +20,7 @@ INLINE const char *prepare(rg_shape *shape) {
     if (!(length > 0 && isfinite(length))) {
         return "the normal must be finite and not zero";
     }
+    rg_set_disc_box(&shape->prepared, normal, shape->as.disc.radius, 0);
     return rg_prepare_round(&shape->prepared, shape->as.disc.centre, normal, shape->as.disc.radius);
 }
 #endif

@@ -29,6 +29,10 @@ INLINE const char *prepare(rg_shape *shape) {
             shape->prepared.triangle.scaled_corners[i] = in_unit(&shape->prepared, corners[i]);
         }
         shape->prepared.triangle.unit_normal = rg_triangle_normal(corners);
+        rg_set_box_of_points(
+            &shape->prepared,
+            (wide3[]){{0}, rg_difference(corners[1], corners[0]), rg_difference(corners[2], corners[0])}, 3,
+            0);
     }
     return problem;
 }

@@ -10,7 +10,8 @@
 typedef struct growing {
     assembly *whole;
     uint32_t primitives;
-    double scale, transforms, offsets;
+    double scale, stretch, transforms, offsets;
+    const bool *is_joined; // For each primitive.
     bool in_marched_part;
     bool in_chain; // Of offsets, transforms and annuli. Its topmost node says whether it may be marched.
 } growing;
@@ -78,17 +79,14 @@ static bounding_ball mapped_ball(const part *p, bounding_ball inner) {
     number_mark mark = mark_numbers();
     body room;
     const body *turn = p->op == TURN ? body_of(p, &room) : nullptr;
-    bounding_ball outer = {.radius = inner.radius * (p->op == SCALE ? p->amount : 1)};
+    double factor = p->op == SCALE ? p->amount : 1;
+    bounding_ball outer = {.radius = inner.radius * (p->op == AFFINE ? p->amount * p->stretch : factor)};
     for (int i = 0; i < 3; i++) {
-        if (p->op == SCALE) {
-            outer.centre[i] = inner.centre[i] * p->amount;
-        } else if (p->op == MOVE) {
-            outer.centre[i] = inner.centre[i] + p->by[i];
-        } else {
-            outer.centre[i] = 0;
-        }
-        for (int k = 0; k < 3 && turn; k++) {
-            outer.centre[i] += estimate(component(turn->frame[k], i)) * inner.centre[k];
+        outer.centre[i] = p->by[i] + (has_matrix(p) ? 0 : inner.centre[i] * factor);
+        for (int k = 0; k < 3 && has_matrix(p); k++) {
+            outer.centre[i] +=
+                (turn ? estimate(component(turn->frame[k], i)) : p->node->as.transform.matrix[i][k]) *
+                inner.centre[k];
         }
     }
     rewind_numbers(mark);
@@ -134,7 +132,9 @@ static bounding_ball ball_of(const part *p, int polarity) {
         bounding_ball smaller = other.radius < found.radius ? other : found;
         found = any_will_do ? smaller : around_both(found, other);
     }
-    found = p->op == MOVE || p->op == TURN || p->op == SCALE ? mapped_ball(p, found) : found;
+    found = is_map(p) ? mapped_ball(p, found) : found;
+    // A stretched value falls behind the distance to any ball.
+    found.radius = p->op == AFFINE && polarity != 0 && found.radius > 0 ? INFINITY : found.radius;
     found.radius += p->op == GROUP ? 0 : growth_of(p);
     return found;
 }
@@ -142,8 +142,8 @@ static bounding_ball ball_of(const part *p, int polarity) {
 static int by_position(const void *a, const void *b, void *axis) {
     const part *first = a;
     const part *second = b;
-    double x = isinf(first->floor.radius) ? INFINITY : first->floor.centre[*(const int *)axis];
-    double y = isinf(second->floor.radius) ? INFINITY : second->floor.centre[*(const int *)axis];
+    double x = first->floor.centre[*(const int *)axis];
+    double y = second->floor.centre[*(const int *)axis];
     return x != y ? (x > y) - (x < y)
                   : (first->primitive > second->primitive) - (first->primitive < second->primitive);
 }
@@ -178,13 +178,17 @@ static void grow(part *p, const rg_node *node, growing *g);
 static void grow_under(part *p, part_op op, const rg_node *node, const rg_node *inner, growing *g) {
     growing deeper = *g;
     p->node = node;
-    deeper.transforms += op == MOVE || op == TURN || op == SCALE;
-    deeper.offsets += g->scale * distance_between(p->by, NO_BALL.centre);
-    deeper.scale *= op == SCALE ? p->amount : 1;
+    p->op = op;
+    // A matrix both moves and turns.
+    deeper.transforms += is_map(p) + (op == AFFINE);
+    deeper.offsets += g->scale * g->stretch * distance_between(p->by, NO_BALL.centre);
+    deeper.scale *= op == SCALE || op == AFFINE ? p->amount : 1;
+    deeper.stretch *= op == AFFINE ? p->stretch : 1;
+    g->whole->stretch = fmax(g->whole->stretch, deeper.stretch);
     g->whole->transforms = fmax(g->whole->transforms, deeper.transforms);
     g->whole->offsets = fmax(g->whole->offsets, deeper.offsets);
     grow(wrap(p, op), inner, &deeper);
-    if (op == TURN && working_bits() <= 53) {
+    if (has_matrix(p) && working_bits() <= 53) {
         make_part_body(p, &p->cached);
     }
     g->primitives = deeper.primitives;
@@ -233,7 +237,7 @@ static void grow_sum(part *p, const rg_node *node, growing *g) {
     p->amount = blurs ? 6 : 1;
     if (!blurs) {
         grow(p->children, node->parts, g);
-        p->children[1] = (part){NOISE, .node = node};
+        p->children[1] = (part){NOISE, .node = node, .has_solid = true};
     }
     uint32_t first = g->primitives;
     for (int i = 0; i < 6 && blurs; i++) {
@@ -244,7 +248,7 @@ static void grow_sum(part *p, const rg_node *node, growing *g) {
 }
 
 static bool is_transform_or_offset(rg_operation op) {
-    return op >= RG_COMPLEMENT && op <= RG_OFFSET;
+    return op == RG_COMPLEMENT || op == RG_OFFSET || rg_is_transform(op);
 }
 
 // Whether a chain of offsets, transforms and annuli needs no march of its own: its offsets cancel, or it has
@@ -263,7 +267,7 @@ static bool is_exact_chain(const rg_node *node) {
         }
         middle += node->operation == RG_OFFSET ? scale * node->as.offset.by : 0;
         middle = node->operation == RG_COMPLEMENT ? -middle : middle;
-        scale *= node->operation == RG_SCALE ? node->as.scale.factor : 1;
+        scale *= least_factor(node);
     }
     if (annuli == 0 && middle == 0) {
         return true;
@@ -293,9 +297,13 @@ static void grow_operation(part *p, const rg_node *node, growing *g) {
     if (op < RG_UNION) {
         part_op leaf_op = rg_is_sheet(node) ? ABSENT : LEAF;
         p->op = op == RG_LEAF ? leaf_op : NOISE;
+        p->has_solid = p->op != ABSENT;
+        p->has_instance = p->op == ABSENT && !g->is_joined[g->primitives];
         g->primitives++;
+        g->whole->solids += p->has_solid;
+        g->whole->has_sheet_instances |= p->has_instance;
         g->whole->has_custom |= op == RG_CUSTOM;
-        if (p->op == LEAF && working_bits() <= 53) {
+        if ((p->op == LEAF || p->has_instance) && working_bits() <= 53) {
             make_part_body(p, &p->cached);
         }
         g->whole->has_many_parts |= g->primitives > 1;
@@ -304,6 +312,12 @@ static void grow_operation(part *p, const rg_node *node, growing *g) {
         }
     } else if (op == RG_TRANSLATE) {
         grow_moved(p, node->as.translate.by.x, node->as.translate.by.y, node->as.translate.by.z, node, g);
+    } else if (op == RG_TRANSFORM) {
+        set_factors(p, node);
+        for (int i = 0; i < 3; i++) {
+            p->by[i] = node->as.transform.matrix[i][3];
+        }
+        grow_under(p, AFFINE, node, node->parts, g);
     } else if (op == RG_ANNULUS) {
         p->amount = node->as.annulus.half_thickness;
         grow_under(wrap(p, LOWER), SHELL, node, node->parts, g);
@@ -366,7 +380,9 @@ static void grow(part *p, const rg_node *node, growing *g) {
 }
 
 // Parts have been moved by sorting, so their links and totals are made last.
-static void finish(part *p) {
+static void finish(part *p, bool solids_are_instances) {
+    p->has_instance |= p->op == LEAF && solids_are_instances;
+    p->reach = p->has_instance ? leaf_ball(p, false) : p->reach;
     p->no_distance = p->op == NOISE;
     p->steepness = p->op == NOISE ? NOISE_STEEPNESS * p->node->as.noise.octaves *
                                         p->node->as.noise.amplitude / p->node->as.noise.wavelength
@@ -375,12 +391,42 @@ static void finish(part *p) {
     for (size_t i = 0; i < p->count; i++) {
         part *child = &p->children[i];
         child->parent = p;
-        finish(child);
+        finish(child, solids_are_instances);
+        if (child->has_instance) {
+            p->reach = p->has_instance ? around_both(p->reach, child->reach) : child->reach;
+        }
+        p->has_instance |= child->has_instance;
+        p->has_solid |= child->has_solid;
         p->no_distance |= child->no_distance;
         p->steepness =
             p->op == SUM ? p->steepness + child->steepness / p->amount : fmax(p->steepness, child->steepness);
         p->thinnest = fmin(p->thinnest, child->thinnest);
     }
+    p->reach = is_map(p) && p->has_instance ? mapped_ball(p, p->reach) : p->reach;
+}
+
+// Whether every solid is a leaf under unions and transforms, and a mesh unless it is alone. Notes whether any
+// stands under a matrix.
+static bool is_union_of_leaves(const rg_node *node, bool is_alone, bool is_under_matrix,
+                               bool *has_matrix_above) {
+    if (node->operation == RG_LEAF) {
+        *has_matrix_above |= is_under_matrix && !rg_is_sheet(node);
+        return is_alone || node->kind == RG_MESH || rg_is_sheet(node);
+    }
+    bool all = rg_takes_sheets(node->operation);
+    for (size_t i = 0; i < node->part_count && all; i++) {
+        all = is_union_of_leaves(&node->parts[i], is_alone,
+                                 is_under_matrix || node->operation == RG_TRANSFORM, has_matrix_above);
+    }
+    return all;
+}
+
+static bool *joined_primitives(const rg_composition *composition) {
+    bool *is_joined = zeroed(composition->primitive_count + 1, sizeof *is_joined);
+    for (size_t i = 0; composition->sheets && i < composition->sheets->arrays.triangle_count; i++) {
+        is_joined[composition->sheets->arrays.faces[i]] = true;
+    }
+    return is_joined;
 }
 
 static void free_children(part *p) {
@@ -407,9 +453,17 @@ const assembly *assembly_of(const rg_shape *shape) {
     }
     TYPED(release_assembly)();
     assembly *whole = *last = zeroed(1, sizeof *whole);
-    *whole = (assembly){.serial = composition->serial, .least_radius = INFINITY, .exact_outside = true};
-    grow(&whole->root, &composition->root, &(growing){whole, .scale = 1});
-    finish(&whole->root);
+    *whole = (assembly){
+        .serial = composition->serial, .least_radius = INFINITY, .stretch = 1, .exact_outside = true};
+    bool *is_joined = joined_primitives(composition);
+    grow(&whole->root, &composition->root,
+         &(growing){whole, .scale = 1, .stretch = 1, .is_joined = is_joined});
+    free(is_joined);
+    bool has_matrix_above = false;
+    whole->has_solid_instances =
+        is_union_of_leaves(&composition->root, whole->solids == 1, false, &has_matrix_above) &&
+        has_matrix_above;
+    finish(&whole->root, whole->has_solid_instances);
     whole->extent = ball_of(&whole->root, 0);
     whole->box = bounding_box_of(&whole->root);
     return whole;

@@ -13,6 +13,10 @@ typedef struct assembly {
     double offsets;       // and the greatest sum of their offsets.
     double largest_scale;
     double least_radius; // Of a ball about any one leaf, in world units.
+    double stretch;      // The most that matrices do to any one part.
+    uint32_t solids;     // Leaves that are no sheets.
+    bool has_sheet_instances;
+    bool has_solid_instances; // Its solid is one leaf, or a union of meshes, and some stands under a matrix.
     bool has_many_parts;
     bool exact_outside; // Wherever the value is positive, it is the distance.
     bool has_custom;

@@ -6,9 +6,10 @@ static const aligned_box NOWHERE = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, 
 // A part's frame in the world's: its point p lies at origin + scale * sum of p[k] * axes[k].
 typedef struct frame {
     double origin[3], axes[3][3], scale;
+    double stretch; // The axes shorten nothing, and lengthen nothing by more.
 } frame;
 
-static const frame WORLD = {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .scale = 1};
+static const frame WORLD = {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .scale = 1, .stretch = 1};
 
 static bool is_bounded(const aligned_box *box) {
     return isfinite(diagonal_of(box));
@@ -16,14 +17,20 @@ static bool is_bounded(const aligned_box *box) {
 
 static frame frame_within(const part *p, const frame *outer) {
     frame inner = *outer;
-    inner.scale *= p->op == SCALE ? p->amount : 1;
+    inner.scale *= p->op == SCALE || p->op == AFFINE ? p->amount : 1;
+    inner.stretch *= p->op == AFFINE ? p->stretch : 1;
     number_mark mark = mark_numbers();
     body room;
     const body *turn = p->op == TURN ? body_of(p, &room) : nullptr;
     for (int world = 0; world < 3; world++) {
         for (int k = 0; k < 3; k++) {
-            inner.origin[world] += p->op == MOVE ? outer->scale * p->by[k] * outer->axes[k][world] : 0;
-            if (turn) {
+            inner.origin[world] += outer->scale * p->by[k] * outer->axes[k][world];
+            if (p->op == AFFINE) {
+                const float (*m)[4] = p->node->as.transform.matrix;
+                inner.axes[k][world] = (m[0][k] * outer->axes[0][world] + m[1][k] * outer->axes[1][world] +
+                                        m[2][k] * outer->axes[2][world]) /
+                                       p->amount;
+            } else if (turn) {
                 vec column = {exact(outer->axes[0][world]), exact(outer->axes[1][world]),
                               exact(outer->axes[2][world])};
                 inner.axes[k][world] = estimate(dot(turn->frame[k], column));
@@ -70,7 +77,7 @@ static aligned_box placed(const aligned_box *own, const frame *f, double growth)
         for (int k = 0; k < 3; k++) {
             centre += f->scale * (own->lower[k] + half[k]) * f->axes[k][axis];
         }
-        double reach = reach_along(f, half, axis) + fmax(growth, 0);
+        double reach = reach_along(f, half, axis) + fmax(growth, 0) * f->stretch;
         reach += 0x1p-23 * (fabs(centre) + reach);
         box.lower[axis] = centre - reach;
         box.upper[axis] = centre + reach;
@@ -179,5 +186,5 @@ double smallest_feature(const rg_node *node) {
     for (size_t i = 0; i < node->part_count; i++) {
         smallest = fmin(smallest, smallest_feature(&node->parts[i]));
     }
-    return node->operation == RG_SCALE ? smallest * node->as.scale.factor : smallest;
+    return smallest * least_factor(node);
 }

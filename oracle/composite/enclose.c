@@ -12,17 +12,12 @@ static vec pulled_together(vec p, rg_vec3 by) {
                           clamped(p.z, neg(reach.z), reach.z)});
 }
 
-static vec mapped(const part *p, const body *turn, vec point) {
-    switch (p->op) {
-    case MOVE:
-        return minus(point, (vec){exact(p->by[0]), exact(p->by[1]), exact(p->by[2])});
-    case TURN:
-        return into_frame(turn, point);
-    case SCALE:
-        return times(point, divide(exact(1), exact(p->amount)));
-    default:
+vec point_within(const part *p, const body *matrix, vec point) {
+    if (p->op == ELONGATE) {
         return pulled_together(point, p->node->as.elongate.by);
     }
+    bool moves = p->op == MOVE || p->op == AFFINE;
+    return direction_within(p, matrix, moves ? minus(point, offset_of(p)) : point);
 }
 
 // The place as the part's operands see it.
@@ -31,15 +26,19 @@ static place inside_of(const part *p, const place *at) {
     inner.in_marched_part |= p->scale > 0;
     if (p->op == LOWER) {
         inner.lengths = add(inner.lengths, scaled(at->scale, fabs(p->amount)));
-    } else if (p->op == MOVE || p->op == TURN || p->op == SCALE || p->op == ELONGATE) {
+    } else if (is_map(p) || p->op == ELONGATE) {
         body room;
-        const body *turn = p->op == TURN ? body_of(p, &room) : nullptr;
-        inner.from = mapped(p, turn, at->from);
-        inner.to = at->is_point ? inner.from : mapped(p, turn, at->to);
-        inner.origin = mapped(p, turn, at->origin);
-        inner.scale = p->op == SCALE ? scaled(at->scale, p->amount) : at->scale;
+        const body *matrix = has_matrix(p) ? body_of(p, &room) : nullptr;
+        inner.from = point_within(p, matrix, at->from);
+        inner.to = at->is_point ? inner.from : point_within(p, matrix, at->to);
+        inner.origin = point_within(p, matrix, at->origin);
+        inner.scale = p->op == SCALE || p->op == AFFINE ? scaled(at->scale, p->amount) : at->scale;
         num offset = p->op == MOVE || p->op == ELONGATE ? norm(minus(at->origin, inner.origin)) : exact(0);
         inner.lengths = add(inner.lengths, mul(add(offset, norm(inner.origin)), inner.scale));
+        if (p->op == AFFINE) {
+            inner.stretch *= p->stretch;
+            inner.lengths = add(inner.lengths, mul(add(norm(at->origin), norm(offset_of(p))), at->scale));
+        }
     }
     return inner;
 }
@@ -55,7 +54,8 @@ place place_for(const part *p, const place *in_world) {
 num leaf_epsilon(const enclosure *q, const body *b, const place *at) {
     vec origin = into_frame(b, minus(at->origin, b->anchor));
     num length = add(mul(b->geometry->far_side(b, &origin), at->scale), at->lengths);
-    length = b->geometry->unbounded || at->in_marched_part ? add(length, q->travel) : length;
+    length =
+        b->geometry->unbounded || at->in_marched_part || at->stretch > 1 ? add(length, q->travel) : length;
     return scaled(add(at->in_marched_part ? add(length, q->position) : length, exact(0x1p-100)),
                   ERROR_LIMIT * unit_roundoff());
 }
@@ -268,7 +268,7 @@ static void gather(const enclosure *q, const part *p, const place *at, int push,
             return;
         }
         const part *child = &p->children[next];
-        if (child->op == GROUP) {
+        if (child->op == GROUP && child->has_solid) {
             gather(q, child, at, push, wanted, so_far);
         } else {
             num value = enclose(q, child, at, push, wanted);
@@ -304,7 +304,7 @@ static bool stays_straight(const place *at, rg_vec3 by) {
 }
 
 static num operation_range(const enclosure *q, const part *p, const place *at, int push, ends wanted) {
-    if (p->op == ABSENT) {
+    if (!p->has_solid) {
         return exact(HUGE_VALUE / 4);
     }
     if (p->op == LEAF || p->op == NOISE) {

@@ -38,15 +38,20 @@ typedef struct place {
     num scale;   // World units in one of this frame's.
     num lengths; // What the transforms and offsets above add to L.
     bool in_marched_part;
+    double stretch; // A length here may be this many times as long in the world as the scale says.
 } place;
 
 #define enclose TYPED(enclose)
+#define point_within TYPED(point_within)
 #define place_for TYPED(place_for)
 #define leaf_epsilon TYPED(leaf_epsilon)
 #define part_tolerance TYPED(part_tolerance)
 
 // With a push of 1, every part is moved so as to raise the value; with -1, to lower it.
 num enclose(const enclosure *q, const part *p, const place *at, int push, ends wanted);
+
+// A point as the operands of a map or an elongation see it. `matrix` is the part's body, if it has one.
+vec point_within(const part *p, const body *matrix, vec point);
 
 // The place in a part's frame, from the place in the world's.
 place place_for(const part *p, const place *in_world);
@@ -55,7 +60,7 @@ num leaf_epsilon(const enclosure *q, const body *b, const place *at);
 double part_tolerance(const enclosure *q, const part *p);
 
 static inline place world_place(const enclosure *q, vec from, vec to, bool is_point) {
-    return (place){from, to, q->origin, is_point, exact(1), exact(0), false};
+    return (place){from, to, q->origin, is_point, exact(1), exact(0), false, 1};
 }
 
 #endif

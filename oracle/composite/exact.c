@@ -66,24 +66,24 @@ double greatest_epsilon(const csg_check *h, const overrides *near, double t) {
     return greatest;
 }
 
-// A ray that started at the point would have an L of at least half of a part's extent, with the offsets
-// above it. The point's own coordinates are no finer than u of their size.
+// A ray that started at the point would have an L of at least half of a part's extent. Where the part lies,
+// and the transforms above it, add nothing.
 double own_movement(const csg_check *h, const overrides *meeting, double t) {
     number_mark mark = mark_numbers();
     csg_check from_there = *h;
     vec point = place_on_ray(&from_there, t, t).from;
     enclosure *q = &from_there.enclosure;
     q->origin = point;
-    q->travel = exact(0);
+    q->travel = q->position = exact(0);
     place in_world = world_place(q, point, point, true);
     double most_moved = 0;
     for (int i = 0; i < meeting->count; i++) {
         const part *p = meeting->parts[i];
         place at = place_for(p, &in_world);
-        most_moved =
-            fmax(most_moved, high(sub(enclose(q, p, &at, 1, BOTH_ENDS), enclose(q, p, &at, -1, BOTH_ENDS))));
+        at.lengths = exact(0);
+        num both_ways = sub(enclose(q, p, &at, 1, BOTH_ENDS), enclose(q, p, &at, -1, BOTH_ENDS));
+        most_moved = fmax(most_moved, high(both_ways) * at.stretch);
     }
-    most_moved += ERROR_LIMIT * unit_roundoff() * high(norm(point));
     rewind_numbers(mark);
     return most_moved;
 }

@@ -13,6 +13,7 @@ enum { MOST_FACES = 3, MOST_CHOICES = 10 };
 // One surface of a solid near the hit, in the solid's own frame.
 typedef struct near_surface {
     body body;
+    const part *leaf;
     place at;
     vec axes[3]; // The world's, in the body's frame.
     vec point;
@@ -64,6 +65,7 @@ static bool find_near_surface(csg_check *h, const part *p, double t, int wall, n
                                     : level);
         s->sign *= turn;
     }
+    s->leaf = p;
     s->at = place_for(p, &in_world);
     s->body = *body_of(p, &s->body);
     s->body.has_cracks = true;
@@ -80,10 +82,12 @@ static bool find_near_surface(csg_check *h, const part *p, double t, int wall, n
     return low(absolute(s->body.geometry->value(&s->body, &s->point))) <= high(s->reach);
 }
 
+// For a normal. It is shorter there if the part is stretched.
 static vec in_world(const near_surface *s, vec v) {
     return (vec){dot(v, s->axes[0]), dot(v, s->axes[1]), dot(v, s->axes[2])};
 }
 
+// For a direction.
 static vec in_body(const near_surface *s, vec v) {
     return plus(plus(times(s->axes[0], v.x), times(s->axes[1], v.y)), times(s->axes[2], v.z));
 }
@@ -164,6 +168,12 @@ static bool describe_face(const near_surface *s, face f, world_face *found) {
     found->major = mul(found->major, s->at.scale);
     found->face.normal = in_world(s, normal);
     found->axis = in_world(s, found->axis);
+    if (s->at.stretch > 1) {
+        num length = norm(found->face.normal);
+        found->face.normal = direction_of(found->face.normal, length);
+        found->height = divide(found->height, length);
+        clear &= f.bend == FLAT;
+    }
     return clear;
 }
 
@@ -337,6 +347,28 @@ static void judge_marched_part(csg_check *h, const part *p, const answer *given,
     }
 }
 
+static void judge_place_on_mesh(ray_check *c, const near_surface *s, const answer *given) {
+    const mesh_index *mesh = s->body.mesh;
+    stretch here = stretch_of(&s->point, &c->ray.direction, 0, 0);
+    size_t count = 0;
+    const uint32_t *near = facets_near(mesh, &here, high(s->reach) + blur_of(&s->point), &count);
+    num named = scaled(s->reach, 0x1p30);
+    num located = named;
+    for (size_t i = 0; i < count; i++) {
+        const facet *f = &mesh->facets[near[i]];
+        if (!(given->has & HAS_FACE) || given->hit.face == f->face) {
+            num distance = facet_distance(f, &s->point);
+            named = least(named, distance);
+            located =
+                least(located, given->has & HAS_BARYCENTRICS
+                                   ? most(distance, barycentric_distance(f->corners, &s->point, &given->hit))
+                                   : distance);
+        }
+    }
+    record_if_broken(c, FAULT_PRIMITIVE, scaled(divide(named, s->reach), ERROR_LIMIT));
+    record_if_broken(c, FAULT_BARYCENTRICS, scaled(divide(located, s->reach), ERROR_LIMIT));
+}
+
 static ray_check judge_as_hit_on(csg_check *h, const part *p, const answer *given, int wall) {
     ray_check scratch = *h->check;
     scratch.error = exact(0);
@@ -345,13 +377,27 @@ static ray_check judge_as_hit_on(csg_check *h, const part *p, const answer *give
         (h->enclosure.march ? judge_marched_part : judge_by_gradients)(h, p, given, &scratch);
     } else if (find_near_surface(h, p, given->hit.t, wall, &s)) {
         int sign = s.sign * polarity_of(p);
-        vec normal = exact3(given->hit.normal);
-        int facing = given->hit.entering ? -sign : sign;
-        claim claimed = {given->has & HAS_NORMAL, in_body(&s, sign < 0 ? reversed(normal) : normal),
-                         given->has & HAS_ENTERING ? facing : 0};
+        vec normal = in_body(&s, exact3(given->hit.normal));
         scratch.body = &s.body;
         scratch.ray.direction = in_body(&s, scratch.ray.direction);
+        own_view stretched;
+        if (s.at.stretch > 1) {
+            // Among other parts, a normal is carried out of the part's frame in binary32.
+            normal = into_frame(&s.body, blurred_normal(s.leaf, given->hit.normal, s.at.stretch));
+            scratch.ray.speed = norm(scratch.ray.direction);
+            judge_normal_length(&scratch, given);
+            stretched = (own_view){scratch.ray, s.at.lengths, normal};
+            scratch.view = &stretched;
+        }
+        int facing = given->hit.entering ? -sign : sign;
+        claim claimed = {given->has & HAS_NORMAL, sign < 0 ? reversed(normal) : normal,
+                         given->has & HAS_ENTERING ? facing : 0};
         judge_local_claim(&scratch, claimed, &s.point, s.reach);
+        if (s.body.mesh && (given->has & HAS_PLACE_ON_FACE)) {
+            judge_place_on_mesh(&scratch, &s, given);
+        }
+        scratch.body = h->check->body;
+        scratch.view = nullptr;
     } else {
         record_fault(&scratch, FAULT_PRIMITIVE);
     }
@@ -365,7 +411,7 @@ void judge_composed_hit(csg_check *h, const answer *given) {
         record_fault(c, FAULT_SKIN);
         return;
     }
-    if (!(given->has & (HAS_NORMAL | HAS_ENTERING | HAS_PRIMITIVE)) || near.overflowed) {
+    if (!(given->has & (HAS_NORMAL | HAS_ENTERING | HAS_PRIMITIVE | HAS_PLACE_ON_FACE)) || near.overflowed) {
         return;
     }
     num least_error = exact(UNBOUNDED_ERROR);
@@ -388,6 +434,7 @@ typedef struct crossed_face {
     double cost;
     vec normal;
     uint32_t primitive;
+    rg_hit on_mesh; // Its face, u and v.
 } crossed_face;
 
 static void consider_face(const csg_check *h, bool entering, crossed_face face_found, crossed_face *best) {
@@ -404,6 +451,7 @@ static void consider_near_surface(csg_check *h, const part *p, const near_surfac
     for (int i = 0; i < shape->face_count; i++) {
         face f = shape->face(&s->body, &s->point, i);
         vec normal = in_world(s, s->sign * polarity_of(p) < 0 ? reversed(f.normal) : f.normal);
+        normal = s->at.stretch > 1 ? direction_of(normal, norm(normal)) : normal;
         consider_face(h, entering, (crossed_face){high(mul(f.distance, s->at.scale)), normal, p->primitive},
                       best);
     }
@@ -413,8 +461,10 @@ static void consider_near_surface(csg_check *h, const part *p, const near_surfac
         s->body.mesh ? high(mul(nearest_facet(s->body.mesh, &s->point, &nearest), s->at.scale)) : 0;
     for (int side = 0; side < 2 && nearest; side++) {
         vec normal = in_world(s, cross(edge_of(nearest, side), edge_of(nearest, 1 - side)));
-        consider_face(h, entering, (crossed_face){distance, direction_of(normal, norm(normal)), p->primitive},
-                      best);
+        crossed_face found = {
+            distance, direction_of(normal, norm(normal)), p->primitive, {.face = nearest->face}};
+        locate_on_triangle(nearest->corners, &s->point, &found.on_mesh);
+        consider_face(h, entering, found, best);
     }
 }
 
@@ -446,4 +496,7 @@ void describe_crossing(csg_check *h, double t, rg_hit *hit) {
     hit->normal = (rg_vec3){tidy_component(estimate(best.normal.x)), tidy_component(estimate(best.normal.y)),
                             tidy_component(estimate(best.normal.z))};
     hit->primitive = best.primitive;
+    hit->face = best.on_mesh.face;
+    hit->u = best.on_mesh.u;
+    hit->v = best.on_mesh.v;
 }

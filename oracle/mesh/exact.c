@@ -1,4 +1,4 @@
-// The verdict on an exact answer for a mesh, and for a solid that has sheets beside it.
+// The verdict on an exact answer for a mesh.
 #include "candidates.h"
 
 #include "oracle/internal.h"
@@ -93,19 +93,20 @@ typedef struct fit {
     num place, named, located, normal, facing;
 } fit;
 
-static void try_claim(const candidates *s, const candidate *seen, const answer *given, int sign, num figure,
-                      fit *best) {
+static void try_claim(const ray_check *c, const candidates *s, const candidate *seen, const answer *given,
+                      int sign, num figure, fit *best) {
     int facing = given->has & HAS_ENTERING ? sign * (1 - 2 * given->hit.entering) : 0;
-    vec normal = exact3(given->has & HAS_NORMAL ? given->hit.normal : (rg_vec3){0});
+    vec normal = given->has & HAS_NORMAL ? given_normal(c, given) : exact3((rg_vec3){0});
     claim claimed = {given->has & HAS_NORMAL, sign < 0 ? reversed(normal) : normal,
                      s->ignores_backs ? -1 : facing};
-    num whole = most(figure, divide(facet_movement(seen->facet, s->ray, &claimed), seen->unit));
+    num whole = most(figure, at_best(c, divide(facet_movement(seen->facet, s->ray, &claimed), seen->unit)));
     best->facing = least(best->facing, whole);
     claimed.facing = 0;
     best->normal = least(
-        best->normal, within(whole, ERROR_LIMIT)
-                          ? whole
-                          : most(figure, divide(facet_movement(seen->facet, s->ray, &claimed), seen->unit)));
+        best->normal,
+        within(whole, ERROR_LIMIT)
+            ? whole
+            : most(figure, at_best(c, divide(facet_movement(seen->facet, s->ray, &claimed), seen->unit))));
 }
 
 static void try_facet(const ray_check *c, const candidates *s, const candidate *seen, const answer *given,
@@ -113,18 +114,18 @@ static void try_facet(const ray_check *c, const candidates *s, const candidate *
     num figure = divide(facet_distance(seen->facet, point), seen->unit);
     best->place = least(best->place, figure);
     if (exceeds(figure, ERROR_LIMIT) || within(best->facing, ERROR_LIMIT) ||
-        ((given->has & HAS_PRIMITIVE) && given->hit.primitive != seen->facet->face)) {
+        !names_face(given, seen->facet->face)) {
         return;
     }
     best->named = least(best->named, figure);
     if (given->has & HAS_BARYCENTRICS) {
         figure =
-            most(figure, divide(barycentric_distance(seen->facet->corners, c->given, given), seen->unit));
+            most(figure, divide(barycentric_distance(seen->facet->corners, point, &given->hit), seen->unit));
     }
     best->located = least(best->located, figure);
     for (int sign = 1; sign >= -1 && !within(best->facing, ERROR_LIMIT); sign -= 2) {
         if (may_face(c, s, seen->facet, given, sign)) {
-            try_claim(s, seen, given, sign, figure, best);
+            try_claim(c, s, seen, given, sign, figure, best);
         }
     }
 }
@@ -170,9 +171,7 @@ static void judge_hit(ray_check *c, const candidates *s, const answer *given) {
             record_error(c, FAULT_OFF_SURFACE, depth);
         }
     }
-    if (given->has & HAS_NORMAL) {
-        record_if_broken(c, FAULT_NORMAL, normal_length_figure(exact3(given->hit.normal)));
-    }
+    judge_normal_length(c, given);
 }
 
 // Inside is a ray whose first crossing is from the back, unless the solid itself is asked.
@@ -221,6 +220,9 @@ forcing judge_mesh(ray_check *c, const answer *given) {
         is_hit ? fmin(to, fmax(t, from) + (1024 * unit + c->body->mesh->usual_edge / 8) / low(c->ray.speed))
                : to;
     candidates s = find_candidates(c->body->mesh, &c->ray, from, end, unit);
+    for (size_t i = 0; i < s.count && c->view; i++) {
+        s.list[i].unit = add(s.list[i].unit, scaled(c->view->lengths, unit_roundoff()));
+    }
     s.ignores_backs = c->rules->culls_back_faces;
     s.solid = s.ignores_backs ? nullptr : s.solid;
     note_start(c, &s, from);
@@ -235,42 +237,6 @@ forcing judge_mesh(ray_check *c, const answer *given) {
     bool must_hit = forced_crossing(&s, from, end, ERROR_LIMIT) != NOT_FORCED;
     bool must_miss = !must_hit && end == to && is_clear_throughout(&s, from, to);
     return (forcing){exact(must_hit ? UNBOUNDED_ERROR : 0), exact(must_miss ? UNBOUNDED_ERROR : 0)};
-}
-
-// The answer is on the sheets or on the solid, and the other must let the ray get that far.
-static forcing judge_as_on(ray_check *solid, const answer *given, bool on_sheets) {
-    const answer miss = {.hit.status = RG_MISS, .marches_parts = given->marches_parts};
-    rg_shape shape = {RG_MESH, .as.mesh = solid->shape->as.composition->sheets};
-    rg_ray ray = *solid->given;
-    bool stopped = given->hit.status != RG_MISS;
-    ray.tmax = stopped && !on_sheets ? fminf(given->hit.t, ray.tmax) : ray.tmax;
-    body b;
-    make_body(&b, &shape);
-    ray_check sheets;
-    begin_ray_check(&sheets, solid->rules, &shape, &b, &ray, exact(0));
-    forcing of_sheets = judge_mesh(&sheets, on_sheets ? given : &miss);
-    solid->tmax = stopped && on_sheets ? clamped(exact(given->hit.t), solid->tmin, solid->tmax) : solid->tmax;
-    forcing of_solid = judge_composition(solid, on_sheets ? &miss : given);
-    record_error(solid, sheets.fault, sheets.error);
-    return (forcing){most(of_sheets.hit, of_solid.hit),
-                     stopped ? exact(0) : least(of_sheets.miss, of_solid.miss)};
-}
-
-forcing judge_with_sheets(ray_check *c, const answer *given) {
-    ray_check on_sheets = *c;
-    if (given->hit.status != RG_HIT) {
-        return judge_as_on(c, given, false);
-    }
-    forcing forced_there = judge_as_on(&on_sheets, given, true);
-    if (!within(on_sheets.error, ERROR_LIMIT)) {
-        forcing forced_here = judge_as_on(c, given, false);
-        if (low(c->error) < low(on_sheets.error)) {
-            return forced_here;
-        }
-    }
-    c->error = on_sheets.error;
-    c->fault = on_sheets.fault;
-    return forced_there;
 }
 
 #ifdef ORACLE_MPFR
@@ -312,12 +278,13 @@ static int true_facing(const candidates *s, const candidate *seen) {
     return -(is_inside || s->solid->facets[role->body].weight > 0);
 }
 
-rg_hit true_hit_on_mesh(const rg_mesh *mesh, const rg_ray *ray) {
+rg_hit true_hit_on_mesh(const rg_mesh *mesh, const rg_ray *ray, const own_view *view) {
     rg_shape shape = {RG_MESH, .as.mesh = mesh};
     body b;
     make_body(&b, &shape);
     ray_check c;
-    begin_ray_check(&c, &(rules){0}, &shape, &b, ray, exact(0));
+    const rules exactly = {0};
+    begin_check_in_view(&c, &exactly, &shape, &b, ray, view);
     candidates s = find_candidates(b.mesh, &c.ray, high(c.tmin), high(c.tmax), 0);
     const candidate *first = first_after(&s, c.tmin, c.tmax);
     int facing = 0;
@@ -329,11 +296,15 @@ rg_hit true_hit_on_mesh(const rg_mesh *mesh, const rg_ray *ray) {
     }
     vec normal = cross(edge_of(first->facet, 0), edge_of(first->facet, 1));
     normal = direction_of(facing == first->passage.facing ? normal : reversed(normal), norm(normal));
-    return (rg_hit){RG_HIT,
-                    rounded_into_interval(estimate(first->passage.t), ray),
-                    {(float)estimate(normal.x), (float)estimate(normal.y), (float)estimate(normal.z)},
-                    first->facet->face,
-                    .entering = facing < 0,
-                    .exact = true};
+    rg_hit hit = {RG_HIT,
+                  rounded_into_interval(estimate(first->passage.t), ray),
+                  {(float)estimate(normal.x), (float)estimate(normal.y), (float)estimate(normal.z)},
+                  first->facet->face,
+                  .entering = facing < 0,
+                  .exact = true,
+                  .face = first->facet->face};
+    vec point = point_at(&c.ray, first->passage.t);
+    locate_on_triangle(first->facet->corners, &point, &hit);
+    return hit;
 }
 #endif

@@ -11,18 +11,22 @@ static const double COMPOSITION_HORIZON = 0x1p40;
 // An error is printed to two or three digits, which an interval of under 1% of it gives.
 static const double SHARP_ERROR = 0x1p-7;
 
-void begin_ray_check(ray_check *c, const rules *how, const rg_shape *shape, const body *b, const rg_ray *ray,
-                     num tolerance) {
+static void begin_check(ray_check *c, const rules *how, const rg_shape *shape, const body *b,
+                        const rg_ray *ray, num tolerance, const own_view *view) {
     const geometry *g = b->geometry;
     c->rules = how;
     c->shape = shape;
     c->body = b;
     c->given = ray;
-    c->ray = line_in(b, ray);
+    c->view = view;
+    c->ray = view ? (line){into_frame(b, minus(view->ray.origin, b->anchor)),
+                           into_frame(b, view->ray.direction), view->ray.speed}
+                  : line_in(b, ray);
     c->tolerance = tolerance;
     c->error = exact(0);
     c->fault = FAULT_NONE;
     num far_side = g->far_side(b, &c->ray.origin);
+    far_side = view ? add(far_side, view->lengths) : far_side;
     c->gauge.grows = g->unbounded;
     c->gauge.adds_position = how->marched;
     if (g->unbounded) {
@@ -53,6 +57,16 @@ void begin_ray_check(ray_check *c, const rules *how, const rg_shape *shape, cons
     c->side = estimate(c->start.value) < 0 ? -1 : 1;
 }
 
+void begin_ray_check(ray_check *c, const rules *how, const rg_shape *shape, const body *b, const rg_ray *ray,
+                     num tolerance) {
+    begin_check(c, how, shape, b, ray, tolerance, nullptr);
+}
+
+void begin_check_in_view(ray_check *c, const rules *how, const rg_shape *shape, const body *b,
+                         const rg_ray *ray, const own_view *view) {
+    begin_check(c, how, shape, b, ray, exact(0), view);
+}
+
 // A march cannot begin at a point that is out of range.
 static bool starts_too_far(const ray_check *c) {
     return c->rules->marched && c->body->geometry->unbounded &&
@@ -77,15 +91,13 @@ static fault plain_fault(const ray_check *c, const answer *given) {
     if ((given->has & HAS_NORMAL) && !isfinite(hit->normal.x + hit->normal.y + hit->normal.z)) {
         return FAULT_NORMAL;
     }
-    if ((given->has & HAS_BARYCENTRICS) && !isfinite(given->u + given->v)) {
+    if ((given->has & HAS_BARYCENTRICS) && !isfinite(hit->u + hit->v)) {
         return FAULT_BARYCENTRICS;
     }
-    bool has_one_primitive = rg_is_simple(c->shape->kind);
-    return (given->has & HAS_PRIMITIVE) && has_one_primitive && hit->primitive != 0 ? FAULT_PRIMITIVE
-                                                                                    : FAULT_NONE;
+    return rg_is_simple(c->shape->kind) && !names_face(given, 0) ? FAULT_PRIMITIVE : FAULT_NONE;
 }
 
-static forcing judge_by_kind(ray_check *c, const answer *given) {
+forcing judge_by_kind(ray_check *c, const answer *given) {
     if (c->given->tmin > c->given->tmax) {
         if (given->hit.status != RG_MISS) {
             record_fault(c, FAULT_INTERVAL);
@@ -99,7 +111,7 @@ static forcing judge_by_kind(ray_check *c, const answer *given) {
     case RG_MESH:
         return judge_mesh(c, given);
     case RG_COMPOSITION:
-        return c->shape->as.composition->sheets ? judge_with_sheets(c, given) : judge_composition(c, given);
+        return judge_in_pieces(c, given);
     case RG_SPHERE:
         return c->rules->bound == BOUND_FORMULA ? judge_by_formula(c, given) : judge_exact(c, given);
     default:

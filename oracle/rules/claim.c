@@ -61,30 +61,40 @@ void judge_claim(ray_check *c, const answer *given, const vec *point, num reach)
         claimed.facing = given->hit.entering ? -1 : 1;
     }
     if (claimed.has_normal) {
-        claimed.normal = into_frame(c->body, exact3(given->hit.normal));
+        claimed.normal = into_frame(c->body, given_normal(c, given));
     }
     judge_local_claim(c, claimed, point, reach);
 }
 
 void judge_local_claim(ray_check *c, claim claimed, const vec *point, num reach) {
     if (claimed.has_normal) {
-        record_if_broken(c, FAULT_NORMAL, normal_length_figure(claimed.normal));
+        record_if_broken(c, FAULT_NORMAL, at_best(c, normal_length_figure(claimed.normal)));
     } else if (claimed.facing == 0) {
         return;
     }
-    num figure = claim_figure(c, &claimed, point, reach);
+    num figure = at_best(c, claim_figure(c, &claimed, point, reach));
     if (!within(figure, ERROR_LIMIT)) {
         claimed.facing = 0;
-        record_error(
-            c, within(claim_figure(c, &claimed, point, reach), ERROR_LIMIT) ? FAULT_ENTERING : FAULT_NORMAL,
-            figure);
+        record_error(c,
+                     within(at_best(c, claim_figure(c, &claimed, point, reach)), ERROR_LIMIT) ? FAULT_ENTERING
+                                                                                              : FAULT_NORMAL,
+                     figure);
     }
 }
 
-num barycentric_distance(const rg_vec3 corners[3], const rg_ray *ray, const answer *given) {
+num barycentric_distance(const rg_vec3 corners[3], const vec *point, const rg_hit *hit) {
     vec a = exact3(corners[0]);
-    vec named = plus(times(minus(exact3(corners[1]), a), exact(given->u)),
-                     times(minus(exact3(corners[2]), a), exact(given->v)));
-    vec hit = plus(minus(exact3(ray->origin), a), times(exact3(ray->direction), exact(given->hit.t)));
-    return norm(minus(named, hit));
+    vec named = plus(times(minus(exact3(corners[1]), a), exact(hit->u)),
+                     times(minus(exact3(corners[2]), a), exact(hit->v)));
+    return norm(minus(named, minus(*point, a)));
+}
+
+void locate_on_triangle(const rg_vec3 corners[3], const vec *point, rg_hit *hit) {
+    vec a = exact3(corners[0]);
+    vec to_b = minus(exact3(corners[1]), a);
+    vec to_c = minus(exact3(corners[2]), a);
+    vec normal = cross(to_b, to_c);
+    vec offset = minus(*point, a);
+    hit->u = (float)estimate(rough_quotient(dot(cross(offset, to_c), normal), norm2(normal)));
+    hit->v = (float)estimate(rough_quotient(dot(cross(to_b, offset), normal), norm2(normal)));
 }

@@ -5,7 +5,8 @@ static const goal CLEAR_OF_SURFACE = {-ERROR_LIMIT, -ERROR_LIMIT, -ERROR_LIMIT};
 
 static bool is_plainly_parallel(const ray_check *c) {
     const geometry *shape = c->body->geometry;
-    return shape->is_plainly_parallel && shape->is_plainly_parallel(&c->shape->as, c->given->direction);
+    return !c->view && shape->is_plainly_parallel &&
+           shape->is_plainly_parallel(&c->shape->as, c->given->direction);
 }
 
 // How far every hit would be from passing, to the extent that this is above the limit.
@@ -41,8 +42,9 @@ static void judge_hit(ray_check *c, const answer *given) {
     }
     if (!exceeds(c->error, ERROR_LIMIT) && (given->has & HAS_BARYCENTRICS) && c->shape->kind == RG_TRIANGLE) {
         const rg_vec3 corners[] = {c->shape->as.triangle.a, c->shape->as.triangle.b, c->shape->as.triangle.c};
+        vec point = given_point_at(c, hit.t);
         record_if_broken(c, FAULT_BARYCENTRICS,
-                         in_units(c, barycentric_distance(corners, c->given, given), hit.t));
+                         in_units(c, barycentric_distance(corners, &point, &given->hit), hit.t));
     }
 }
 

@@ -25,11 +25,19 @@ typedef struct sample {
     num value;
 } sample;
 
+// A ray and a hit as an instance sees them, from a frame that is not the world's.
+typedef struct own_view {
+    line ray;
+    num lengths; // What the transforms above add to L.
+    vec normal;  // Holds the one that was given, and all that its rounding in the world could have come from.
+} own_view;
+
 typedef struct ray_check {
     const rules *rules;
     const rg_shape *shape;
     const body *body;
     const rg_ray *given;
+    const own_view *view; // If set, it stands for the given origin, direction and normal.
     line ray;
     gauge gauge;
     num tolerance;  // A march's, in world units; otherwise 0.
@@ -47,6 +55,15 @@ static inline sample sample_at(const ray_check *c, num t) {
     sample s = {.t = t, .point = point_at(&c->ray, t)};
     s.value = c->body->geometry->value(c->body, &s.point);
     return s;
+}
+
+static inline vec given_normal(const ray_check *c, const answer *given) {
+    return c->view ? c->view->normal : exact3(given->hit.normal);
+}
+
+// The figure of a claim about given_normal(), which holds if it does for any normal that this may be.
+static inline num at_best(const ray_check *c, num figure) {
+    return c->view ? low_end(figure) : figure;
 }
 
 static inline num affine_unit(const gauge *g, num t) {
@@ -91,6 +108,12 @@ static inline bool is_in_interval(const ray_check *c, float t) {
                                    : ray->tmin <= t && t <= ray->tmax && isfinite(t);
 }
 
+// For a shape that is no composition, whose faces are its primitives.
+static inline bool names_face(const answer *given, uint32_t index) {
+    return (!(given->has & HAS_PRIMITIVE) || given->hit.primitive == index) &&
+           (!(given->has & HAS_FACE) || given->hit.face == index);
+}
+
 // Whether it is the answer that `inside-zero` gives for a ray that starts inside.
 static inline bool hits_at_once(const rules *how, const rg_ray *ray, const answer *given) {
     return how->inside == INSIDE_ZERO && given->hit.status == RG_HIT &&
@@ -122,7 +145,10 @@ typedef struct dip {
 #define judge_difference_normal TYPED(judge_difference_normal)
 #define judge_composition TYPED(judge_composition)
 #define judge_mesh TYPED(judge_mesh)
-#define judge_with_sheets TYPED(judge_with_sheets)
+#define judge_in_pieces TYPED(judge_in_pieces)
+#define judge_by_kind TYPED(judge_by_kind)
+#define begin_check_in_view TYPED(begin_check_in_view)
+#define locate_on_triangle TYPED(locate_on_triangle)
 #define fixed_step TYPED(fixed_step)
 #define missed_stretch_error TYPED(missed_stretch_error)
 #define sign_change_error TYPED(sign_change_error)
@@ -136,6 +162,10 @@ typedef struct forcing {
 void begin_ray_check(ray_check *c, const rules *how, const rg_shape *shape, const body *b, const rg_ray *ray,
                      num tolerance);
 
+// For an exact answer. With no view, the frame is the world's.
+void begin_check_in_view(ray_check *c, const rules *how, const rg_shape *shape, const body *b,
+                         const rg_ray *ray, const own_view *view);
+
 // Searches the stretch from the start to `end`.
 dip deepest(const ray_check *c, const gauge *g, const sample *end, int side, num level, goal wanted);
 
@@ -146,7 +176,8 @@ num skip_error(const ray_check *c, const gauge *g, const sample *end, double amp
 forcing judge_exact(ray_check *c, const answer *given);
 forcing judge_by_formula(ray_check *c, const answer *given);
 forcing judge_composition(ray_check *c, const answer *given);
-forcing judge_with_sheets(ray_check *c, const answer *given);
+forcing judge_in_pieces(ray_check *c, const answer *given); // For any composition: see composite/pieces.c.
+forcing judge_by_kind(ray_check *c, const answer *given);   // Chooses among them.
 forcing judge_mesh(ray_check *c, const answer *given);
 forcing judge_march(ray_check *c, const answer *given);
 
@@ -154,8 +185,23 @@ forcing judge_march(ray_check *c, const answer *given);
 forcing judge_under_convention(ray_check *c, const answer *given,
                                forcing (*judge_plainly)(ray_check *, const answer *));
 
-// From the hit to the point of the triangle that the answer's u and v name.
-num barycentric_distance(const rg_vec3 corners[3], const rg_ray *ray, const answer *given);
+// From a point to the one of the triangle that the hit's u and v name.
+num barycentric_distance(const rg_vec3 corners[3], const vec *point, const rg_hit *hit);
+
+// Sets u and v for a point that is on the triangle.
+void locate_on_triangle(const rg_vec3 corners[3], const vec *point, rg_hit *hit);
+
+// Not in the body's frame, but in that of the shape's numbers.
+static inline vec given_point_at(const ray_check *c, num t) {
+    return c->view ? point_at(&c->view->ray, t)
+                   : plus(exact3(c->given->origin), times(exact3(c->given->direction), t));
+}
+
+#ifdef ORACLE_MPFR
+// The true first crossing of a simple shape or a mesh. Its normal is in the view's frame.
+rg_hit true_hit_in_view(const rg_shape *shape, const rg_ray *ray, const own_view *view);
+rg_hit true_hit_on_mesh(const rg_mesh *mesh, const rg_ray *ray, const own_view *view);
+#endif
 
 // Rule 3, for a hit at `point` that may lie `reach` from the surface point it describes.
 void judge_claim(ray_check *c, const answer *given, const vec *point, num reach);
@@ -172,6 +218,13 @@ num missed_stretch_error(const ray_check *c, const sample *end);
 num sign_change_error(const ray_check *c, num t);
 
 num normal_length_figure(vec normal);
+
+static inline void judge_normal_length(ray_check *c, const answer *given) {
+    if (given->has & HAS_NORMAL) {
+        record_if_broken(c, FAULT_NORMAL, normal_length_figure(exact3(given->hit.normal)));
+    }
+}
+
 num march_tolerance(const body *b, const rg_march_options *options);
 
 #endif

@@ -67,7 +67,7 @@ static void add_kernel_cases(session *s, bench_case c, method how) {
         add_case(s, c, how, c.subject->name, "single");
         return;
     }
-    if (c.subject->refusal_of && c.subject->refusal_of(&c.rays.shape, &c.march)) {
+    if (c.subject->refusal_of && c.subject->refusal_of(c.subject, &c.rays.shape, &c.march)) {
         return;
     }
     c.rays.taken = r->conventions;

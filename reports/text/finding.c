@@ -5,6 +5,7 @@
 #include "formats/ray_files.h"
 #include "formats/scene.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 void write_hit_line(FILE *file, const char *label, const answer *given) {
@@ -17,7 +18,10 @@ void write_hit_line(FILE *file, const char *label, const answer *given) {
         fprintf(file, ", normal (%.9g, %.9g, %.9g)", hit->normal.x, hit->normal.y, hit->normal.z);
     }
     if (hit->status == RG_HIT && (given->has & HAS_BARYCENTRICS)) {
-        fprintf(file, ", u = %.9g, v = %.9g", given->u, given->v);
+        fprintf(file, ", u = %.9g, v = %.9g", hit->u, hit->v);
+    }
+    if (hit->status == RG_HIT && (given->has & HAS_FACE)) {
+        fprintf(file, ", face %" PRIu32, hit->face);
     }
     if (hit->status == RG_HIT && (given->has & HAS_ENTERING)) {
         fputs(hit->entering ? ", entering" : ", leaving", file);
@@ -68,7 +72,9 @@ void write_finding(FILE *file, const finding *f) {
     if (has_answer && f->mesh.face_count == 0) {
         write_hit_line(file, "got", &f->given);
         if (has_true_hit(&f->shape)) {
-            write_hit_line(file, "true", &(answer){true_hit(nullptr, &f->shape, &f->ray), HAS_RG_HIT});
+            write_hit_line(file, "true",
+                           &(answer){true_hit(nullptr, &f->shape, &f->ray),
+                                     HAS_RG_HIT | (f->given.has & HAS_PLACE_ON_FACE)});
         }
         if (f->verdict.fault == FAULT_CONVENTION) {
             fputs("         but the declared convention overrides that for this ray\n", file);

@@ -25,13 +25,23 @@ static bool find_queries(plugin *p, void *library, problem *why) {
             symbol wanted = function_symbol(kind, f);
             p->inventory.has_form[kind][f] =
                 *wanted.name && find_function(library, wanted.name, &found->forms[kind][f]);
+            wanted = transformed_symbol(kind, f);
+            if (*wanted.name && find_function(library, wanted.name, &found->transformed[kind][f])) {
+                p->inventory.transformed_kinds[f] |= 1U << kind;
+            }
         }
     }
     p->inventory.has_restart = find_function(library, "raygauge_restart", &p->restart);
     find_function(library, "raygauge_mesh_free", &found->free_mesh);
     bool builds = find_function(library, "raygauge_mesh_build", &found->build_mesh);
     const bool *of_meshes = p->inventory.has_form[RG_MESH];
-    bool traces = of_meshes[SINGLE_HIT] || of_meshes[BATCH_T] || of_meshes[SINGLE_T];
+    const unsigned *transformed = p->inventory.transformed_kinds;
+    if (transformed[SINGLE_HIT] && transformed[SINGLE_T] &&
+        transformed[SINGLE_HIT] != transformed[SINGLE_T]) {
+        return FAIL(why, "its raygauge_transformed_ functions must have the same forms for every shape");
+    }
+    bool traces = of_meshes[SINGLE_HIT] || of_meshes[FACE_HIT] || of_meshes[BATCH_T] || of_meshes[SINGLE_T] ||
+                  ((transformed[SINGLE_HIT] | transformed[SINGLE_T]) >> RG_MESH & 1);
     bool occludes = of_meshes[BATCH_ANY] || of_meshes[SINGLE_ANY];
     return (builds == traces && (traces || !occludes)) ||
            FAIL(
@@ -47,6 +57,9 @@ static bool find_value(plugin *p, void *library, problem *why) {
     const char *quality = dlsym(library, "raygauge_value_quality");
     memcpy(found->value_box, box ? box : EVERYWHERE, sizeof found->value_box);
     snprintf(found->value_quality, sizeof found->value_quality, "%s", quality ? quality : "");
+    if (found->has_value && (found->transformed_kinds[SINGLE_HIT] || found->transformed_kinds[SINGLE_T])) {
+        return FAIL(why, "raygauge_value and the raygauge_transformed_ functions need a file each");
+    }
     return found->has_value || (!box && !quality) ||
            FAIL(why, "raygauge_value_box and raygauge_value_quality need a raygauge_value");
 }

@@ -74,7 +74,8 @@ static void batch_hit(const call *c) {
     run(c, &c->out);
 }
 
-static const char *refusal_of(const rg_shape *scene, const rg_march_options *march) {
+static const char *refusal_of(const subject *s, const rg_shape *scene, const rg_march_options *march) {
+    (void)s;
     rg_device_shape packed = rg_pack_for_device(scene, march);
     free(packed.image);
     return packed.problem;

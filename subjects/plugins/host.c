@@ -50,6 +50,8 @@ typedef struct mailbox {
     size_t count;
     volatile size_t done;
     block blocks[RUNNER_BLOCKS];
+    rg_node transforms[RUNNER_BLOCKS],
+        leaves[RUNNER_BLOCKS]; // Of each block whose shape is a leaf under a matrix.
 } mailbox;
 
 struct host {
@@ -79,7 +81,8 @@ static const rg_mesh *receive_mesh(const subject *s, const rg_mesh *sent) {
     static rg_mesh mesh;
     if (mesh.serial != sent->serial) {
         size_t vertex_bytes = sent->arrays.vertex_count * sizeof(rg_vec3);
-        size_t bytes = vertex_bytes + 3 * sent->arrays.triangle_count * sizeof(uint32_t);
+        size_t index_bytes = sent->arrays.triangle_count * sizeof(uint32_t);
+        size_t bytes = vertex_bytes + (sent->arrays.faces ? 4 : 3) * index_bytes;
         char *arrays = zeroed(bytes + 64, 1);
         for (size_t done = 0; done < bytes;) {
             ssize_t got = pread(MESH_FILE, arrays + done, bytes - done, (off_t)done);
@@ -88,7 +91,8 @@ static const rg_mesh *receive_mesh(const subject *s, const rg_mesh *sent) {
         void *earlier = (void *)mesh.arrays.vertices;
         mesh = *sent;
         mesh.arrays = (rg_mesh_arrays){(void *)arrays, sent->arrays.vertex_count,
-                                       (void *)(arrays + vertex_bytes), sent->arrays.triangle_count, nullptr};
+                                       (void *)(arrays + vertex_bytes), sent->arrays.triangle_count,
+                                       sent->arrays.faces ? (void *)(arrays + bytes - index_bytes) : nullptr};
         built_mesh(s, &mesh);
         free(earlier);
     }
@@ -104,8 +108,16 @@ static void serve_request(mailbox *m, subject *s, int mode) {
     }
     const rg_mesh *mesh = receive_mesh(s, &m->mesh);
     for (size_t i = 0, count = m->count; i < count; m->done = ++i) {
-        if (m->blocks[i].shape.kind == RG_MESH) {
-            m->blocks[i].shape.as.mesh = mesh;
+        rg_shape *shape = &m->blocks[i].shape;
+        rg_composition transformed = {m->transforms[i]};
+        transformed.root.parts = &m->leaves[i];
+        if (m->leaves[i].kind == RG_MESH) {
+            m->leaves[i].as.leaf.mesh = mesh;
+        }
+        if (shape->kind == RG_MESH) {
+            shape->as.mesh = mesh;
+        } else if (shape->kind == RG_COMPOSITION) {
+            shape->as.composition = &transformed;
         }
         run_block(&q, &m->blocks[i]);
         if (floating_point_mode() != mode) {
@@ -250,6 +262,9 @@ static bool send_mesh(host *h, const rg_mesh *mesh, incident *what) {
     require_memory(fseek(file, 0, SEEK_SET) == 0);
     fwrite(arrays->vertices, sizeof(rg_vec3), arrays->vertex_count, file);
     fwrite(arrays->corners, 3 * sizeof(uint32_t), arrays->triangle_count, file);
+    if (arrays->faces) {
+        fwrite(arrays->faces, sizeof(uint32_t), arrays->triangle_count, file);
+    }
     require_memory(fclose(file) == 0);
     h->shared->mesh = *mesh;
     h->mesh_serial = mesh->serial;
@@ -272,6 +287,10 @@ static size_t run_together(host *h, const query *q, block *blocks, size_t count,
     m->done = 0;
     for (size_t i = 0; i < count; i++) {
         memcpy(&m->blocks[i], &blocks[i], offsetof(block, answers));
+        if (transformed_leaf(&blocks[i].shape)) {
+            m->transforms[i] = blocks[i].shape.as.composition->root;
+            m->leaves[i] = *m->transforms[i].parts;
+        }
     }
     *what = (incident){FAULT_NONE};
     signal_peer(h->socket);
@@ -292,18 +311,23 @@ static size_t run_together(host *h, const query *q, block *blocks, size_t count,
     return done;
 }
 
+// Or null.
+static const rg_mesh *mesh_to_send(const host *h, const rg_shape *shape) {
+    const rg_node *leaf = transformed_leaf(shape);
+    const rg_mesh *mesh = leaf ? leaf->as.leaf.mesh : shape->as.mesh;
+    return (leaf ? leaf->kind : shape->kind) == RG_MESH && mesh->serial != h->mesh_serial ? mesh : nullptr;
+}
+
 // The host has one mesh at a time.
 size_t run_in_host(host *h, const query *q, block *blocks, size_t count, incident *what) {
     size_t done = 0;
     for (size_t end = 0; done == end && end < count;) {
-        const rg_shape *first = &blocks[end].shape;
-        if (first->kind == RG_MESH && first->as.mesh->serial != h->mesh_serial &&
-            !send_mesh(h, first->as.mesh, what)) {
+        const rg_mesh *mesh = mesh_to_send(h, &blocks[end].shape);
+        if (mesh && !send_mesh(h, mesh, what)) {
             break;
         }
-        for (; end < count &&
-               (blocks[end].shape.kind != RG_MESH || blocks[end].shape.as.mesh->serial == h->mesh_serial);
-             end++) {
+        while (end < count && !mesh_to_send(h, &blocks[end].shape)) {
+            end++;
         }
         done += run_together(h, q, blocks + done, end - done, what);
     }

@@ -81,3 +81,18 @@ void store_full_hit(const call *c, size_t i, float t, const float normal[3], int
               (rg_hit){status_of_t(t), t, hit ? (rg_vec3){normal[0], normal[1], normal[2]} : (rg_vec3){0},
                        .entering = hit && entering});
 }
+
+void store_face_hit(const call *c, size_t i, float t, uint32_t face, const float uv[2]) {
+    t = miss_as_infinity(t, finite_end(c->rays[i].tmax));
+    rg_hit hit = {status_of_t(t), t};
+    store_hit(&c->out, i,
+              hit.status == RG_HIT
+                  ? (rg_hit){RG_HIT, t, .primitive = face, .face = face, .u = uv[0], .v = uv[1]}
+                  : hit);
+}
+
+const rg_node *transformed_leaf(const rg_shape *scene) {
+    const rg_node *root = scene->kind == RG_COMPOSITION ? &scene->as.composition->root : nullptr;
+    return root && root->operation == RG_TRANSFORM && root->parts->operation == RG_LEAF ? root->parts
+                                                                                        : nullptr;
+}

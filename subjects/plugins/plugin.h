@@ -28,6 +28,7 @@ typedef struct back_end {
 // What loading it finds. This is plain data, so that another process can report it.
 typedef struct inventory {
     bool has_form[RG_KIND_COUNT][FORM_COUNT];
+    unsigned transformed_kinds[FORM_COUNT]; // As bits.
     char conventions[512];
     bool has_value, has_restart;
     float value_box[6];
@@ -85,5 +86,10 @@ static inline float miss_as_infinity(float t, float t_max) {
 }
 
 void store_full_hit(const call *c, size_t i, float t, const float normal[3], int entering);
+void store_face_hit(const call *c, size_t i, float t, uint32_t face, const float uv[2]);
+
+// The leaf of a scene that is one shape under one matrix, which is all that a plug-in takes of compositions.
+// Null for any other.
+const rg_node *transformed_leaf(const rg_shape *scene);
 
 #endif

@@ -16,16 +16,24 @@ static const char *const OTHER_NAMES[] = {"raygauge_mesh_build",   "raygauge_mes
                                           "raygauge_conventions",  "raygauge_value",     "raygauge_value_box",
                                           "raygauge_value_quality"};
 
-const char *const PLUGIN_SUFFIXES[FORM_COUNT] = {[SINGLE_HIT] = "full_hit",
-                                                 [BATCH_T] = "hit_batch",
-                                                 [SINGLE_T] = "hit",
-                                                 [BATCH_ANY] = "any_hit_batch",
-                                                 [SINGLE_ANY] = "any_hit"};
+const char *const PLUGIN_SUFFIXES[FORM_COUNT] = {[SINGLE_HIT] = "full_hit",     [FACE_HIT] = "face_hit",
+                                                 [BATCH_T] = "hit_batch",       [SINGLE_T] = "hit",
+                                                 [BATCH_ANY] = "any_hit_batch", [SINGLE_ANY] = "any_hit"};
 
 symbol function_symbol(rg_kind kind, form f) {
     symbol made = {""};
-    if (PLUGIN_SUFFIXES[f] && kind != RG_COMPOSITION && (kind == RG_MESH || f < BATCH_ANY)) {
+    bool is_offered = f == FACE_HIT ? kind == RG_TRIANGLE : f < BATCH_ANY && kind != RG_COMPOSITION;
+    if (PLUGIN_SUFFIXES[f] && (is_offered || kind == RG_MESH)) {
         snprintf(made.name, sizeof made.name, "%s%s_%s", PREFIX, shape_name(kind), PLUGIN_SUFFIXES[f]);
+    }
+    return made;
+}
+
+symbol transformed_symbol(rg_kind kind, form f) {
+    symbol made = {""};
+    if (kind != RG_COMPOSITION && (f == SINGLE_HIT || f == SINGLE_T)) {
+        snprintf(made.name, sizeof made.name, "%stransformed_%s_%s", PREFIX, shape_name(kind),
+                 PLUGIN_SUFFIXES[f]);
     }
     return made;
 }
@@ -48,6 +56,8 @@ static suggestion nearest_known(const char *name) {
     for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
         for (form f = 0; f < FORM_COUNT; f++) {
             symbol known = function_symbol(kind, f);
+            consider(&best, name, known.name);
+            known = transformed_symbol(kind, f);
             consider(&best, name, known.name);
         }
     }

@@ -14,6 +14,7 @@ typedef struct symbol {
 extern const char *const PLUGIN_SUFFIXES[FORM_COUNT];
 
 symbol function_symbol(rg_kind kind, form f);
+symbol transformed_symbol(rg_kind kind, form f); // The same for the shape under a matrix.
 
 // False, with a suggestion, if the name begins with raygauge_ or is nearly one of ours, and is not one.
 bool check_symbol_name(const char *name, problem *why);

@@ -2,6 +2,7 @@
 
 #include "packets.h"
 #include "suites/scenes/generated_meshes.h"
+#include "suites/scenes/transformed_shapes.h"
 #include "views.h"
 
 #include <raygauge/raygauge.h>
@@ -186,7 +187,30 @@ static bool suits(const ray_source *source, const shape_params *plan, const shap
     return (s->has_inside || source->family != FAMILY_INSIDE) && !(s->is_degenerate && source->no_degenerate);
 }
 
+// A composition is dear to aim at, so each is kept for a run of rays. The first runs are short, so that a
+// short verify still meets every kind.
+static shape_info draw_transformed(const ray_source *source, uint64_t ray_index) {
+    enum { SHAPES = 64, SHORT_RUN = RAYS_PER_SHAPE, RUN = 2048 };
+    uint64_t which = ray_index / (ray_index < (uint64_t)SHAPES * SHORT_RUN ? SHORT_RUN : RUN) % SHAPES;
+    rg_kind kinds[RG_KIND_COUNT];
+    size_t count = 0;
+    for (rg_kind kind = RG_NO_SHAPE + 1; kind < RG_KIND_COUNT; kind++) {
+        kinds[count] = kind;
+        count +=
+            (source->transformed_kinds >> kind & 1) && !(source->needs_inside && rg_is_simple_sheet(kind));
+    }
+    rng d = make_rng(source->seed, stream_of(source, true), which);
+    shape_params plan = draw_shape_params(source, &d);
+    rg_shape shape = invent_transformed(kinds[(which + source->family) % count], &plan, &d);
+    shape_info s = describe_shape(&shape);
+    s.is_degenerate = plan.degenerate;
+    return s;
+}
+
 shape_info draw_shape_info(const ray_source *source, uint64_t ray_index) {
+    if (!source->scene && source->kind == RG_COMPOSITION) {
+        return draw_transformed(source, ray_index);
+    }
     if (source->scene || is_view(source->family)) {
         rg_shape shape = source->scene ? *source->scene : standard_shape(source->kind);
         return describe_shape(&shape);

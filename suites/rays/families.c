@@ -51,6 +51,10 @@ const char *family_unfit(const ray_source *source) {
         source->needs_inside) {
         return "its meshes have no inside to march";
     }
+    if (!source->scene && source->kind == RG_COMPOSITION) {
+        return source->family >= FAMILY_CAMERA && source->family <= FAMILY_LIDAR ? "it needs a scene"
+                                                                                 : nullptr;
+    }
     rg_shape shape = source->scene ? *source->scene : standard_shape(source->kind);
     return source->family == FAMILY_INSIDE && !describe_shape(&shape).has_inside ? "the shape has no inside"
                                                                                  : nullptr;

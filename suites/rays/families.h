@@ -64,8 +64,9 @@ typedef struct ray_source {
     rg_kind kind;
     const rg_shape *scene; // null: the shapes vary too.
     working_range range;
-    bool needs_inside;  // The shapes that vary are all solids.
-    bool no_degenerate; // And none of them is degenerate.
+    bool needs_inside;          // The shapes that vary are all solids.
+    bool no_degenerate;         // And none of them is degenerate.
+    unsigned transformed_kinds; // As bits: with no scene, a composition is one of these under a matrix.
 } ray_source;
 
 // Rays share a shape in runs of this many.

@@ -64,18 +64,19 @@ static bool read_floats(const value_type *type, json_t *json, void *value, json_
 static const value_type BARYCENTRICS_TYPE = {FLOATS(2)};
 static const value_type NORMAL_TYPE = {FLOATS(3)};
 static const value_type RAY_TYPE = {FLOATS(8)};
-static_assert(offsetof(answer, v) == offsetof(answer, u) + sizeof(float), "u and v are stored as a pair");
+static_assert(offsetof(rg_hit, v) == offsetof(rg_hit, u) + sizeof(float), "u and v are stored as a pair");
 
 // The key is there if, and only if, the answer has that part.
 #define PART(has) ((has) * FIRST_OWN_FLAG)
 
 static const record_field ANSWER_FIELDS[] = {
-    FIELD_AS(&BARYCENTRICS_TYPE, answer, u, "barycentrics", PART(HAS_BARYCENTRICS)),
+    FIELD_AS(&BARYCENTRICS_TYPE, answer, hit.u, "barycentrics", PART(HAS_BARYCENTRICS)),
     FIELD_AS(&STATUS_TYPE, answer, hit.status, "status", REQUIRED),
     FIELD_AS(&FLOAT_TYPE, answer, hit.t, "t"),
     FIELD_AS(&NORMAL_TYPE, answer, hit.normal, "normal", PART(HAS_NORMAL)),
     FIELD(answer, hit.entering, "entering", PART(HAS_ENTERING)),
     FIELD(answer, hit.steps, "steps", PART(HAS_STEPS)),
+    FIELD(answer, hit.face, "face", PART(HAS_FACE)),
     {0},
 };
 

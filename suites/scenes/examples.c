@@ -91,7 +91,7 @@ static rg_node random_choice(rng *d, int depth, bool exact_only) {
     static const rg_operation EXACT[] = {RG_UNION,      RG_UNION,      RG_UNION,        RG_DIFFERENCE,
                                          RG_DIFFERENCE, RG_DIFFERENCE, RG_INTERSECTION, RG_TRANSLATE,
                                          RG_ROTATE,     RG_SCALE};
-    rg_operation any = (rg_operation)(RG_UNION + one_of(d, RG_OPERATION_COUNT - RG_UNION));
+    rg_operation any = (rg_operation)(RG_UNION + one_of(d, RG_TRANSFORM - RG_UNION));
     if (exact_only) {
         static const rg_operation RARER[2][2] = {{RG_REPEAT, RG_REFLECT}, {RG_ANNULUS, RG_OFFSET}};
         any = RARER[depth == 1][one_in(d, 2)];

@@ -1,5 +1,6 @@
 #include "generated_meshes.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/problem.h"
 
@@ -229,6 +230,36 @@ rg_shape kept_mesh(const mesh_recipe *recipe) {
         if (i == kept_count) {
             all_kept = with_room(all_kept, kept_count, sizeof *all_kept);
             all_kept[kept_count++] = (kept){make_by_recipe(*recipe), *recipe};
+        }
+        found = all_kept[i].shape;
+    }
+    return found;
+}
+
+static bool has_same_numbers(const rg_node *a, const rg_node *b) {
+    bool same = a->operation == b->operation && a->kind == b->kind;
+    for (int i = 0; i < RG_MAX_NUMBERS && same; i++) {
+        same = bits_of(a->as.numbers[i]) == bits_of(b->as.numbers[i]);
+    }
+    return same;
+}
+
+static bool is_made_from(const rg_shape *shape, const rg_node *transform) {
+    const rg_node *root = shape->kind == RG_COMPOSITION ? &shape->as.composition->root : nullptr;
+    return root && has_same_numbers(root, transform) && has_same_numbers(root->parts, transform->parts);
+}
+
+rg_shape kept_transformed(const rg_node *transform) {
+    rg_shape found;
+#pragma omp critical(keeping)
+    {
+        size_t i = 0;
+        while (i < kept_count && !is_made_from(&all_kept[i].shape, transform)) {
+            i++;
+        }
+        if (i == kept_count) {
+            all_kept = with_room(all_kept, kept_count, sizeof *all_kept);
+            all_kept[kept_count++] = (kept){.shape = rg_compose(transform)};
         }
         found = all_kept[i].shape;
     }

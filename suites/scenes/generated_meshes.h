@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 
-#include <raygauge/shape.h>
+#include <raygauge/compose.h>
 
 typedef enum mesh_style {
     // A cube with its faces cut into grids:
@@ -36,6 +36,9 @@ rg_shape make_mesh(mesh_style style, size_t triangles, double size, v3 centre);
 
 // It is made once and kept.
 rg_shape kept_mesh(const mesh_recipe *recipe);
+
+// The same for one leaf under an RG_TRANSFORM.
+rg_shape kept_transformed(const rg_node *transform);
 
 // Keeps a shape, for findings that refer to it.
 void keep_shape(rg_shape shape);

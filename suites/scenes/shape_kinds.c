@@ -75,8 +75,8 @@ rg_shape moved_shape(const rg_shape *shape, double factor, v3 by) {
     rg_definition definition = shape->as;
     float *numbers = definition.numbers;
     for (const shape_field *field = shape_fields(shape->kind); field->name; numbers += field++->numbers) {
-        for (int i = 0; i < field->numbers && !field->is_direction; i++) {
-            numbers[i] = (float)(numbers[i] * factor + (field->numbers == 3 ? v3_at(by, i) : 0));
+        for (int i = 0; i < field->numbers && field->role != STAYS; i++) {
+            numbers[i] = (float)(numbers[i] * factor + (field->role == SCALES_AND_MOVES ? v3_at(by, i) : 0));
         }
     }
     return rg_make_shape(shape->kind, &definition);

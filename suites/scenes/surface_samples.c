@@ -26,7 +26,7 @@ static surface_sample sample_at_hit(const shape_info *s, const traced_ray *seen)
 }
 
 static bool on_one_face(const traced_ray *a, const traced_ray *b) {
-    return b->hit.status == RG_HIT && a->hit.primitive == b->hit.primitive &&
+    return b->hit.status == RG_HIT && a->hit.primitive == b->hit.primitive && a->hit.face == b->hit.face &&
            v3_dot(v3_from(a->hit.normal), v3_from(b->hit.normal)) > 0.8;
 }
 

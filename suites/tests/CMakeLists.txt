@@ -10,6 +10,7 @@ add_dependencies(raygauge_tests raygauge_cli)
 add_test(NAME criterion COMMAND raygauge_tests)
 
 # The tests and the scripts compile these. They are built here too, for the warnings and the linter.
-add_library(sample_kernels OBJECT kernels/flawed.c kernels/flawed_batch.c kernels/flawed_mesh.c kernels/right.c ${PROJECT_SOURCE_DIR}/examples/sphere.c ${PROJECT_SOURCE_DIR}/examples/mesh.c
+add_library(sample_kernels OBJECT kernels/flawed.c kernels/flawed_batch.c kernels/flawed_mesh.c kernels/placed.c
+  kernels/right.c ${PROJECT_SOURCE_DIR}/examples/sphere.c ${PROJECT_SOURCE_DIR}/examples/mesh.c
   ${PROJECT_SOURCE_DIR}/examples/library/walk.c programs/bits.c programs/fuzz.c)
 target_link_libraries(sample_kernels PRIVATE suites)

@@ -67,3 +67,14 @@ double path_length(const rg_shape *shape, rg_ray ray) {
     }
     return hit.status == RG_MISS && !inside ? length : NAN;
 }
+
+void put_cube_file(void) {
+    put_file("cube.obj",
+             "v -1 -1 -1\nv 1 -1 -1\nv 1 1 -1\nv -1 1 -1\nv -1 -1 1\nv 1 -1 1\nv 1 1 1\nv -1 1 1\n"
+             "f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n");
+}
+
+void put_scene_file(const char *json) {
+    put_file("quoted", json);
+    step("tr \"'\" '\"' <quoted >scene.json");
+}

@@ -28,4 +28,10 @@ const char *walk_in_words(const rg_shape *shape, rg_ray ray);
 // outside.
 double path_length(const rg_shape *shape, rg_ray ray);
 
+// cube.obj, from -1 to 1.
+void put_cube_file(void);
+
+// scene.json, from JSON that has single quotes in place of double.
+void put_scene_file(const char *json);
+
 #endif

@@ -47,6 +47,11 @@ static const composed_case CASES[] = {
     {BOTH(LESS(BOX(1), BOX(0.9999)), MOVED(0, -2, FLOOR)), 0.1, 0.2, 3000, 2999, 3002},
     {BOTH(LESS(BOX(1), BOX(0.9999)), BALL(5000, 1)), 0.1, 0.2, 3000, 2999, INFINITY},
     {MOVED(10, 0, LESS(BOX(1), BOX(0.999))), 10.1, 0.2, 100000, 99999, INFINITY},
+    {MOVED(0, 100, LESS(BOX(1), BOX(0.9999))), 0.1, 0.2, 3100, 2999, INFINITY},
+    {MOVED(0, 10000, LESS(BOX(1), BOX(0.9999))), 0.1, 0.2, 13000, 2999, INFINITY},
+    {MOVED(0, 10000, TURNED(17, LESS(MESH, BOX(0.9999)))), 0.1, 0.2, 13000, 2999, INFINITY},
+    {BOTH(MOVED(0, 10000, LESS(BOX(1), BOX(0.9999))), BALL(5, 1)), 0.1, 0.2, 13000, 2999, INFINITY},
+    {LESS(BALL(10000, 1), BALL(10000, 0.9999)), 10000, 0, 3000, 2999, INFINITY},
     {BLEND("{'shape': 'box', 'min': [-1000, -1000, -1], 'max': [1000, 1000, 0]}",
            MOVED(0, 0.1, BALL(0, 0.05))),
      0.2, 0, 0.1, 0.1, 1.277},
@@ -57,26 +62,15 @@ static const composed_case CASES[] = {
      0.0001, 0.5003},
 };
 
-static void put_cube(void) {
-    put_file("cube.obj",
-             "v -1 -1 -1\nv 1 -1 -1\nv 1 1 -1\nv -1 1 -1\nv -1 -1 1\nv 1 -1 1\nv 1 1 1\nv -1 1 1\n"
-             "f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n");
-}
-
-static void put_scene(const char *json) {
-    put_file("quoted", json);
-    step("tr \"'\" '\"' <quoted >scene.json");
-}
-
 Test(composed, the_library_is_right_and_the_wrong_answer_fails) {
-    put_cube();
+    put_cube_file();
     for (const composed_case *c = CASES; c < CASES + COUNT_OF(CASES); c++) {
         rg_shape shape = scene("%s", c->scene);
         rg_ray ray = rg_make_ray(at(c->x, c->y, c->z), at(0, 0, -1));
         float t = rg_first_t(&shape, &ray);
         cr_expect(t == c->right_t || fabs(t - c->right_t) <= 16 * U * c->z, "%s: %.9g", c->scene, t);
         rg_free_shape(&shape);
-        put_scene(c->scene);
+        put_scene_file(c->scene);
         step("printf 'ox,oy,oz,dx,dy,dz\\n%.9g,%.9g,%.9g,0,0,-1\\n' >ray.csv", c->x, c->y, c->z);
         const char *judged = "raygauge verify scene.json --input ray.csv --answers answers.csv";
         for (int is_oracle = 0; is_oracle < 2; is_oracle++) {
@@ -91,9 +85,9 @@ Test(composed, the_library_is_right_and_the_wrong_answer_fails) {
 }
 
 Test(composed, every_family_passes_on_them) {
-    put_cube();
+    put_cube_file();
     for (size_t i = 0; i < COUNT_OF(CASES); i += SANITIZED ? 5 : 1) {
-        put_scene(CASES[i].scene);
+        put_scene_file(CASES[i].scene);
         const outcome *run =
             shell("raygauge verify scene.json --rays 64 %s", strstr(CASES[i].scene, "plane") ? "" : "--walk");
         cr_expect_eq(run->status, 0, "%s\n%s%s", CASES[i].scene, run->out, run->err);
@@ -102,7 +96,7 @@ Test(composed, every_family_passes_on_them) {
 
 // They cross the skin and then its rim, start in the skin, and cross the rim and then the skin.
 Test(composed, a_ray_that_grazes_a_flush_cut_meets_only_real_faces) {
-    put_cube();
+    put_cube_file();
     rg_shape drilled = scene(MOVED(0, 0.1, LESS(MESH, DRILL)));
     const rg_ray rays[] = {
         rg_make_ray(at(1.605, 1.036, -0.900130212), at(-0.787045, -0.616895, 5.493e-05)),

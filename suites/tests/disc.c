@@ -27,5 +27,5 @@ Test(disc, the_commands_take_it_up) {
     step("raygauge render disc.json --out disc.png");
     expect_in(step("raygauge bench --list --filter ^disc/")->out, "disc/exact/aimed/textbook/single");
     put_file("union.json", "{\"shape\": \"union\", \"parts\": [" DISC "]}");
-    expect_in(expect_status(2, shell("raygauge verify union.json"))->err, "only if it is made of triangles");
+    step("raygauge verify union.json --rays 500");
 }

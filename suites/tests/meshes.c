@@ -143,14 +143,15 @@ Test(mesh_files, a_hit_names_its_polygon_however_the_file_is_saved) {
     for (const char *const *name = (const char *[]){"cube.obj", "CRLF.OBJ", "bom.obj", nullptr}; *name;
          name++) {
         expect_in(step("raygauge trace %s rays.csv", *name)->out,
-                  "\nhit,2,0,0,1,1,5,1,0\nhit,2,0,0,1,1,5,1,0\n");
+                  "\nhit,2,0,0,1,1,5,1,0,5,0.375,0.375\nhit,2,0,0,1,1,5,1,0,5,0.25,0.375\n");
     }
 }
 
 Test(mesh_files, a_concave_polygon_keeps_its_notch) {
     put_file("ell.obj", "v 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\nf 1 2 3 4 5 6\n");
     put_file("rays.csv", "ox,oy,oz,dx,dy,dz\n1.25,1.25,1,0,0,-1\n0.5,1.75,1,0,0,-1\n");
-    expect_in(shell("raygauge trace ell.obj rays.csv")->out, "miss,inf,0,0,0,0,0,0,0\nhit,1,0,0,1,1,0,1,0");
+    expect_in(shell("raygauge trace ell.obj rays.csv")->out,
+              "miss,inf,0,0,0,0,0,0,0,,,\nhit,1,0,0,1,1,0,1,0");
     const outcome *run = shell("raygauge trace ell.obj rays.csv --method march");
     cr_expect_eq(run->status, 2);
     expect_in(run->err, "6 open edges");

@@ -182,7 +182,7 @@ static form form_to_call(const verify_config *e, form judged) {
 }
 
 bool has_c_test(const verify_config *e, const finding *f) {
-    return rg_is_simple(f->shape.kind) && !is_walk_fault(f->verdict.fault) &&
+    return rg_is_simple(f->shape.kind) && f->form != FACE_HIT && !is_walk_fault(f->verdict.fault) &&
            !rules_for(e, f->shape.kind).marched && !f->batch.ends_at_guard_page;
 }
 

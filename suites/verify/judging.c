@@ -65,7 +65,10 @@ static bool repeats(const answer *first, const answer *other) {
             (bits_of(a->normal.x) == bits_of(b->normal.x) && bits_of(a->normal.y) == bits_of(b->normal.y) &&
              bits_of(a->normal.z) == bits_of(b->normal.z))) &&
            (!(other->has & HAS_ENTERING) || a->entering == b->entering) &&
-           a->steps == (other->has & HAS_STEPS ? b->steps : a->steps);
+           a->steps == (other->has & HAS_STEPS ? b->steps : a->steps) &&
+           (!(other->has & HAS_PLACE_ON_FACE) ||
+            ((first->has & HAS_PLACE_ON_FACE) && a->face == b->face && bits_of(a->u) == bits_of(b->u) &&
+             bits_of(a->v) == bits_of(b->v)));
 }
 
 // One more set of answers to a block's rays.

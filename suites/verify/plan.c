@@ -27,10 +27,15 @@ bool plan_has_shape(const verify_plan *plan, rg_kind kind) {
     if (kind == RG_MESH && is_march(q->method) && !plan->scene && plan->shapes == 0) {
         return false;
     }
-    return (plan->scene ? plan->scene->kind == kind : kind != RG_COMPOSITION || is_sampled(q, kind)) &&
+    // The library's own transformed shapes wait to be asked for too.
+    bool draws_transformed = q->subject->transformed_kinds && (q->subject->plugin || plan->shapes != 0);
+    return (plan->scene ? plan->scene->kind == kind
+                        : kind != RG_COMPOSITION || is_sampled(q, kind) || draws_transformed) &&
            is_selected(plan->shapes, kind) && find_routine(q->subject, q->method, kind) &&
            (!plan->config.rival ||
-            (find_routine(plan->config.rival, q->method, kind) && !is_sampled(q, kind)));
+            (find_routine(plan->config.rival, q->method, kind) && !is_sampled(q, kind) &&
+             (kind != RG_COMPOSITION || plan->scene ||
+              (q->subject->transformed_kinds & plan->config.rival->transformed_kinds))));
 }
 
 ray_source source_for(const verify_plan *plan, rg_kind kind, family f) {
@@ -41,7 +46,9 @@ ray_source source_for(const verify_plan *plan, rg_kind kind, family f) {
                         is_sampled(q, kind) ? &q->subject->own_shape : plan->scene,
                         plan->range,
                         is_march(q->method),
-                        rays_taken(&plan->config, kind).no_degenerate};
+                        rays_taken(&plan->config, kind).no_degenerate,
+                        q->subject->transformed_kinds &
+                            (plan->config.rival ? plan->config.rival->transformed_kinds : ~0U)};
 }
 
 static bool takes_batches(const query *q, rg_kind kind) {
@@ -151,6 +158,12 @@ static void list_functions(const verify_plan *plan, run_settings *run) {
                 symbol function = function_symbol(kind, defined);
                 list_as_judged(run, function.name, plan_has_shape(plan, kind));
             }
+            if (s->plugin->inventory.transformed_kinds[f] >> kind & 1) {
+                symbol function = transformed_symbol(kind, f);
+                const rg_node *leaf = plan->scene ? transformed_leaf(plan->scene) : nullptr;
+                list_as_judged(run, function.name,
+                               plan_has_shape(plan, RG_COMPOSITION) && (!leaf || leaf->kind == kind));
+            }
         }
         walks |= has_restart(s) && plan_walks_kind(plan, kind);
     }
@@ -177,7 +190,7 @@ run_settings describe_run(const verify_plan *plan) {
         .scene_name = utf8_copy(plan->scene_name),
         .scene = plan->scene ? scene_to_json(plan->scene) : nullptr,
         .flushes_subnormals = p && p->inventory.flushes_subnormals,
-        .is_sampled = !plan->scene && plan_has_shape(plan, RG_COMPOSITION),
+        .is_sampled = !plan->scene && is_sampled(q, RG_COMPOSITION) && plan_has_shape(plan, RG_COMPOSITION),
         .walks = plan->walks,
         .seed = plan->seed,
         .rays = plan->input ? 0 : plan->rays,

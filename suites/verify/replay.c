@@ -25,9 +25,7 @@ typedef struct reading {
 } reading;
 
 static unsigned judged_columns(const reading *in) {
-    rg_kind kind = in->info.shape.kind;
-    bool has_faces = !is_march(in->plan->config.query.method) && (kind == RG_TRIANGLE || kind == RG_MESH);
-    return HAS_RG_HIT | (has_faces ? HAS_BARYCENTRICS : 0U);
+    return is_march(in->plan->config.query.method) ? HAS_RG_HIT : all_parts_of_hit(in->info.shape.kind);
 }
 
 static read_status read_pair(reading *in, rg_ray *ray, answer *given) {
@@ -137,6 +135,7 @@ static void list_columns(const reading *in, run_settings *run) {
     } COLUMNS[] = {{HAS_NORMAL, "the normal"},
                    {HAS_ENTERING, "entering"},
                    {HAS_PRIMITIVE, "primitive"},
+                   {HAS_FACE, "face"},
                    {HAS_BARYCENTRICS, "u and v"}};
     if (in->answers) {
         list_as_judged(run, "t", true);
@@ -197,9 +196,8 @@ static bool examine_case(reading *in, verify_worker *x, const char *scene_path) 
     const rg_shape *scene = in->plan->scene;
     bool wanted =
         plan_has_shape(in->plan, shape.kind) &&
-        (scene ? is_same_shape(scene, &shape)
-               : shape.kind != RG_COMPOSITION && check_scene(&x->config->query, &shape, &(problem){""}));
-    if (wanted && !scene && shape.kind == RG_MESH) {
+        (scene ? is_same_shape(scene, &shape) : check_scene(&x->config->query, &shape, &(problem){""}));
+    if (wanted && !scene && !rg_is_simple(shape.kind)) {
         keep_shape(shape);
     } else {
         rg_free_shape(&shape);

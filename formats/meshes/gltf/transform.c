@@ -53,3 +53,11 @@ bool is_mirroring(const gltf_transform *transform) {
                a[2] * (b[0] * c[1] - b[1] * c[0]) <
            0;
 }
+
+bool is_vanishing(const gltf_transform *transform) {
+    bool vanishes = true;
+    for (int i = 0; i < 9; i++) {
+        vanishes &= transform->rows[i / 3][i % 3] == 0;
+    }
+    return vanishes;
+}

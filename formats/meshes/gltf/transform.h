@@ -19,5 +19,6 @@ gltf_transform transform_from_trs(const gltf_trs *trs);
 gltf_transform transform_product(const gltf_transform *outer, const gltf_transform *inner);
 rg_vec3 transform_position(const gltf_transform *transform, const double position[3]);
 bool is_mirroring(const gltf_transform *transform);
+bool is_vanishing(const gltf_transform *transform); // It takes every point to one.
 
 #endif

@@ -8,7 +8,9 @@
 enum {
     RG_MAX_DEPTH = 200,     // Nodes within nodes.
     RG_MAX_NODES = 2000000, // After repetitions and blurs are written out.
-    RG_MAX_OCTAVES = 8
+    RG_MAX_OCTAVES = 8,
+    RG_MAX_STRETCH = 1 << 24, // The greatest ratio of two factors by which transforms may stretch a part.
+    RG_MAX_JOINED_TRIANGLES = 1 << 20
 };
 
 // What the size of a value says about the distance to the surface.
@@ -30,15 +32,17 @@ typedef enum rg_operation {
     // One part:
     RG_COMPLEMENT,
     RG_TRANSLATE,
-    RG_ROTATE,   // Anticlockwise, seen from the tip of an axis through (0, 0, 0).
-    RG_REFLECT,  // In a plane through (0, 0, 0).
-    RG_SCALE,    // About (0, 0, 0).
-    RG_OFFSET,   // f - by
-    RG_ANNULUS,  // |f| - half_thickness
-    RG_ELONGATE, // Cut along the three coordinate planes and pulled apart, by this much each way.
-    RG_REPEAT,   // The union of copies moved by (i, j, k) times the period, from 0 up to the counts.
-    RG_BLUR,     // The mean of f at the six points that lie this far along the axes.
-    RG_DISPLACE, // f + noise
+    RG_ROTATE,    // Anticlockwise, seen from the tip of an axis through (0, 0, 0).
+    RG_REFLECT,   // In a plane through (0, 0, 0).
+    RG_SCALE,     // About (0, 0, 0).
+    RG_OFFSET,    // f - by
+    RG_ANNULUS,   // |f| - half_thickness
+    RG_ELONGATE,  // Cut along the three coordinate planes and pulled apart, by this much each way.
+    RG_REPEAT,    // The union of copies moved by (i, j, k) times the period, from 0 up to the counts.
+    RG_BLUR,      // The mean of f at the six points that lie this far along the axes.
+    RG_DISPLACE,  // f + noise
+    RG_TRANSFORM, // By any affine map. The value is f times the least factor by which that stretches a
+                  // length.
     RG_OPERATION_COUNT
 } rg_operation;
 
@@ -81,6 +85,9 @@ typedef struct rg_node {
             float by;
         } offset, blur;
         struct {
+            float matrix[3][4]; // The part's point p goes to matrix * (p, 1).
+        } transform;
+        struct {
             float half_thickness;
         } annulus;
         struct {
@@ -99,9 +106,12 @@ struct rg_composition {
     uint32_t primitive_count;
     const float *part_scales; // For each primitive, the scale of the marched part that it begins; else 0.
     uint64_t serial;          // Differs between any two compositions in a process.
-    const rg_mesh *sheets;    // Or NULL.
+    bool has_sheets;
+    const rg_mesh *sheets; // Those that are joined, or NULL.
 
-    struct rg_tape *tape; // Private.
+    // Private:
+    struct rg_tape *tape;
+    struct rg_instances *instances;
 };
 
 RG_API rg_node rg_leaf(rg_shape shape);
@@ -115,16 +125,23 @@ static inline bool rg_is_sheet(const rg_node *node) {
            (rg_is_simple_sheet(node->kind) || (node->kind == RG_MESH && !node->as.leaf.mesh->has_inside));
 }
 
+static inline bool rg_is_transform(rg_operation operation) {
+    return (operation >= RG_TRANSLATE && operation <= RG_SCALE) || operation == RG_TRANSFORM;
+}
+
 static inline bool rg_takes_sheets(rg_operation operation) {
-    return operation == RG_UNION || operation == RG_REPEAT ||
-           (operation >= RG_TRANSLATE && operation <= RG_SCALE);
+    return operation == RG_UNION || operation == RG_REPEAT || rg_is_transform(operation);
 }
 
 // The tree is copied, and the meshes in it are shared. Release the shape with rg_free_shape.
 //
-// Sheets are moved into place, rounded, and joined into one mesh beside the solid. A ray hits them wherever
-// they lie, and the whole cannot be marched. If there is nothing else, or the tree is one mesh under
-// transforms, the result is a mesh.
+// A ray hits sheets wherever they lie, and the whole cannot be marched. Triangles and meshes among them are
+// moved into place, rounded, and joined into one mesh beside the solid. If there is nothing else, or the tree
+// is one mesh under transforms, the result is a mesh.
+//
+// A mesh is an instance instead if it stands under an RG_TRANSFORM, or if joining would copy over
+// RG_MAX_JOINED_TRIANGLES. It is then stored once, and rays are taken into its own frame. A hit's primitive
+// names the instance.
 RG_API rg_shape rg_compose(const rg_node *root);
 
 #endif

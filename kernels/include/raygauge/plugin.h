@@ -33,10 +33,17 @@ typedef struct raygauge_rays {
 //   raygauge_SHAPE_hit        returns t
 //   raygauge_SHAPE_full_hit   also gives a hit's unit outward normal, and whether the ray enters there
 //   raygauge_SHAPE_hit_batch  stores each ray's t
+//
+// The first two may also be defined for the shape under an affine map, as raygauge_transformed_SHAPE_hit and
+// raygauge_transformed_SHAPE_full_hit. The matrix is three rows of four, and takes the shape's point p to
+// matrix * (p, 1). The ray, t and the normal are in the world.
+#define RAYGAUGE_SINGLE_FORMS(name, ...)                                                                     \
+    RAYGAUGE_EXPORT float raygauge_##name##_hit(__VA_ARGS__, RAYGAUGE_RAY);                                  \
+    RAYGAUGE_EXPORT float raygauge_##name##_full_hit(__VA_ARGS__, RAYGAUGE_RAY, float normal[3],             \
+                                                     int *entering);
 #define RAYGAUGE_SHAPE(shape, ...)                                                                           \
-    RAYGAUGE_EXPORT float raygauge_##shape##_hit(__VA_ARGS__, RAYGAUGE_RAY);                                 \
-    RAYGAUGE_EXPORT float raygauge_##shape##_full_hit(__VA_ARGS__, RAYGAUGE_RAY, float normal[3],            \
-                                                      int *entering);                                        \
+    RAYGAUGE_SINGLE_FORMS(shape, __VA_ARGS__)                                                                \
+    RAYGAUGE_SINGLE_FORMS(transformed_##shape, const float matrix[12], __VA_ARGS__)                          \
     RAYGAUGE_EXPORT void raygauge_##shape##_hit_batch(__VA_ARGS__, const raygauge_rays *rays, float *t);
 
 // The parameters are a scene's fields, in order. Normals and axes may have any length. A capsule's ends may
@@ -67,6 +74,11 @@ RAYGAUGE_EXPORT void raygauge_mesh_free(void *mesh);
 RAYGAUGE_SHAPE(mesh, void *mesh)
 RAYGAUGE_EXPORT int raygauge_mesh_any_hit(void *mesh, RAYGAUGE_RAY);
 RAYGAUGE_EXPORT void raygauge_mesh_any_hit_batch(void *mesh, const raygauge_rays *rays, uint8_t *hit);
+
+// These also give the place of a hit, as a + uv[0] (b - a) + uv[1] (c - a), and the index of its triangle.
+RAYGAUGE_EXPORT float raygauge_triangle_face_hit(const float a[3], const float b[3], const float c[3],
+                                                 RAYGAUGE_RAY, float uv[2]);
+RAYGAUGE_EXPORT float raygauge_mesh_face_hit(void *mesh, RAYGAUGE_RAY, uint32_t *triangle, float uv[2]);
 
 // Optional: how your kernel differs from the rule above, as words between spaces or commas. "box:inside-zero"
 // applies to one shape. The option --conventions takes the same words.

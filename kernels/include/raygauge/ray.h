@@ -43,6 +43,9 @@ typedef struct rg_hit {
     bool entering; // The ray passes from outside to inside. A triangle's outside faces (b - a) x (c - a),
                    // unless it is part of a mesh that has an inside.
     bool exact;    // A hit that was solved for, not marched to.
+    // These are 0 unless the hit was solved for on a triangle or a mesh:
+    uint32_t face; // Which face of its mesh was hit, whatever the mesh is part of.
+    float u, v;    // The hit is at a + u (b - a) + v (c - a), with the corners in the order given.
 } rg_hit;
 
 // A batch of rays, one array per component. The arrays need no alignment or padding.
@@ -61,6 +64,8 @@ typedef struct rg_hits {
     uint8_t *entering;
     uint32_t *steps, *primitive;
     uint8_t *exact;
+    uint32_t *face;
+    float *u, *v;
 } rg_hits;
 
 // The whole ray ahead of the origin.

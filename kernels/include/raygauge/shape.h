@@ -59,7 +59,7 @@ static inline bool rg_is_simple_sheet(rg_kind kind) {
     return kind == RG_TRIANGLE || kind == RG_DISC;
 }
 
-enum { RG_MAX_NUMBERS = 9 };
+enum { RG_MAX_NUMBERS = 12 };
 
 // Where pointers lead when the kernels are compiled for a device.
 #ifndef RG_MEMORY
@@ -159,7 +159,7 @@ typedef struct rg_prepared {
     float unit, per_unit; // A power of two near the shape's size, and its inverse.
     rg_vec3 anchor;       // A march measures its points from here.
     rg_vec3 lower, upper; // The bounding box, from the anchor.
-    float diagonal;       // Of that; 0 if there is none.
+    float diagonal;       // Of that; 0 if there is none, or for a simple sheet.
     union {
         rg_axial axial;
         rg_prepared_plane plane;
