@@ -98,6 +98,12 @@ SPACE_OP v3 w3_lane(w3 v, int lane) {
     return (v3){v.x[lane], v.y[lane], v.z[lane]};
 }
 
+SPACE_OP void set_lane(w3 *v, int lane, v3 to) {
+    v->x[lane] = to.x;
+    v->y[lane] = to.y;
+    v->z[lane] = to.z;
+}
+
 // Some unit vector perpendicular to the unit vector v.
 SPACE_OP v3 v3_across(v3 v) {
     return v3_unit(v3_cross(v3_axis(fabs(v.y) < 0.7 ? 1 : 2), v));

@@ -7,7 +7,7 @@
 #include "textbook/textbook.h"
 
 // How a field changes when its scene is scaled and moved.
-typedef enum field_role { STAYS, SCALES, SCALES_AND_MOVES } field_role;
+typedef enum field_role { STAYS, SCALES, SCALES_AND_MOVES, SCALES_INVERSELY, IS_POLYNOMIAL } field_role;
 
 // Fields follow each other as in rg_definition and rg_node.
 typedef struct shape_field {
@@ -21,6 +21,9 @@ enum { MATRIX_NUMBERS = 12 };
 #define POINT_FIELD(name) {name, 3, SCALES_AND_MOVES}
 #define DIRECTION_FIELD(name) {name, 3, STAYS}
 #define LENGTH_FIELD(name) {name, 1, SCALES}
+#define VECTOR_FIELD(name) {name, 3, SCALES}
+#define CURVATURE_FIELD(name) {name, 1, SCALES_INVERSELY}
+#define POLYNOMIAL_FIELD(name) {name, 10, IS_POLYNOMIAL}
 #define NUMBER_FIELD(name) {name, 1, STAYS}
 #define MATRIX_FIELD(name) {name, MATRIX_NUMBERS, STAYS}
 
@@ -42,7 +45,8 @@ typedef struct shape_entry {
     rg_definition standard; // What benchmarks use: about 2 across, at the origin, and tilted if it can be.
     weak_direction weak;
     bool has_edges;
-    bool has_no_size; // It looks the same at every scale.
+    bool has_no_size;    // It looks the same at every scale.
+    bool has_loose_size; // Rounding its numbers may give it another size and place than it was drawn with.
     bool cannot_degenerate;
     bool degenerates_by_rounding; // More often than by its proportions.
     bool fills_its_box;           // So a ray beside one of its faces is never marched.
@@ -55,6 +59,10 @@ typedef struct shape_entry {
     // In the shape's axes, from its centre. On an edge, rim, seam or corner if that is asked for and it has
     // one.
     void (*draw_points)(const shape_info *, rng *, bool on_edge, surface_point *);
+
+    // For a surface of the second degree: a direction in its axes along which the quadratic term vanishes, or
+    // is least.
+    v3 (*draw_asymptote)(const shape_info *, rng *);
     textbook_marcher *march; // Null for a sheet.
 } shape_entry;
 

@@ -41,7 +41,8 @@ endforeach()
 file(GLOB device_text CONFIGURE_DEPENDS device/text/*)
 foreach(name exact/axial.h bvh/bvh.h bvh/slots.h composition/instruction.h composition/nearest.h composition/noise.h
     composition/operands_template.h composition/values.h exact/crossing.h device/image.h include/raygauge/march.h include/raygauge/ray.h
-    include/raygauge/shape.h lanes/lanes.h march/march_plan.h march/march_template.h exact/nappe.h exact/quartic.h exact/shear.h)
+    include/raygauge/shape.h lanes/lanes.h march/march_plan.h march/march_template.h exact/nappe.h exact/quadratic.h
+    exact/stretched.h exact/quartic.h exact/shear.h)
   list(APPEND device_text ${CMAKE_CURRENT_SOURCE_DIR}/${name})
 endforeach()
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/device_text.inc ${device_text} ${shape_sources})

@@ -31,6 +31,26 @@ num nearest_to_point(const line *ray, vec point) {
     return divide(dot(minus(point, ray->origin), ray->direction), square(ray->speed));
 }
 
+int solve_quadratic(num a, num b, num c, root_on_line found[2]) {
+    num discriminant = sub(square(b), mul(a, c));
+    int side = estimate(b) < 0 ? -1 : 1;
+    num sum = neg(add(b, signed_by(side, root(discriminant))));
+    bool is_curved = is_positive(absolute(a));
+    bool has_near_root = is_positive(absolute(sum));
+    if (is_negative(discriminant) || !(is_curved || has_near_root)) {
+        return 0;
+    }
+    root_on_line near = {has_near_root ? divide(c, sum) : divide(sum, a), side};
+    if (!is_curved) {
+        found[0] = near;
+        return 1;
+    }
+    int near_place = (side > 0) == is_positive(a);
+    found[near_place] = near;
+    found[1 - near_place] = (root_on_line){divide(sum, a), -side};
+    return 2;
+}
+
 tangent tangent_along(const body *b, const line *ray, const vec *point) {
     const geometry *shape = b->geometry;
     vec n = shape->steepest(b, point);

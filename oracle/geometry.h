@@ -16,10 +16,27 @@ typedef struct body {
     bool has_cracks;               // The mesh's tilted inner walls count as surface.
     vec anchor;                    // The frame's origin.
     bool rotated;
-    vec frame[3];
+    union {
+        vec frame[3];
+        vec edges[3]; // An oriented box's, from its centre. It is not rotated.
+    };
     num radius, length; // Of a round shape; a torus keeps its major radius as the length.
     num rounding;
-    vec corner; // A box's upper corner, or a triangle's third vertex.
+    vec corner; // A box's upper corner, an ellipsoid's radii, or a polygon's last vertex.
+    union {
+        struct {
+            vec normals[3], heights;
+        } slabs; // An oriented box's.
+        struct {
+            vec squares, products, linear; // The coefficients, in their order.
+            num offset, bend;              // The last is the Frobenius norm of the quadratic part.
+        } quadric;
+        struct {
+            num curvature, stretch; // |c|, and 1 + k.
+            num end, sag;           // The parameter and the height of the rim.
+            int sign;               // Of c.
+        } conic;
+    };
 } body;
 
 // A ray in a body's frame.
@@ -43,9 +60,16 @@ typedef struct claim {
     int facing; // The sign of normal . direction: -1 entering, 1 leaving, 0 not given.
 } claim;
 
+// Where a line meets a surface.
+typedef struct root_on_line {
+    num t;
+    int facing; // -1 entering, 1 leaving.
+} root_on_line;
+
 struct geometry {
     bool unbounded;
-    bool sheet; // It has no inside.
+    bool sheet;          // It has no inside.
+    bool bends_unevenly; // A curved face is not known by its normal and its radius at one point.
     void (*prepare)(body *, const rg_definition *);
 
     // The signed distance to the surface, negative inside.
@@ -88,6 +112,16 @@ struct geometry {
     // For a value that is only a bound: whether the surface is surely this near a point on the given side.
     bool (*is_within_reach)(const body *, const vec *point, int side, num reach);
 
+    // A surface of the second degree gives its crossings, in order, and returns how many they are.
+    int (*crossings)(const body *, const line *, root_on_line found[2]);
+
+    // For a sheet that has those: a lower bound of the segment's distance from the rim.
+    num (*rim_floor)(const body *, const vec *a, const vec *b);
+
+    // For a shape that is given by coefficients: how far they move the surface near the point as each changes
+    // by its own size, to first order, once the point has been moved by `reach`.
+    num (*slack)(const body *, const vec *point, num reach);
+
     // Whether no rounding is involved in finding the direction parallel to an unbounded surface.
     bool (*is_plainly_parallel)(const rg_definition *, rg_vec3 direction);
 };
@@ -101,6 +135,7 @@ extern const geometry TYPED(composition_geometry), TYPED(endless_composition_geo
 
 #define difference_gradient TYPED(difference_gradient)
 #define make_body TYPED(make_body)
+#define solve_quadratic TYPED(solve_quadratic)
 #define set_axis TYPED(set_axis)
 #define nearest_to_axis TYPED(nearest_to_axis)
 #define nearest_to_plane TYPED(nearest_to_plane)
@@ -115,6 +150,9 @@ void set_axis(body *b, vec axis);
 num nearest_to_axis(const body *b, const line *ray);
 num nearest_to_plane(const body *b, const line *ray);
 num nearest_to_point(const line *ray, vec point);
+
+// The roots of a t^2 + 2 b t + c in order, as entries where it falls. An `a` that may be zero is taken to be.
+int solve_quadratic(num a, num b, num c, root_on_line found[2]);
 
 // The plane that touches a convex body and bounds its value from below: offset + slope t along a line.
 typedef struct tangent {
@@ -151,6 +189,14 @@ VECTOR_OP line line_in(const body *b, const rg_ray *ray) {
 
 VECTOR_OP vec point_at(const line *ray, num t) {
     return plus(ray->origin, times(ray->direction, t));
+}
+
+// To a point that lies at `offset` from the start of an edge, from the edge's nearest point.
+VECTOR_OP vec from_edge(vec offset, vec edge) {
+    num length2 = norm2(edge);
+    num share = is_positive(length2) ? clamped(divide(dot(offset, edge), length2), exact(0), exact(1))
+                                     : hull(exact(0), exact(1));
+    return minus(offset, times(edge, share));
 }
 
 static inline num box_support(vec lower, vec upper, const vec *n) {

@@ -73,6 +73,29 @@ static bool subdivided_crossing(const ray_check *c, num *t, bool *entering) {
     return is_positive(sub(to, from)) && first_unclear(c, *entering ? 1 : -1, from, to, HALVINGS, t);
 }
 
+static bool solved_crossing(const ray_check *c, num *t, bool *entering) {
+    root_on_line found[2];
+    int count = c->body->geometry->crossings(c->body, &c->ray, found);
+    for (int i = 0; i < count; i++) {
+        if (is_positive(sub(found[i].t, c->tmin)) && is_positive(sub(c->tmax, found[i].t))) {
+            *t = found[i].t;
+            *entering = found[i].facing < 0;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool first_crossing(const ray_check *c, num *t, bool *entering) {
+    const geometry *shape = c->body->geometry;
+    if (shape->crossings) {
+        return solved_crossing(c, t, entering);
+    }
+    bool found = shape->segment_floor ? subdivided_crossing(c, t, entering) : convex_crossing(c, t, entering);
+    *entering = shape->sheet ? is_negative(c->ray.direction.z) : *entering;
+    return found && (!shape->sheet || *entering || is_positive(c->ray.direction.z));
+}
+
 // Of the faces at the point, the one that the ray meets most squarely.
 static vec normal_at(const ray_check *c, num t, bool entering) {
     const geometry *shape = c->body->geometry;
@@ -105,12 +128,7 @@ rg_hit true_hit_in_view(const rg_shape *shape, const rg_ray *ray, const own_view
     begin_check_in_view(&c, &exactly, shape, &b, ray, view);
     num t = c.tmin;
     bool entering = false;
-    bool found = b.geometry->segment_floor ? subdivided_crossing(&c, &t, &entering)
-                                           : convex_crossing(&c, &t, &entering);
-    if (b.geometry->sheet) {
-        entering = is_negative(c.ray.direction.z);
-        found &= entering || is_positive(c.ray.direction.z);
-    }
+    bool found = first_crossing(&c, &t, &entering);
     float rounded = rounded_into_interval(estimate(t), ray);
     if (!found || !(rounded > ray->tmin)) {
         return (rg_hit){.status = RG_MISS, .t = INFINITY};

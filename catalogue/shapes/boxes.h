@@ -12,7 +12,7 @@ static inline void describe_box(shape_info *s) {
 
 // A block, a plate, a rod or a rectangle with no thickness at all.
 static inline void invent_box(rg_definition *shape, const draft *plan, rng *d) {
-    double second = one_in(d, 2) ? plan->ratio : fmax(plan->tidy ? 0.5 : uniform(d, 0.25, 1), plan->least);
+    double second = second_ratio(plan, d);
     double third = one_in(d, 8) ? 0 : plan->ratio;
     int first = one_of(d, 3);
     v3 half =

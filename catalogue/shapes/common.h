@@ -24,6 +24,27 @@ static inline rg_vec3 draft_point(const draft *plan, double x, double y, double 
         v3_along(v3_along(v3_along(plan->centre, plan->axes[0], x), plan->axes[1], y), plan->axes[2], z));
 }
 
+static inline rg_vec3 draft_vector(const draft *plan, double x, double y, double z) {
+    return v3_rounded(v3_along(v3_along(v3_scaled(plan->axes[0], x), plan->axes[1], y), plan->axes[2], z));
+}
+
+static inline v3 in_own_axes(const shape_info *s, v3 v) {
+    return (v3){v3_dot(v, s->axes[0]), v3_dot(v, s->axes[1]), v3_dot(v, s->axes[2])};
+}
+
+// The first axis runs along one vector, and the second toward the other.
+static inline void set_axes_along(shape_info *s, v3 first, v3 second) {
+    s->axes[0] = v3_unit(first);
+    v3 normal = v3_cross(first, second);
+    s->axes[2] = v3_length(normal) > 0 ? v3_unit(normal) : v3_across(s->axes[0]);
+    s->axes[1] = v3_cross(s->axes[2], s->axes[0]);
+}
+
+// The second side of a block, a plate or a rod whose third is the draft's ratio.
+static inline double second_ratio(const draft *plan, rng *d) {
+    return one_in(d, 2) ? plan->ratio : fmax(plan->tidy ? 0.5 : uniform(d, 0.25, 1), plan->least);
+}
+
 // Normals and axes are given at unit length as often as not.
 static inline rg_vec3 draft_direction(const draft *plan, rng *d) {
     if (plan->degenerate) {

@@ -142,6 +142,18 @@ static inline float cone_side(rg_vec3 apex, rg_vec3 axis, float share, float top
     return nearest;
 }
 
+// Of a t^2 + b t + c, in either order. A line that has only one gets it twice.
+static inline bool solve_quadratic(float a, float b, float c, float roots[2]) {
+    float discriminant = b * b - 4 * a * c;
+    if (discriminant < 0) {
+        return false;
+    }
+    float root = sqrtf(discriminant);
+    roots[0] = a == 0 ? -c / b : (-b - root) / (2 * a);
+    roots[1] = a == 0 ? roots[0] : (-b + root) / (2 * a);
+    return true;
+}
+
 static inline float disc_hit(rg_vec3 centre, rg_vec3 normal, float radius, const rg_ray *ray) {
     rg_vec3 o = minus(ray->origin, centre);
     float t = -dot(o, normal) / dot(ray->direction, normal);

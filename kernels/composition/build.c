@@ -226,7 +226,8 @@ static bool is_marched(const rg_node *node, const context *c) {
         context inner = {c->at, .sign = 1};
         const rg_node *part = absorb(node->parts, &inner);
         return part->operation != RG_LEAF ||
-               rg_solid_count(part->kind, growth_of(&inner) + fabs(growth_of(c))) == 0;
+               rg_solid_count(part->kind, growth_of(&inner) + growth_of(c)) == 0 ||
+               rg_solid_count(part->kind, growth_of(&inner) - growth_of(c)) == 0;
     }
     bool boolean =
         (node->operation >= RG_UNION && node->operation <= RG_DIFFERENCE) || node->operation == RG_REPEAT;
@@ -311,7 +312,7 @@ static float per_slope_of(const instruction *code, uint32_t at) {
 // torus whose tube does not overlap itself.
 static bool is_a_distance(const rg_shape *leaf, double growth) {
     bool overlaps = leaf->kind == RG_TORUS && leaf->as.torus.minor + growth > leaf->as.torus.major;
-    return !overlaps && (growth == 0 || (growth > 0 && leaf->kind != RG_MESH));
+    return !overlaps && leaf->kind != RG_QUADRIC && (growth == 0 || (growth > 0 && leaf->kind != RG_MESH));
 }
 
 // What follows from an instruction's operands, once they are emitted. Returns how many they are.
@@ -340,7 +341,7 @@ static float part_scale(const instruction *in, const rg_node *node, const contex
 
 // Only these have faces that are square to the axes and given by the same numbers in any part that has them.
 static bool is_square(const solid *s) {
-    bool is_solved_alike = s->form != NAPPE && s->form != CONE && s->form != TORUS;
+    bool is_solved_alike = s->form != NAPPE && s->form != CONE && s->form != TORUS && s->form != WHOLE_SHAPE;
     return is_solved_alike && !s->turn.needed && is_along_an_axis(widened(s->axis));
 }
 
@@ -361,8 +362,7 @@ static void measure_part(rg_tape *tape, uint32_t at) {
             (leaf->turn.needed || leaf->amount != 1 || rg_norm(rg_difference(leaf->shift, own->anchor)) > 0);
         in->rounds_origin |= is_moved;
         double anchor = in->rounds_origin ? leaf->amount * rg_norm(widened(leaf->shift)) : 0;
-        bool has_extent =
-            leaf->op == OP_LEAF && leaf->shape.kind != RG_PLANE && leaf->shape.kind != RG_NO_SHAPE;
+        bool has_extent = leaf->op == OP_LEAF && (own->diagonal > 0 || own->unit > 0);
         in->span_of_numbers = (float)fmax(in->span_of_numbers, fmax(has_extent ? extent / 2 : 0, anchor));
         tape->least_extent = has_extent ? fminf(tape->least_extent, (float)extent) : tape->least_extent;
     }
@@ -397,8 +397,8 @@ static void emit(builder *b, const rg_node *node, context c) {
     if (operands > MOST_WITHOUT_TREE && !b->problem) {
         add_tree(b, in, at, operands);
     }
-    in->has_two_spans =
-        !inner.in_marched_part && (in->op == OP_SHELL ? in[1].shape.kind : in->shape.kind) == RG_TORUS;
+    rg_kind solved = in->op == OP_SHELL ? in[1].shape.kind : in->shape.kind;
+    in->has_two_spans = !inner.in_marched_part && (solved == RG_TORUS || solved == RG_QUADRIC);
     int32_t slots = (in->op == OP_SHELL ? 2 : 1) * (in->has_two_spans ? 2 : 1);
     if (!c.in_marched_part && !c.under_tree && (in->marched || in->op != OP_LEAST) &&
         b->cached + slots <= CACHED_SPANS) {

@@ -44,7 +44,7 @@ typedef struct instruction {
     // For exact queries:
     bool marched;       // It is marched as a whole.
     bool has_marched;   // It, or something in it, is.
-    bool has_two_spans; // Its solids are tori.
+    bool has_two_spans; // Its solids are tori, or a quadric.
     rg_quality quality;
     float per_slope; // Its surface is no nearer than its value times this. 0 if nothing is known.
     uint32_t primitive;
@@ -69,7 +69,7 @@ typedef struct rg_tape {
     uint32_t length, solid_count;
     float largest_scale; // Of any marched part.
     rg_vec3 centre;      // The point of its box that is nearest to (0, 0, 0).
-    float least_extent;  // Of any part but a plane.
+    float least_extent;  // Of any part but a plane or a quadric.
     bool has_trees, has_solid;
     bool has_cuts, has_loose_parts;
     float farthest_look; // A bound that looked farther ahead would have to ask too many of a tree's operands.

@@ -25,11 +25,6 @@ static bool is_whole(float x, float most) {
     return x >= 1 && x <= most && x == floorf(x);
 }
 
-static bool is_direction(rg_vec3 v) {
-    double length = rg_norm(widened(v));
-    return length > 0 && isfinite(length);
-}
-
 static const char *unless(bool fine, const char *problem) {
     return fine ? nullptr : problem;
 }
@@ -89,10 +84,10 @@ static const char *numbers_problem(const rg_node *node) {
     case RG_TRANSLATE:
         return rg_check_points(&vector, 1);
     case RG_ROTATE:
-        return unless(is_direction(vector) && isfinite(node->as.rotate.degrees),
+        return unless(rg_is_direction(vector) && isfinite(node->as.rotate.degrees),
                       "the axis must be finite and not zero, and the degrees finite");
     case RG_REFLECT:
-        return unless(is_direction(vector), "the normal must be finite and not zero");
+        return unless(rg_is_direction(vector), "the normal must be finite and not zero");
     case RG_SCALE:
         return unless(is_length(node->as.scale.factor), "the factor must be positive, from 2^-50 to 2^60");
     case RG_TRANSFORM:

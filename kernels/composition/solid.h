@@ -5,13 +5,7 @@
 
 #include "placement.h"
 
-// A point that binary32 may not hold, such as a corner of a rounded box's core. The rest is zero unless
-// rounding it would break the bound, as it would for a small solid far from (0, 0, 0).
-typedef struct fine_point {
-    rg_vec3 rounded, rest;
-} fine_point;
-
-// All but the torus are convex.
+// All but the torus and a quadric are convex.
 typedef enum solid_form {
     NOTHING,
     BALL,
@@ -22,7 +16,8 @@ typedef enum solid_form {
     NAPPE,
     CONE,
     TORUS,
-    // These are the points near a core, and are followed by their pieces:
+    WHOLE_SHAPE,      // It is solved by the leaf's own routine.
+                      // These are the points near a core, and are followed by their pieces:
     CAPSULE,          // a capped tube and two balls;
     ROUNDED_CYLINDER, // the sharp cylinder about it and two tori;
     ROUNDED_BOX       // the sharp box about it, a tube for each edge and a ball for each corner.
@@ -36,12 +31,14 @@ typedef struct solid {
     solid_form form;
     int piece_count;
     rotation turn;
+    // A rest is zero unless rounding would break the bound, as it would for a small solid far from (0, 0, 0).
     fine_point from, to; // A box's corners, points of the caps' planes, or a rounded solid's core.
     rg_vec3
         axis; // Of unit length, and never the negative of another solid's: normal to the caps or the plane.
     bool outside_is_ahead; // A half-space's axis points out of it.
     rg_shape round;        // Of its sphere, tube, cone or torus. A rounded cylinder has its core's tube.
     rg_vec3 round_rest;    // The rest of that one's anchor, in its frame and unit.
+    float scale;           // Of a whole shape, whose anchor is `from`.
     float core_radius;     // Of a rounded cylinder.
     float per_rounding;    // The inverse of a rounded solid's distance from its core.
 } solid;
@@ -52,7 +49,6 @@ static inline int edge_through(int corner, int axis) {
     return 4 * axis + (corner >> (axis + 1) % 3 & 1) + 2 * (corner >> (axis + 2) % 3 & 1);
 }
 
-fine_point rg_fine_point(wide3 p);
 wide3 rg_unit_of(wide3 v);
 
 // Of two opposite directions, the one whose first component that is not zero is negative.
@@ -74,7 +70,7 @@ void rg_cylinder_solids(solid *into, const placement *at, rg_vec3 a, rg_vec3 b, 
 typedef struct solid_recipe {
     int most_solids;
 
-    // In its place, with its surface moved outward by `growth`.
+    // In its place, with its surface moved outward by `growth`. Null for a WHOLE_SHAPE, which cannot grow.
     void (*make)(solid *into, const rg_shape *leaf, const placement *at, double growth);
 
     // The direction that must be along one of the world's axes for it to be described in those. Null if that

@@ -51,7 +51,7 @@ static span_pair cached_pair(traversal *v, const instruction *in, int which) {
     }
     const solid *s = &v->tape->solids[in->solids[which]];
     ray_lanes ray = ray_in_axes(s, &v->ray);
-    span_pair both = solid_torus(s, &ray);
+    span_pair both = s->form == WHOLE_SHAPE ? whole_shape_spans(s, &ray) : solid_torus(s, &ray);
     if (slots) {
         slots[0] = both.first;
         slots[1] = both.second;
@@ -67,12 +67,12 @@ INLINE state state_in_pair(span_pair both, real t) {
     return in_either(state_in(both.first, t), state_in(both.second, t));
 }
 
-static state torus_state(traversal *v, const instruction *in, real t) {
+static state two_span_state(traversal *v, const instruction *in, real t) {
     return state_in_pair(cached_pair(v, in, 0), t);
 }
 
 INLINE state leaf_state(traversal *v, const instruction *in, real t) {
-    return in->has_two_spans ? torus_state(v, in, t) : state_in(cached_span(v, in, 0), t);
+    return in->has_two_spans ? two_span_state(v, in, t) : state_in(cached_span(v, in, 0), t);
 }
 
 // Each wall keeps some thickness in t.
@@ -97,7 +97,7 @@ INLINE span with_walls(span hollow) {
 static shell_states torus_shell_states(traversal *v, const instruction *in, real t) {
     span_pair hollow = cached_pair(v, in, 1);
     state in_walls = state_in_pair((span_pair){with_walls(hollow.first), with_walls(hollow.second)}, t);
-    return (shell_states){in_either(torus_state(v, in, t), in_walls), state_in_pair(hollow, t)};
+    return (shell_states){in_either(two_span_state(v, in, t), in_walls), state_in_pair(hollow, t)};
 }
 
 static shell_states states_of_shell(traversal *v, const instruction *in, real t) {

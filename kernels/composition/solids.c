@@ -15,16 +15,6 @@ bool rg_points_backward(wide3 v) {
     return v.y != 0 ? v.y < 0 : v.z < 0;
 }
 
-static float rest_of(double x) {
-    // GCC's vectoriser may drop a conversion to float and back.
-    volatile float rounded = (float)x;
-    return (float)(x - rounded);
-}
-
-fine_point rg_fine_point(wide3 p) {
-    return (fine_point){narrowed(p), {rest_of(p.x), rest_of(p.y), rest_of(p.z)}};
-}
-
 static wide3 forward_unit(wide3 direction) {
     return moved((wide3){0}, rg_unit_of(direction), rg_points_backward(direction) ? -1 : 1);
 }
@@ -143,7 +133,7 @@ int rg_solid_count(rg_kind kind, double growth) {
     if (!recipe) {
         return kind == RG_NO_SHAPE;
     }
-    return recipe->has_tip && growth > 0 ? 0 : recipe->most_solids;
+    return (recipe->has_tip && growth > 0) || (!recipe->make && growth != 0) ? 0 : recipe->most_solids;
 }
 
 // The same place in the leaf's own axes, where a ray is brought by the turn alone.
@@ -185,6 +175,13 @@ void rg_make_solid(solid *into, const rg_shape *leaf, const placement *at, doubl
     const solid_recipe *recipe = recipe_of(leaf->kind);
     if (!recipe) {
         *into = (solid){.form = NOTHING};
+        return;
+    }
+    if (!recipe->make) {
+        placement frame = unturned(at);
+        *into = (solid){WHOLE_SHAPE, .turn = rg_turn_of(at),
+                        .from = rg_fine_point(rg_place_point(&frame, widened(leaf->prepared.anchor))),
+                        .round = *leaf, .scale = (float)at->scale};
         return;
     }
     bool square = is_along_an_axis(rg_place_direction(at, (wide3){1, 0, 0})) &&

@@ -103,6 +103,24 @@ static __attribute__((noinline)) span_pair solid_torus(const solid *s, const ray
                        unless_empty(stretched(both.second, local.t_factor))};
 }
 
+static solid_chord whole_shape_chord(const solid *s, const ray_lanes *ray) {
+    ray_lanes own = {times(way_to(&s->from, ray), splat(-1 / s->scale)), ray->direction};
+    solid_chord through = LEAVES[s->round.kind]->chord(&s->round, &own);
+    through.inside = stretched(through.inside, splat(s->scale));
+    return through;
+}
+
+static span_pair whole_shape_spans(const solid *s, const ray_lanes *ray) {
+    solid_chord through = whole_shape_chord(s, ray);
+    span inside = through.inside;
+    span one = select_span(at_most(inside.enter, inside.leave), with_thickness(inside), nowhere());
+    // The gap between two spans keeps some thickness too.
+    span gap = with_thickness((span){inside.leave, inside.enter});
+    return (span_pair){
+        unless_empty(select_span(through.is_inverted, (span){splat(-INFINITY), gap.enter}, one)),
+        unless_empty(select_span(through.is_inverted, (span){gap.leave, splat(INFINITY)}, nowhere()))};
+}
+
 // Kept apart, so that the commoner forms do not pay for its stack frame. A torus gives the hull of its two.
 static __attribute__((noinline)) span rarer_span(const solid *s, const ray_lanes *ray) {
     switch (s->form) {
@@ -112,6 +130,8 @@ static __attribute__((noinline)) span rarer_span(const solid *s, const ray_lanes
     }
     case CONE:
         return solid_cone(s, ray).inside;
+    case WHOLE_SHAPE:
+        return whole_shape_spans(s, ray).first;
     case TORUS: {
         span_pair both = solid_torus(s, ray);
         return span_hull(both.first, both.second);
@@ -153,6 +173,10 @@ static vec3 piece_normal(const solid *s, const ray_lanes *ray, real t, mask ente
     vec3 normal = face_normal(splat3(s->axis), ray->direction, entering);
     if (s->form == BALL) {
         return chord_end(solid_ball(s, ray, s->round_rest), ray->direction, entering);
+    }
+    if (s->form == WHOLE_SHAPE) {
+        solid_chord through = whole_shape_chord(s, ray);
+        return unit_vector(vselect3(entering, through.entry_normal, through.exit_normal));
     }
     if (s->form == BOX) {
         span inside = piece_span(s, ray);

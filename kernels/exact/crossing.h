@@ -34,6 +34,11 @@ typedef struct span {
     real enter, leave;
 } span;
 
+// Where a line is inside a solid that it may enter twice. The second is empty if the first is.
+typedef struct span_pair {
+    span first, second;
+} span_pair;
+
 INLINE real spread(real x, int lane) {
     return splat(in_lane(x, lane));
 }
@@ -99,6 +104,13 @@ INLINE crossing first_end(span inside, ray_lanes ray) {
     return (crossing){
         .hit = at_most(inside.enter, inside.leave) & in_interval(t, ray), .entering = entering, .t = t};
 }
+
+// A line against a solid that it enters once at most and leaves once at most.
+typedef struct solid_chord {
+    span inside;
+    mask is_inverted;               // It leaves first, and is inside before that and after it enters.
+    vec3 entry_normal, exit_normal; // Outward, and of any length.
+} solid_chord;
 
 // For a convex solid whose exit is sought only if the entry is behind: it is the entry of the reversed line.
 INLINE crossing entry_or_exit(crossing entry, crossing reversed) {
@@ -204,6 +216,26 @@ INLINE real box_value(vec3 gap) {
 // Like normalised(), for a vector of any length.
 INLINE vec3 unit_vector(vec3 v) {
     return normalised(times(v, 1.0F / vmax(largest_component(v), splat(0x1p-126F))));
+}
+
+INLINE crossing first_crossing(solid_chord through, ray_lanes ray) {
+    span inside = through.inside;
+    mask entering =
+        through.is_inverted ^ below(ray.tmin, vselect(through.is_inverted, inside.leave, inside.enter));
+    real t = end_of(inside, entering);
+    return (crossing){(through.is_inverted | at_most(inside.enter, inside.leave)) & in_interval(t, ray),
+                      entering, t,
+                      unit_vector(vselect3(entering, through.entry_normal, through.exit_normal))};
+}
+
+INLINE vec3 each_times(vec3 a, vec3 b) {
+    return (vec3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+// A power of two that brings a point within 2^27 of (0, 0, 0), so that no square overflows. From there, a
+// shape of size 1 is as good as a point.
+INLINE real shrink_if_far(vec3 point) {
+    return rough_inverse(vmax(largest_component(point) * 0x1p-26F, splat(1)));
 }
 
 #endif

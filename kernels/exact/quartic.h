@@ -16,11 +16,6 @@
 
 #include "crossing.h"
 
-// Where a line is inside a solid that it may enter twice. The second is empty if the first is.
-typedef struct span_pair {
-    span first, second;
-} span_pair;
-
 typedef struct quartic {
     real middle;      // The given line's t at the closest approach.
     real per_length2; // Of its direction.

@@ -10,6 +10,21 @@ double rg_norm(wide3 v) {
     return sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
 }
 
+static float rest_of(double x) {
+    // GCC's vectoriser may drop a conversion to float and back.
+    volatile float rounded = (float)x;
+    return (float)(x - rounded);
+}
+
+fine_point rg_fine_point(wide3 p) {
+    return (fine_point){narrowed(p), {rest_of(p.x), rest_of(p.y), rest_of(p.z)}};
+}
+
+bool rg_is_direction(rg_vec3 v) {
+    double length = rg_norm(widened(v));
+    return length > 0 && isfinite(length);
+}
+
 const char *rg_check_radius(float radius) {
     if (radius <= 0) {
         return "the radius must be positive";
@@ -130,8 +145,7 @@ rg_slant rg_slant_of(double length, double radius) {
     return (rg_slant){(float)(radius / side), (float)(length / side), (float)side};
 }
 
-// Built across the longest edge, a sliver's normal stays perpendicular to that.
-static rg_vec3 sliver_normal(const rg_vec3 corners[3]) {
+int rg_longest_edge(const rg_vec3 corners[3]) {
     int base = 0;
     for (int i = 1; i < 3; i++) {
         base = rg_norm(rg_difference(corners[(i + 1) % 3], corners[i])) >
@@ -139,6 +153,12 @@ static rg_vec3 sliver_normal(const rg_vec3 corners[3]) {
                    ? i
                    : base;
     }
+    return base;
+}
+
+// Built across the longest edge, a sliver's normal stays perpendicular to that.
+static rg_vec3 sliver_normal(const rg_vec3 corners[3]) {
+    int base = rg_longest_edge(corners);
     wide3 frame[3];
     rg_frame_about(rg_difference(corners[(base + 1) % 3], corners[base]), frame);
     wide3 to_third = rg_difference(corners[(base + 2) % 3], corners[base]);

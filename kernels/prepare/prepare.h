@@ -11,6 +11,16 @@ typedef struct wide3 {
 wide3 rg_difference(rg_vec3 to, rg_vec3 from);
 double rg_norm(wide3 v);
 
+// A point that binary32 may not hold, as its rounding and the rest.
+typedef struct fine_point {
+    rg_vec3 rounded, rest;
+} fine_point;
+
+fine_point rg_fine_point(wide3 p);
+
+// Finite and not zero.
+bool rg_is_direction(rg_vec3 v);
+
 // Each returns what is wrong, or null.
 const char *rg_check_radius(float radius);
 const char *rg_check_size(double size);
@@ -26,6 +36,9 @@ static inline rg_vec3 in_unit(const rg_prepared *prepared, rg_vec3 point) {
 
 // A right-handed orthonormal frame that ends with the axis. It is exact if the axis is a coordinate axis.
 void rg_frame_about(wide3 axis, wide3 frame[3]);
+
+// The corner at which it begins.
+int rg_longest_edge(const rg_vec3 corners[3]);
 
 // Of unit length, along (b - a) x (c - a). A mere segment gets some normal across it.
 rg_vec3 rg_triangle_normal(const rg_vec3 corners[3]);

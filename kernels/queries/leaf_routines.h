@@ -7,6 +7,7 @@
 typedef struct leaf_routines {
     real (*value)(const rg_shape *, real x, real y, real z, mask live);
     real (*convex_reach)(const rg_shape *, real x, real y, real z);
+    solid_chord (*chord)(const rg_shape *, const ray_lanes *from_anchor);
 } leaf_routines;
 
 #endif

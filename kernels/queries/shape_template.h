@@ -3,6 +3,9 @@
 //   prepare(shape)               see prepare_routine
 //   SOLID_RECIPE                 if it is exact in compositions: see solid_recipe
 //   cross(shape, ray)            the first crossing
+//   solve(shape, origin, dir)    in its place if HAS_SOLVE: a solid_chord, for an origin that is measured
+//   from the
+//                                anchor. That makes it exact in compositions too, unless it is offset.
 //   early_stage(), last_stage()  if IS_STAGED: cross() in parts, which pass on a `staged`
 //   value(shape, point)          the signed distance at a point measured from the anchor, if HAS_VALUE
 //   convex_reach(shape, point)   if IS_CONCAVE: a length r such that, within r of the point, the value curves
@@ -14,8 +17,27 @@
 
 #include "leaf_routines.h"
 
+#ifdef EXPORT_PREPARE
+#include "composition/solid.h"
+#endif
+
 #ifndef IS_CONCAVE
 #define IS_CONCAVE 0
+#endif
+
+#ifndef HAS_SOLVE
+#define HAS_SOLVE 0
+#endif
+
+#if HAS_SOLVE
+INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
+    return first_crossing(solve(shape, minus(ray.origin, splat3(shape->prepared.anchor)), ray.direction),
+                          ray);
+}
+
+static solid_chord leaf_chord(const rg_shape *shape, const ray_lanes *ray) {
+    return solve(shape, ray->origin, ray->direction);
+}
 #endif
 
 #ifndef IS_STAGED
@@ -36,8 +58,10 @@ const char *EXPORTED(SHAPE, prepare, VARIANT)(rg_shape *shape) {
 
 #ifdef SOLID_RECIPE
 const solid_recipe *const EXPORTED(SHAPE, recipe, VARIANT) = &(const solid_recipe)SOLID_RECIPE;
+#elif HAS_SOLVE
+const solid_recipe *const EXPORTED(SHAPE, recipe, VARIANT) = &(const solid_recipe){.most_solids = 1};
 #else
-const struct solid_recipe *const EXPORTED(SHAPE, recipe, VARIANT) = nullptr;
+const solid_recipe *const EXPORTED(SHAPE, recipe, VARIANT) = nullptr;
 #endif
 #endif
 
@@ -76,6 +100,9 @@ const leaf_routines EXPORTED(SHAPE, leaf, VARIANT) = {
 #endif
 #if IS_CONCAVE
     .convex_reach = leaf_convex_reach,
+#endif
+#if HAS_SOLVE
+    .chord = leaf_chord,
 #endif
 };
 #endif

@@ -16,8 +16,8 @@ rg_shape rg_make_disc(rg_vec3 centre, rg_vec3 normal, float radius) {
 
 INLINE const char *prepare(rg_shape *shape) {
     wide3 normal = widened(shape->as.disc.normal);
-    double length = rg_norm(normal);
-    if (!(length > 0 && isfinite(length))) {
+
+    if (!rg_is_direction(shape->as.disc.normal)) {
         return "the normal must be finite and not zero";
     }
     rg_set_disc_box(&shape->prepared, normal, shape->as.disc.radius, 0);

@@ -17,8 +17,8 @@ rg_shape rg_make_infinite_cylinder(rg_vec3 point, rg_vec3 axis, float radius) {
 
 INLINE const char *prepare(rg_shape *shape) {
     wide3 axis = widened(shape->as.infinite_cylinder.axis);
-    double length = rg_norm(axis);
-    if (!(length > 0 && isfinite(length))) {
+
+    if (!rg_is_direction(shape->as.infinite_cylinder.axis)) {
         return "the axis must be finite and not zero";
     }
     return rg_prepare_round(&shape->prepared, shape->as.infinite_cylinder.point, axis,

@@ -20,7 +20,7 @@ INLINE const char *prepare(rg_shape *shape) {
     rg_prepared *prepared = &shape->prepared;
     wide3 normal = widened(shape->as.plane.normal);
     double length = rg_norm(normal);
-    if (!(length > 0 && isfinite(length))) {
+    if (!rg_is_direction(shape->as.plane.normal)) {
         return "the normal must be finite and not zero";
     }
     // Scaled by a power of two, the normal stays exactly perpendicular to the rays that it was.

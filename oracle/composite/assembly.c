@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "bounds.h"
+#include "offsets.h"
 #include "oracle/internal.h"
 #include "oracle/mesh/shells.h"
 
@@ -272,7 +273,7 @@ static bool is_exact_chain(const rg_node *node) {
     if (annuli == 0 && middle == 0) {
         return true;
     }
-    if (node->operation != RG_LEAF || annuli > 1 || rg_is_sheet(node) || node->kind == RG_MESH) {
+    if (node->operation != RG_LEAF || annuli > 1 || !has_grown_body(node->kind)) {
         return false;
     }
     // A cone that grows gets a round tip.
@@ -331,6 +332,18 @@ static void grow_operation(part *p, const rg_node *node, growing *g) {
     }
 }
 
+static double least_width(const rg_node *leaf) {
+    number_mark mark = mark_numbers();
+    body b;
+    make_body(&b, &(rg_shape){leaf->kind, .as = leaf->as.leaf});
+    vec halves = leaf->kind == RG_ORIENTED_BOX ? b.slabs.heights : b.corner;
+    double width =
+        2 *
+        estimate(leaf->kind == RG_ROUNDED_TRIANGLE ? b.radius : least(halves.x, least(halves.y, halves.z)));
+    rewind_numbers(mark);
+    return width;
+}
+
 static double own_thickness(const rg_node *node) {
     const rg_definition *leaf = &node->as.leaf;
     if (node->operation == RG_ANNULUS) {
@@ -338,6 +351,10 @@ static double own_thickness(const rg_node *node) {
     }
     if (node->operation == RG_LEAF && node->kind == RG_MESH && !rg_is_sheet(node)) {
         return index_of(leaf->mesh)->solid->thinnest;
+    }
+    if (node->operation == RG_LEAF &&
+        (node->kind == RG_ELLIPSOID || node->kind == RG_ORIENTED_BOX || node->kind == RG_ROUNDED_TRIANGLE)) {
+        return least_width(node);
     }
     bool is_box = node->kind == RG_BOX || node->kind == RG_ROUNDED_BOX;
     bool has_ends = node->kind == RG_CYLINDER || node->kind == RG_ROUNDED_CYLINDER || node->kind == RG_CONE;
@@ -369,7 +386,7 @@ static void grow(part *p, const rg_node *node, growing *g) {
     }
     double thickness = g->in_marched_part ? INFINITY : g->scale * own_thickness(node);
     g->whole->exact_outside &=
-        op == RG_LEAF || (op >= RG_UNION && op <= RG_SMOOTH_DIFFERENCE) ||
+        (op == RG_LEAF && node->kind != RG_QUADRIC) || (op >= RG_UNION && op <= RG_SMOOTH_DIFFERENCE) ||
         (op >= RG_TRANSLATE && op <= RG_SCALE) || op == RG_REPEAT ||
         (op == RG_ANNULUS && node->parts->operation == RG_LEAF && !overlaps_itself(node->parts));
     grow_operation(p, node, g);

@@ -56,8 +56,15 @@ num leaf_epsilon(const enclosure *q, const body *b, const place *at) {
     num length = add(mul(b->geometry->far_side(b, &origin), at->scale), at->lengths);
     length =
         b->geometry->unbounded || at->in_marched_part || at->stretch > 1 ? add(length, q->travel) : length;
-    return scaled(add(at->in_marched_part ? add(length, q->position) : length, exact(0x1p-100)),
-                  ERROR_LIMIT * unit_roundoff());
+    double share = ERROR_LIMIT * unit_roundoff();
+    num epsilon =
+        scaled(add(at->in_marched_part ? add(length, q->position) : length, exact(0x1p-100)), share);
+    if (!b->geometry->slack) {
+        return epsilon;
+    }
+    vec all = {hull(at->from.x, at->to.x), hull(at->from.y, at->to.y), hull(at->from.z, at->to.z)};
+    return add(epsilon,
+               scaled(mul(b->geometry->slack(b, &all, divide(epsilon, at->scale)), at->scale), share));
 }
 
 double part_tolerance(const enclosure *q, const part *p) {

@@ -88,16 +88,6 @@ double own_movement(const csg_check *h, const overrides *meeting, double t) {
     return most_moved;
 }
 
-// Halves the number of binades where the ends are far apart, and the length otherwise.
-static double split_between(double from, double to, double least_scale) {
-    double near = fmax(fmin(fabs(from), fabs(to)), least_scale);
-    double far = fmax(fabs(from), fabs(to));
-    if (from < 0 && to > 0) {
-        return 0;
-    }
-    return far > 64 * near ? copysign(sqrt(near) * sqrt(far), from + to) : from / 2 + to / 2;
-}
-
 certainty find_below(csg_check *h, level_query sought, double from, double to, double *where) {
     number_mark mark = mark_numbers();
     bool clear =

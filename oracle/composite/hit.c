@@ -152,6 +152,9 @@ static bool tell_edge_from_corner(const near_surface *s, world_face *found) {
 static bool describe_face(const near_surface *s, face f, world_face *found) {
     const body *b = &s->body;
     *found = (world_face){f, .major = exact(0), .axis = coordinate_axis(2)};
+    if (!b->geometry->support || (b->geometry->bends_unevenly && f.bend != FLAT)) {
+        return false;
+    }
     bool clear = true;
     if (b->geometry == &TYPED(torus_geometry)) {
         found->major = b->length;

@@ -38,6 +38,10 @@ static bool shrink_cone(body *b, num depth) {
 }
 
 bool grow_body(body *b, rg_kind kind, num by) {
+    // One that is offset is marched, and never comes here.
+    if (!has_grown_body(kind)) {
+        return true;
+    }
     switch (kind) {
     case RG_PLANE:
         b->anchor = plus(b->anchor, times(b->frame[2], by));
@@ -54,8 +58,7 @@ bool grow_body(body *b, rg_kind kind, num by) {
     case RG_INFINITE_CONE:
         sink_apex(b, neg(by));
         return true;
-    case RG_MESH: // One that is offset is marched, and never comes here.
-        return true;
+
     default:
         b->radius = add(b->radius, by);
         return is_positive(b->radius);

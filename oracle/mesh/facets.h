@@ -31,14 +31,6 @@ VECTOR_OP vec edge_of(const facet *f, int index) {
     return minus(corner_of(f, index + 1), corner_of(f, index));
 }
 
-// To a point that lies at `offset` from the start of an edge, from the edge's nearest point.
-VECTOR_OP vec from_edge(vec offset, vec edge) {
-    num length2 = norm2(edge);
-    num share = is_positive(length2) ? clamped(divide(dot(offset, edge), length2), exact(0), exact(1))
-                                     : hull(exact(0), exact(1));
-    return minus(offset, times(edge, share));
-}
-
 static inline stretch stretch_of(const vec *origin, const vec *direction, double from, double to) {
     return (stretch){{estimate(origin->x), estimate(origin->y), estimate(origin->z)},
                      {estimate(direction->x), estimate(direction->y), estimate(direction->z)},

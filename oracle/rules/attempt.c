@@ -115,7 +115,7 @@ forcing judge_by_kind(ray_check *c, const answer *given) {
     case RG_SPHERE:
         return c->rules->bound == BOUND_FORMULA ? judge_by_formula(c, given) : judge_exact(c, given);
     default:
-        return judge_exact(c, given);
+        return c->body->geometry->rim_floor ? judge_curved_sheet(c, given) : judge_exact(c, given);
     }
 }
 

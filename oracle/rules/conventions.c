@@ -46,8 +46,8 @@ static forcing judge_where_it_hits_at_once(ray_check *c, const answer *given, fo
 forcing judge_under_convention(ray_check *c, const answer *given,
                                forcing (*judge_plainly)(ray_check *, const answer *)) {
     forcing forced = judge_plainly(c, given);
-    // A mesh's own rules leave out the faces that are culled.
-    if (c->rules->marched || c->shape->kind == RG_MESH) {
+    // The rules of a mesh and of a curved sheet leave out the crossings that are culled.
+    if (c->rules->marched || c->shape->kind == RG_MESH || c->body->geometry->rim_floor) {
         return forced;
     }
     if (c->body->geometry->sheet) {

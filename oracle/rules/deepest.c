@@ -159,6 +159,9 @@ static dip refined_dip(const search *s, const gauge *g, const sample *from, cons
 }
 
 dip deepest(const ray_check *c, const gauge *g, const sample *end, int side, num level, goal wanted) {
+    if (c->body->geometry->slack) {
+        return quadric_dip(c, g, end, side, level, wanted.threshold);
+    }
     search s = {c, side, level, wanted};
     int pieces_left = 1 << 15;
     return refined_dip(&s, g, &c->start, end, 2 * working_bits(), &pieces_left);

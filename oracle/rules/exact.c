@@ -38,7 +38,7 @@ static void judge_hit(ray_check *c, const answer *given) {
         record_error(c, on_surface ? FAULT_SKIPPED : c->fault, passing_error(c, &hit, INFINITY));
     }
     if (!exceeds(c->error, ERROR_LIMIT)) {
-        judge_claim(c, given, &hit.point, scaled(affine_unit(&c->gauge, hit.t), ERROR_LIMIT));
+        judge_claim(c, given, &hit.point, scaled(unit_at(c, &c->gauge, hit.t), ERROR_LIMIT));
     }
     if (!exceeds(c->error, ERROR_LIMIT) && (given->has & HAS_BARYCENTRICS) && c->shape->kind == RG_TRIANGLE) {
         const rg_vec3 corners[] = {c->shape->as.triangle.a, c->shape->as.triangle.b, c->shape->as.triangle.c};

@@ -171,7 +171,9 @@ static forcing count_forcing(const ray_check *c, const sample *end) {
         forced.hit = most(forced.hit, approach_error(c, &wide, end->t));
     }
     // Subdivision may leave a composition's in doubt, and then they are not counted.
-    return !rg_is_simple(c->shape->kind) ? (forcing){low_end(forced.hit), low_end(forced.miss)} : forced;
+    return !rg_is_simple(c->shape->kind) || c->body->geometry->slack
+               ? (forcing){low_end(forced.hit), low_end(forced.miss)}
+               : forced;
 }
 
 forcing judge_march(ray_check *c, const answer *given) {

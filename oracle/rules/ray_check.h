@@ -75,9 +75,19 @@ static inline num position_unit(const ray_check *c, num t) {
                   unit_roundoff());
 }
 
-// u L at t.
-static inline num unit_at(const ray_check *c, const gauge *g, num t) {
+static inline num unit_without_slack(const ray_check *c, const gauge *g, num t) {
     return g->adds_position ? add(affine_unit(g, t), position_unit(c, t)) : affine_unit(g, t);
+}
+
+// u L at t, and as far as u of each coefficient moves a surface that is given by those.
+static inline num unit_at(const ray_check *c, const gauge *g, num t) {
+    num unit = unit_without_slack(c, g, t);
+    if (!c->body->geometry->slack) {
+        return unit;
+    }
+    vec point = point_at(&c->ray, t);
+    return add(unit,
+               scaled(c->body->geometry->slack(c->body, &point, scaled(unit, ERROR_LIMIT)), unit_roundoff()));
 }
 
 static inline num in_units(const ray_check *c, num length, num t) {
@@ -120,6 +130,16 @@ static inline bool hits_at_once(const rules *how, const rg_ray *ray, const answe
            (given->hit.t == ray->tmin || given->hit.t == 0);
 }
 
+// Halves the number of binades where the ends are far apart, and the length otherwise.
+static inline double split_between(double from, double to, double least_scale) {
+    double near = fmax(fmin(fabs(from), fabs(to)), least_scale);
+    double far = fmax(fabs(from), fabs(to));
+    if (from < 0 && to > 0) {
+        return 0;
+    }
+    return far > 64 * near ? copysign(sqrt(near) * sqrt(far), from + to) : from / 2 + to / 2;
+}
+
 // How much of an answer a search needs. It may stop once the result is below `floor` or above `ample`.
 typedef struct goal {
     double floor, ample;
@@ -132,6 +152,8 @@ typedef struct dip {
 } dip;
 
 #define deepest TYPED(deepest)
+#define quadric_dip TYPED(quadric_dip)
+#define judge_curved_sheet TYPED(judge_curved_sheet)
 #define skip_error TYPED(skip_error)
 #define judge_exact TYPED(judge_exact)
 #define judge_claim TYPED(judge_claim)
@@ -168,12 +190,14 @@ void begin_check_in_view(ray_check *c, const rules *how, const rg_shape *shape, 
 
 // Searches the stretch from the start to `end`.
 dip deepest(const ray_check *c, const gauge *g, const sample *end, int side, num level, goal wanted);
+dip quadric_dip(const ray_check *c, const gauge *g, const sample *end, int side, num level, double threshold);
 
 // Rule 2: the error of passing from the start to `end` with no hit. Above `ample` it may be left unbounded.
 num skip_error(const ray_check *c, const gauge *g, const sample *end, double ample);
 
 // Each of these records the answer's errors in the check.
 forcing judge_exact(ray_check *c, const answer *given);
+forcing judge_curved_sheet(ray_check *c, const answer *given);
 forcing judge_by_formula(ray_check *c, const answer *given);
 forcing judge_composition(ray_check *c, const answer *given);
 forcing judge_in_pieces(ray_check *c, const answer *given); // For any composition: see composite/pieces.c.

@@ -40,6 +40,9 @@ void run_in_pieces(const call *c, void (*run_piece)(const call *, const raygauge
 #define FIELD_AT(shape, field) (n + offsetof(rg_definition, shape.field) / sizeof *n)
 #define POINT_ARGUMENT FIELD_AT
 #define DIRECTION_ARGUMENT FIELD_AT
+#define VECTOR_ARGUMENT FIELD_AT
+#define POLYNOMIAL_ARGUMENT FIELD_AT
+#define CURVATURE_ARGUMENT *FIELD_AT
 #define LENGTH_ARGUMENT *FIELD_AT
 #define NUMBER_ARGUMENT *FIELD_AT
 #define ARGUMENT(shape, field, role) , role##_ARGUMENT(shape, field)

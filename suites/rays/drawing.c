@@ -180,6 +180,13 @@ static rg_shape draw_mesh(const ray_source *source, uint64_t ray_index) {
 }
 
 static bool suits(const ray_source *source, const shape_params *plan, const shape_info *s) {
+    const working_range *range = &source->range;
+    if (entry_of(source->kind)->has_loose_size &&
+        (s->size < range->min_size || s->size > range->max_size ||
+         s->size > plan->most_slender * s->thinnest ||
+         v3_length(s->centre) > fmax(range->max_offset, 0x1p-10) * s->size)) {
+        return false;
+    }
     // Rounding may leave a shape that was to collapse too slender to be seen from within the range.
     if (plan->degenerate) {
         return s->size <= 1.01 * plan->most_slender * s->thinnest;

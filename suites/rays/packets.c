@@ -132,9 +132,26 @@ static void along_side_or_axis(ray_request *v, ray_packet *s) {
     start_at(s, one_in(d, 4) ? target : w3_along(target, direction, -standoff(v)), direction);
 }
 
+// Where the quadratic term vanishes, exactly or very nearly, toward the surface or past it.
+static void along_asymptote(ray_request *v, ray_packet *s) {
+    rng *d = &v->rng;
+    v3 asymptote = entry_of(v->info->shape.kind)->draw_asymptote(v->info, d);
+    w3 direction = direction_in_world(v->info, w3_scaled(w3_from(asymptote), signs(d)));
+    if (one_in(d, 2)) {
+        w3 tilt = sphere_points(d);
+        direction = w3_unit(w3_along(direction, tilt, small_gap(v)));
+    }
+    w3 target = one_in(d, 2) ? any_surface_point(v).point : in_own_box(v, 1);
+    start_at(s, w3_along(target, direction, -standoff(v)), direction);
+}
+
 // Along an axis or a face of the shape or the world, exactly or very nearly.
 static void parallel(ray_request *v, ray_packet *s) {
     rng *d = &v->rng;
+    if (entry_of(v->info->shape.kind)->draw_asymptote && one_in(d, 2)) {
+        along_asymptote(v, s);
+        return;
+    }
     if (entry_of(v->info->shape.kind)->has_singular_axis && one_in(d, 4)) {
         along_side_or_axis(v, s);
         return;

@@ -4,12 +4,6 @@
 
 #include "catalogue/catalogue.h"
 
-SPACE_OP void set_lane(w3 *v, int lane, v3 to) {
-    v->x[lane] = to.x;
-    v->y[lane] = to.y;
-    v->z[lane] = to.z;
-}
-
 static surface_point point_on_composition(const shape_info *s, rng *d, bool on_edge) {
     surface_point found = {0};
     wide_words chosen = random_words(d) & (SURFACE_SAMPLES / 2 - 1);

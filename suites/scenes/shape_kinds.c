@@ -68,6 +68,29 @@ rg_shape standard_shape(rg_kind kind) {
                            : rg_make_shape(kind, &entry_of(kind)->standard);
 }
 
+// F((p - by) / factor), times the square of the factor.
+static void move_polynomial(float n[10], double factor, v3 by) {
+    v3 bent = {n[0] * by.x + (n[3] * by.y + n[5] * by.z) / 2, n[1] * by.y + (n[3] * by.x + n[4] * by.z) / 2,
+               n[2] * by.z + (n[5] * by.x + n[4] * by.y) / 2};
+    v3 linear = v3_scaled((v3){n[6], n[7], n[8]}, factor);
+    n[9] = (float)(n[9] * factor * factor + v3_dot(v3_sub(bent, linear), by));
+    for (int i = 0; i < 3; i++) {
+        n[6 + i] = (float)v3_at(v3_along(linear, bent, -2), i);
+    }
+}
+
+static void move_field(const shape_field *field, float *numbers, double factor, v3 by) {
+    if (field->role == IS_POLYNOMIAL) {
+        move_polynomial(numbers, factor, by);
+    } else if (field->role == SCALES_INVERSELY) {
+        *numbers = (float)(*numbers / factor);
+    } else {
+        for (int i = 0; i < field->numbers && field->role != STAYS; i++) {
+            numbers[i] = (float)(numbers[i] * factor + (field->role == SCALES_AND_MOVES ? v3_at(by, i) : 0));
+        }
+    }
+}
+
 rg_shape moved_shape(const rg_shape *shape, double factor, v3 by) {
     if (!rg_is_simple(shape->kind)) {
         return *shape;
@@ -75,9 +98,7 @@ rg_shape moved_shape(const rg_shape *shape, double factor, v3 by) {
     rg_definition definition = shape->as;
     float *numbers = definition.numbers;
     for (const shape_field *field = shape_fields(shape->kind); field->name; numbers += field++->numbers) {
-        for (int i = 0; i < field->numbers && field->role != STAYS; i++) {
-            numbers[i] = (float)(numbers[i] * factor + (field->role == SCALES_AND_MOVES ? v3_at(by, i) : 0));
-        }
+        move_field(field, numbers, factor, by);
     }
     return rg_make_shape(shape->kind, &definition);
 }

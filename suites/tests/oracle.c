@@ -40,6 +40,17 @@ static known known_case(rg_kind kind) {
                                  at(0.6, 0.8, 0), 0},
         [RG_DISC] = {rg_make_disc(at(-1, 7, 0), at(3, 4, 0), 6), down, 16, at(0.6, 0.8, 0),
                      hypot(4.6 + 6, 12.8)},
+
+        [RG_ELLIPSOID] = {rg_make_ellipsoid(at(0, 0, 0), at(5, 5, 2)), down, 16, at(0.6, 0.8, 0), 0},
+        [RG_QUADRIC] = {rg_make_quadric((const float[]){1, 1, -1, [9] = -25}), down, 16, at(0.6, 0.8, 0), 0},
+        [RG_CONIC] = {rg_make_conic(at(0, 5.125, 0), at(0, 1, 0), -0.25F, -1, 4), down, 16, at(0.6, 0.8, 0),
+                      0},
+        [RG_PARALLELOGRAM] = {rg_make_parallelogram(at(-1, 7, -9), at(0, 0, 18), at(8, -6, 1)), down, 16,
+                              at(0.6, 0.8, 0), 0},
+        [RG_ORIENTED_BOX] = {rg_make_oriented_box(at(0, 0, 0), at(3, 4, 0), at(8, -6, 0), at(4, -3, 2)), down,
+                             16, at(0.6, 0.8, 0), 0},
+        [RG_ROUNDED_TRIANGLE] = {rg_make_rounded_triangle(at(0, 0, -1), at(0, 0, 2), at(-4, -3, 0), 5), down,
+                                 16, at(0.6, 0.8, 0), 0},
     };
     return cases[kind];
 }

@@ -1,6 +1,13 @@
-// Ends a shape's file. Only a composition's leaves need anything here: see leaf.cl.
+// Ends a shape's file. A composition's leaves need more here: see leaf.cl.
 #ifndef IS_CONCAVE
 #define IS_CONCAVE 0
+#endif
+
+#ifdef HAS_SOLVE
+INLINE crossing cross(const rg_shape *shape, ray_lanes ray) {
+    return first_crossing(solve(shape, minus(ray.origin, splat3(shape->prepared.anchor)), ray.direction),
+                          ray);
+}
 #endif
 
 #ifdef LEAF
@@ -21,5 +28,7 @@ INLINE real convex_reach(const rg_shape *shape, vec3 point) {
 #undef SHAPE
 #undef IS_CONCAVE
 #undef IS_STAGED
+#undef HAS_SOLVE
+#undef solve
 #undef HAS_VALUE
 #endif

@@ -61,6 +61,13 @@ RAYGAUGE_SHAPE(infinite_cone, const float apex[3], const float axis[3], float de
 RAYGAUGE_SHAPE(rounded_box, const float min[3], const float max[3], float radius)
 RAYGAUGE_SHAPE(rounded_cylinder, const float a[3], const float b[3], float radius, float rounding)
 RAYGAUGE_SHAPE(disc, const float centre[3], const float normal_of_disc[3], float radius)
+RAYGAUGE_SHAPE(ellipsoid, const float centre[3], const float radii[3])
+RAYGAUGE_SHAPE(quadric, const float coefficients[10])
+RAYGAUGE_SHAPE(conic, const float vertex[3], const float axis[3], float curvature, float conic,
+               float aperture)
+RAYGAUGE_SHAPE(parallelogram, const float corner[3], const float u[3], const float v[3])
+RAYGAUGE_SHAPE(oriented_box, const float centre[3], const float u[3], const float v[3], const float w[3])
+RAYGAUGE_SHAPE(rounded_triangle, const float a[3], const float b[3], const float c[3], float radius)
 
 // A whole mesh. Build returns whatever your queries need; the arrays last until it is freed. Each vertex has
 // three numbers, and each triangle three indices. Define at least one form that returns t. The any-hit forms

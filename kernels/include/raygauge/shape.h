@@ -19,10 +19,16 @@
     X(RG_INFINITE_CONE, infinite_cone)                                                                       \
     X(RG_ROUNDED_BOX, rounded_box)                                                                           \
     X(RG_ROUNDED_CYLINDER, rounded_cylinder)                                                                 \
-    X(RG_DISC, disc)
+    X(RG_DISC, disc)                                                                                         \
+    X(RG_ELLIPSOID, ellipsoid)                                                                               \
+    X(RG_QUADRIC, quadric)                                                                                   \
+    X(RG_CONIC, conic)                                                                                       \
+    X(RG_PARALLELOGRAM, parallelogram)                                                                       \
+    X(RG_ORIENTED_BOX, oriented_box)                                                                         \
+    X(RG_ROUNDED_TRIANGLE, rounded_triangle)
 
-// The fields of each, in order, as X(name, field, ROLE). A POINT or a DIRECTION has three numbers, and a
-// LENGTH or a NUMBER one.
+// The fields of each, in order, as X(name, field, ROLE). A POINT, a VECTOR or a DIRECTION has three numbers;
+// a LENGTH, a CURVATURE or a NUMBER one; and a POLYNOMIAL ten.
 #define RG_FIELDS_sphere(X) X(sphere, centre, POINT) X(sphere, radius, LENGTH)
 #define RG_FIELDS_plane(X) X(plane, point, POINT) X(plane, normal, DIRECTION)
 #define RG_FIELDS_box(X) X(box, min, POINT) X(box, max, POINT)
@@ -42,6 +48,20 @@
     X(rounded_cylinder, a, POINT)                                                                            \
     X(rounded_cylinder, b, POINT) X(rounded_cylinder, radius, LENGTH) X(rounded_cylinder, rounding, LENGTH)
 #define RG_FIELDS_disc(X) X(disc, centre, POINT) X(disc, normal, DIRECTION) X(disc, radius, LENGTH)
+#define RG_FIELDS_ellipsoid(X) X(ellipsoid, centre, POINT) X(ellipsoid, radii, VECTOR)
+#define RG_FIELDS_quadric(X) X(quadric, coefficients, POLYNOMIAL)
+#define RG_FIELDS_conic(X)                                                                                   \
+    X(conic, vertex, POINT)                                                                                  \
+    X(conic, axis, DIRECTION)                                                                                \
+    X(conic, curvature, CURVATURE) X(conic, conic, NUMBER) X(conic, aperture, LENGTH)
+#define RG_FIELDS_parallelogram(X)                                                                           \
+    X(parallelogram, corner, POINT) X(parallelogram, u, VECTOR) X(parallelogram, v, VECTOR)
+#define RG_FIELDS_oriented_box(X)                                                                            \
+    X(oriented_box, centre, POINT)                                                                           \
+    X(oriented_box, u, VECTOR) X(oriented_box, v, VECTOR) X(oriented_box, w, VECTOR)
+#define RG_FIELDS_rounded_triangle(X)                                                                        \
+    X(rounded_triangle, a, POINT)                                                                            \
+    X(rounded_triangle, b, POINT) X(rounded_triangle, c, POINT) X(rounded_triangle, radius, LENGTH)
 
 #define RG_ENUMERATOR(kind, name) kind,
 typedef enum rg_kind { RG_NO_SHAPE, RG_SHAPES(RG_ENUMERATOR) RG_COMPOSITION, RG_MESH, RG_KIND_COUNT } rg_kind;
@@ -56,7 +76,7 @@ static inline bool rg_is_simple(rg_kind kind) {
 
 // A sheet has two sides and no inside.
 static inline bool rg_is_simple_sheet(rg_kind kind) {
-    return kind == RG_TRIANGLE || kind == RG_DISC;
+    return kind == RG_TRIANGLE || kind == RG_DISC || kind == RG_CONIC || kind == RG_PARALLELOGRAM;
 }
 
 enum { RG_MAX_NUMBERS = 12 };
@@ -117,6 +137,26 @@ typedef union rg_definition {
         rg_vec3 centre, normal;
         float radius;
     } disc;
+    struct {
+        rg_vec3 centre, radii;
+    } ellipsoid;
+    struct {
+        float coefficients[10];
+    } quadric;
+    struct {
+        rg_vec3 vertex, axis;
+        float curvature, conic, aperture;
+    } conic;
+    struct {
+        rg_vec3 corner, u, v;
+    } parallelogram;
+    struct {
+        rg_vec3 centre, u, v, w;
+    } oriented_box;
+    struct {
+        rg_vec3 a, b, c;
+        float radius;
+    } rounded_triangle;
     RG_MEMORY const rg_composition *composition;
     RG_MEMORY const rg_mesh *mesh;
 } rg_definition;
@@ -131,6 +171,20 @@ typedef struct rg_radii {
     float major, minor;
 } rg_radii;
 
+// Private: a conic, in its unit. A point of it is within the aperture if rim_radial r + rim_axial z <=
+// rim_level.
+typedef struct rg_profile {
+    float curvature, axial_curvature; // c, and (1 + k) c.
+    float rim_radial, rim_axial, rim_level;
+} rg_profile;
+
+// Private: a rounded triangle's core in the plane z = 0, in its unit. Its longest edge runs along x from (0,
+// 0).
+typedef struct rg_core {
+    float x, y, radius;                     // The third corner, and the rounding.
+    float cosines[2], sines[2], lengths[2]; // Of the other two edges, in order.
+} rg_core;
+
 // Private: a shape that is round about an axis. What is `scaled` is in the shape's unit.
 typedef struct rg_axial {
     rg_vec3 scaled_anchor;
@@ -139,6 +193,8 @@ typedef struct rg_axial {
     union {
         rg_slant slant;
         rg_radii scaled_radii;
+        rg_profile profile;
+        rg_core core;
     };
 } rg_axial;
 
@@ -154,6 +210,32 @@ typedef struct rg_prepared_rounded_box {
     rg_vec3 scaled_min, scaled_max;
 } rg_prepared_rounded_box;
 
+typedef struct rg_prepared_ellipsoid {
+    rg_vec3 per_radii, scaled_radii;
+    rg_vec3 gaps; // Of each scaled radius's square above the least.
+} rg_prepared_ellipsoid;
+
+// In its principal axes it is the sum of squares y^2 + 2 linear y, plus the offset. The second of each pair
+// is what rounding left of the first.
+typedef struct rg_prepared_quadric {
+    rg_vec3 frame[3], squares[2], linear[2];
+    float offset;
+    float bend; // The root of the sum of the squares of `squares`.
+} rg_prepared_quadric;
+
+typedef struct rg_prepared_parallelogram {
+    rg_vec3 scaled_corner, scaled_u, scaled_v, unit_normal;
+} rg_prepared_parallelogram;
+
+// Its edges are in the order of a QR factorisation with pivoting.
+typedef struct rg_prepared_oriented_box {
+    rg_vec3 frame[3]; // Orthogonal, and each divided by the box's reach along it.
+    rg_vec3 shear;    // From that frame to the cube: y into x, z into x, and z into y.
+    rg_vec3 normals[3], heights;
+    uint8_t order[3];
+    bool is_square;
+} rg_prepared_oriented_box;
+
 // Private: what the kernels would otherwise work out again for every ray.
 typedef struct rg_prepared {
     float unit, per_unit; // A power of two near the shape's size, and its inverse.
@@ -165,6 +247,10 @@ typedef struct rg_prepared {
         rg_prepared_plane plane;
         rg_prepared_triangle triangle;
         rg_prepared_rounded_box rounded_box;
+        rg_prepared_ellipsoid ellipsoid;
+        rg_prepared_quadric quadric;
+        rg_prepared_parallelogram parallelogram;
+        rg_prepared_oriented_box oriented_box;
     };
 } rg_prepared;
 
@@ -214,6 +300,26 @@ RG_API rg_shape rg_make_rounded_cylinder(rg_vec3 a, rg_vec3 b, float radius, flo
 // A two-sided disc. A ray enters it from the side that the normal points to, which may have any length but
 // zero.
 RG_API rg_shape rg_make_disc(rg_vec3 centre, rg_vec3 normal, float radius);
+
+// The radii lie along the world's axes, and within a factor of 2^32 of each other.
+RG_API rg_shape rg_make_ellipsoid(rg_vec3 centre, rg_vec3 radii);
+
+// Where A x^2 + B y^2 + C z^2 + D x y + E y z + F z x + G x + H y + J z + K is negative. It must take both
+// signs.
+RG_API rg_shape rg_make_quadric(const float coefficients[10]);
+
+// An optical surface: the sheet whose sag along the axis is c r^2 / (1 + sqrt(1 - (1 + k) c^2 r^2)), for r up
+// to the aperture or the equator. Its normal at the vertex is the axis, which may have any length but zero.
+RG_API rg_shape rg_make_conic(rg_vec3 vertex, rg_vec3 axis, float curvature, float conic, float aperture);
+
+// The sheet of corner + a u + b v, for a and b from 0 to 1. Its normal is along u x v.
+RG_API rg_shape rg_make_parallelogram(rg_vec3 corner, rg_vec3 u, rg_vec3 v);
+
+// The vectors lead from the centre to the middles of three faces. They need not be square to each other.
+RG_API rg_shape rg_make_oriented_box(rg_vec3 centre, rg_vec3 u, rg_vec3 v, rg_vec3 w);
+
+// The points within the radius of a triangle: what the centre of a ball meets as it is swept toward that.
+RG_API rg_shape rg_make_rounded_triangle(rg_vec3 a, rg_vec3 b, rg_vec3 c, float radius);
 
 // A mesh or a composition holds memory. This releases it, and so every copy of the rg_shape. It does nothing
 // to other shapes.

@@ -266,6 +266,7 @@ typedef struct rounded {
     vector (*from_core)(const struct rounded *, vector point);
     vector half, axis;
     real rounding;
+    vector edges[2]; // Of a triangle. The longer is also its `half`.
 } rounded;
 
 static real beyond(real x, real half) {
@@ -380,6 +381,134 @@ static crossing torus(const float centre[3], float major, float minor, const flo
         }
     }
     return NO_CROSSING;
+}
+
+// Used by ellipsoid.
+static vector over(vector v, const float divisors[3]) {
+    return (vector){v.x / divisors[0], v.y / divisors[1], v.z / divisors[2]};
+}
+
+static crossing ellipsoid(const float centre[3], const float radii[3], const float origin[3],
+                          const float direction[3], float t_min) {
+    line l = seen_from(centre, origin, direction);
+    crossing first = first_end(ball((line){over(l.origin, radii), over(l.direction, radii)}, 1), t_min);
+    return (crossing){first.t, over(first.normal, radii), first.entering};
+}
+
+// Used by quadric, conic.
+// Where a t^2 + 2 b t + c falls through 0, and where it rises. A root that is not there is not finite.
+static span quadratic_roots(real a, real b, real c) {
+    real q = -(b + copysign(sqrt(b * b - a * c), b));
+    return signbit(b) ? (span){{c / q}, {q / a}} : (span){{q / a}, {c / q}};
+}
+
+static crossing nearer_after(crossing a, crossing b, float t_min) {
+    a = isfinite(a.t) && IS_AFTER(a.t, t_min) ? a : NO_CROSSING;
+    return IS_AFTER(b.t, t_min) && isfinite(b.t) && b.t < a.t ? b : a;
+}
+
+// Used by quadric.
+// The gradient of the terms of the second degree.
+static vector bent(const float k[10], vector p) {
+    return (vector){2 * p.x * k[0] + p.y * k[3] + p.z * k[5], 2 * p.y * k[1] + p.x * k[3] + p.z * k[4],
+                    2 * p.z * k[2] + p.y * k[4] + p.x * k[5]};
+}
+
+static vector gradient(const float k[10], vector p) {
+    return along(bent(k, p), from(k + 6), 1);
+}
+
+static crossing quadric(const float k[10], const float origin[3], const float direction[3], float t_min) {
+    line l = {from(origin), from(direction)};
+    span roots =
+        quadratic_roots(dot(bent(k, l.direction), l.direction), dot(gradient(k, l.origin), l.direction),
+                        dot(along(gradient(k, l.origin), from(k + 6), 1), l.origin) + 2 * k[9]);
+    crossing first = nearer_after((crossing){roots.enter.t, .entering = true}, roots.leave, t_min);
+    first.normal = gradient(k, point_at(l, first.t));
+    // At an apex, any normal serves.
+    first.normal = length(first.normal) > 0 ? first.normal : times(l.direction, first.entering ? -1 : 1);
+    return first;
+}
+
+// Used by conic.
+static crossing conic(const float vertex[3], const float axis[3], float c, float k, float aperture,
+                      const float origin[3], const float direction[3], float t_min) {
+    line l = seen_from(vertex, origin, direction);
+    vector up = unit(from(axis));
+    line flat = {across(l.origin, up), across(l.direction, up)};
+    real height = dot(l.origin, up);
+    real rate = dot(l.direction, up);
+    real bend = c * (k + (real)1);
+    span roots = quadratic_roots(c * dot(flat.direction, flat.direction) + bend * rate * rate,
+                                 c * dot(flat.origin, flat.direction) + (bend * height - 1) * rate,
+                                 c * dot(flat.origin, flat.origin) + (bend * height - 2) * height);
+    real sag = c * (real)aperture * aperture / (1 + sqrt(fmax(1 - bend * c * aperture * aperture, 0)));
+    crossing found[] = {roots.enter, roots.leave};
+    for (int i = 0; i < 2; i++) {
+        vector outward = point_at(flat, found[i].t);
+        real z = height + found[i].t * rate;
+        real level = 1 - bend * z;
+        // Where it is steep, the height tells better on which side of the rim a point is.
+        bool is_within =
+            fabsf(c) * length(outward) > fabs(level) ? fabs(z) <= fabs(sag) : length(outward) <= aperture;
+        found[i] = level >= 0 && is_within
+                       ? (crossing){found[i].t, along(times(up, level), outward, -c), i == 1}
+                       : NO_CROSSING;
+    }
+    return nearer_after(found[0], found[1], t_min);
+}
+
+// Used by parallelogram.
+static crossing parallelogram(const float corner[3], const float u[3], const float v[3],
+                              const float origin[3], const float direction[3], float t_min) {
+    line l = seen_from(corner, origin, direction);
+    vector normal = cross(from(u), from(v));
+    real rate = dot(l.direction, normal);
+    vector moment = cross(l.direction, l.origin);
+    real a = dot(moment, from(v)) / rate;
+    real b = -dot(moment, from(u)) / rate;
+    real t = -dot(l.origin, normal) / rate;
+    return fmin(a, b) >= 0 && fmax(a, b) <= 1 && IS_AFTER(t, t_min) ? (crossing){t, normal, rate < 0}
+                                                                    : NO_CROSSING;
+}
+
+// Used by oriented_box.
+static span between_faces(line l, const float u[3], const float v[3], const float w[3]) {
+    vector normal = cross(from(v), from(w));
+    real high = fabs(dot(normal, from(u)));
+    return slab(l, normal, -high, high);
+}
+
+static crossing oriented_box(const float centre[3], const float u[3], const float v[3], const float w[3],
+                             const float origin[3], const float direction[3], float t_min) {
+    line l = seen_from(centre, origin, direction);
+    return first_end(
+        overlap(overlap(between_faces(l, u, v, w), between_faces(l, v, w, u)), between_faces(l, w, u, v)),
+        t_min);
+}
+
+// Used by rounded_triangle.
+static vector from_triangle(const rounded *shape, vector p) {
+    const vector corners[] = {{0}, shape->edges[0], shape->edges[1], {0}};
+    vector normal = cross(corners[1], corners[2]);
+    vector shortest = p;
+    bool is_over = true;
+    for (int i = 0; i < 3; i++) {
+        vector edge = minus(corners[i + 1], corners[i]);
+        vector offset = minus(p, corners[i]);
+        is_over = is_over && dot(cross(edge, offset), normal) > 0;
+        offset = along(offset, edge, -fmin(fmax(dot(offset, edge) / dot(edge, edge), 0), 1));
+        shortest = length(offset) < length(shortest) ? offset : shortest;
+    }
+    return is_over ? times(unit(normal), dot(p, unit(normal))) : shortest;
+}
+
+static crossing rounded_triangle(const float a[3], const float b[3], const float c[3], float radius,
+                                 const float origin[3], const float direction[3], float t_min) {
+    rounded shape = {from_triangle, .rounding = radius, {minus(from(b), from(a)), minus(from(c), from(a))}};
+    shape.half = shape.edges[length(shape.edges[1]) > length(shape.edges[0])];
+    line l = seen_from(a, origin, direction);
+    return first_end((span){rounded_end(&shape, l, -1), rounded_end(&shape, l, 1)}, t_min);
 }
 
 // Used by triangle.
@@ -612,6 +741,15 @@ DEFINE_FORMS(rounded_cylinder, (const float a[3], const float b[3], float radius
              radius, rounding)
 DEFINE_FORMS(disc, (const float centre[3], const float normal_of_disc[3], float radius), centre,
              normal_of_disc, radius)
+DEFINE_FORMS(ellipsoid, (const float centre[3], const float radii[3]), centre, radii)
+DEFINE_FORMS(quadric, (const float coefficients[10]), coefficients)
+DEFINE_FORMS(conic, (const float vertex[3], const float axis[3], float c, float k, float aperture), vertex,
+             axis, c, k, aperture)
+DEFINE_FORMS(parallelogram, (const float corner[3], const float u[3], const float v[3]), corner, u, v)
+DEFINE_FORMS(oriented_box, (const float centre[3], const float u[3], const float v[3], const float w[3]),
+             centre, u, v, w)
+DEFINE_FORMS(rounded_triangle, (const float a[3], const float b[3], const float c[3], float radius), a, b, c,
+             radius)
 DEFINE_FORMS(mesh, (void *mesh_tree), mesh_tree)
 
 void raygauge_mesh_free(void *mesh_tree) {
