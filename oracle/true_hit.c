@@ -96,16 +96,19 @@ static bool first_crossing(const ray_check *c, num *t, bool *entering) {
     return found && (!shape->sheet || *entering || is_positive(c->ray.direction.z));
 }
 
-// Of the faces at the point, the one that the ray meets most squarely.
+// Of the faces at the point, the one that the ray meets most squarely. If none quite touches, the nearest.
 static vec normal_at(const ray_check *c, num t, bool entering) {
     const geometry *shape = c->body->geometry;
     vec point = point_at(&c->ray, t);
     vec normal = coordinate_axis(2);
     double best = -INFINITY;
+    double nearest = INFINITY;
     for (int i = 0; i < shape->face_count; i++) {
         face f = shape->face(c->body, &point, i);
         double square_on = estimate(dot(f.normal, c->ray.direction)) * (entering ? -1 : 1);
-        if ((shape->face_count == 1 || touches(c, halved(f.distance))) && square_on > best) {
+        double distance = touches(c, halved(f.distance)) ? 0 : high(f.distance);
+        if (distance < nearest || (distance == nearest && square_on > best)) {
+            nearest = distance;
             best = square_on;
             normal = f.normal;
         }

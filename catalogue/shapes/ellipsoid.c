@@ -12,10 +12,12 @@ float textbook_ellipsoid(const rg_definition *shape, const rg_ray *ray) {
                                                                        : INFINITY;
 }
 
-// The usual first-order estimate, which is not the distance.
+// The usual first-order estimate outside. That would overshoot inside, where the least radius gives a bound.
 static inline float ellipsoid_value(const rg_shape *shape, rg_vec3 p) {
     rg_vec3 in_ball = over(minus(p, shape->as.ellipsoid.centre), shape->as.ellipsoid.radii);
-    return length(in_ball) * (length(in_ball) - 1) / length(over(in_ball, shape->as.ellipsoid.radii));
+    rg_vec3 radii = shape->as.ellipsoid.radii;
+    float k = length(in_ball);
+    return (k - 1) * (k < 1 ? smaller(radii.x, smaller(radii.y, radii.z)) : k / length(over(in_ball, radii)));
 }
 
 DEFINE_TEXTBOOK_MARCH(ellipsoid_value)

@@ -115,10 +115,11 @@ INLINE quadric_roots cross_quadric(const diagonal_quadric *q, vec3 origin, vec3 
     vec3 nearer = along(origin, d, first);
     real second = dot(each_along(q->linear, q->squares, nearer), bend) * per_bend2;
     real base = first + second;
-    quadric_roots found = roots_from(q, base, along(nearer, d, second), d);
+    vec3 at_base = along(nearer, d, second);
+    quadric_roots found = roots_from(q, base, at_base, d);
 
-    // From a base that is out of range, the square of the way back would overflow.
-    real way = vselect(below(vabs(base), splat(0x1p62F)), vabs(base), splat(NAN));
+    // At a base that is out of range, F would overflow.
+    real way = vselect(below(largest_component(at_base), splat(0x1p62F)), vabs(base), splat(NAN));
     mask enters_far = at_most(way * 0.5F, progress(found.entry.t, base));
     mask leaves_far = at_most(way * 0.5F, progress(found.exit.t, base));
     if (!any(opposite(enters_far & leaves_far))) {

@@ -25,6 +25,7 @@ typedef struct search {
     // The instance that is to be asked, and the ray in its frame, whose t is the given ray's times
     // `speed_factor`.
     const instance *next;
+    bool may_hold_start; // Its box.
     rg_ray own;
     float speed_factor;
 } search;
@@ -55,11 +56,14 @@ static void begin_search(search *s, const query *q, const rg_ray *ray, const rg_
     }
 }
 
-static wide3 in_own_frame(const instance *one, wide3 v) {
+INLINE wide3 in_own_frame(const instance *one, wide3 v) {
     return (wide3){wide_dot(one->to_own[0], v), wide_dot(one->to_own[1], v), wide_dot(one->to_own[2], v)};
 }
 
-static void set_own_ray(search *s, float tmax) {
+static void set_own_ray(search *s, const rg_instances *set) {
+    s->solids_met += s->next->is_solid;
+    // Only its way out shows that the ray starts in a solid.
+    float tmax = s->may_hold_start && s->next->is_solid && set->solid_count > 1 ? INFINITY : s->horizon;
     wide3 direction = in_own_frame(s->next, widened(s->ray.direction));
     double speed2 = wide_dot(direction, direction);
     // A power of two brings a direction back from the ends of the range.
@@ -72,20 +76,20 @@ static void set_own_ray(search *s, float tmax) {
 // Returns false if no instance is left to ask.
 static bool find_next(search *s, const rg_instances *set) {
     while (s->best.status != RG_INVALID && s->ray.tmin < s->horizon) {
-        bool may_hold_start = true;
+        s->may_hold_start = true;
         if (s->loose_taken < set->tree.loose_count) {
             s->next = &set->list[set->tree.loose[s->loose_taken++]];
         } else if (set->tree.nodes && pierce_next(&s->walk, s->horizon)) {
             s->next = &set->list[s->walk.item];
-            may_hold_start = s->walk.entry <= s->ray.tmin;
+            s->may_hold_start = s->walk.entry <= s->ray.tmin;
         } else {
             break;
         }
-        if (!s->next->is_solid || !s->skips_solids) {
-            s->solids_met += s->next->is_solid;
-            // Only its way out shows that the ray starts in a solid.
-            set_own_ray(s,
-                        may_hold_start && s->next->is_solid && set->solid_count > 1 ? INFINITY : s->horizon);
+        if (!s->skips_solids || !s->next->is_solid) {
+            // A batch finds the next for all its searches before it reads any.
+            __builtin_prefetch(s->next);
+            __builtin_prefetch(&s->next->origin);
+            __builtin_prefetch(&s->next->is_solid);
             return true;
         }
     }
@@ -148,6 +152,7 @@ static void search_alone(search *s, const query *q, const rg_ray *ray, const rg_
                          bool skips_solids) {
     rg_hit so_far = answer_on(first, q, ray);
     for (begin_search(s, q, ray, &so_far, skips_solids); find_next(s, q->set);) {
+        set_own_ray(s, q->set);
         ask_alone(s, q);
     }
 }
@@ -210,8 +215,10 @@ static void ask_together(search *const *group, size_t count, const query *q) {
                                   c.rays[6], c.rays[7], 1},
                        &wanted);
     for (size_t i = 0; i < count; i++) {
-        rg_hit own = {c.t[i] < INFINITY ? RG_HIT : RG_MISS, c.t[i],
-                      .entering = !wanted.entering || c.entering[i], .exact = true};
+        if (!(c.t[i] < INFINITY)) {
+            continue;
+        }
+        rg_hit own = {RG_HIT, c.t[i], .entering = !wanted.entering || c.entering[i], .exact = true};
         if (q->in_full) {
             own.normal = (rg_vec3){c.normal[0][i], c.normal[1][i], c.normal[2][i]};
             own.primitive = c.primitive[i];
@@ -276,6 +283,9 @@ static void trace_batch(const rg_shape *shape, const rg_rays *rays, size_t begin
             }
             going[count] = s;
             count += places[i] != end;
+        }
+        for (size_t i = 0; i < count; i++) {
+            set_own_ray(going[i], q.set);
         }
         ask_parts(going, count, &q);
     }

@@ -24,8 +24,9 @@ Test(march, long_strides_spare_most_of_the_steps_of_grazing_rays) {
         shape_info s = describe_shape(&shape);
         rg_march_options plainly = plain_march();
         double values[2] = {0};
-        // A ray that passes a box at more than the tolerance does not enter its bounding box.
-        for (int i = 0; i <= 16 && kind != RG_BOX && rg_can_march(kind); i++) {
+        // A ray that passes a box at more than the tolerance does not enter its bounding box. A quadric has
+        // no long strides.
+        for (int i = 0; i <= 16 && kind != RG_BOX && kind != RG_QUADRIC && rg_can_march(kind); i++) {
             rg_ray rays[256];
             double scale = shape.prepared.diagonal > 0 ? shape.prepared.diagonal : 1;
             draw_passing_rays(&s, scale * 1e-2 * pow(0.02, i / 16.0), COUNT_OF(rays), rays);

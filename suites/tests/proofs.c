@@ -117,6 +117,12 @@ Test(limit, from_inside_behind_and_by) {
         {rg_make_rounded_box(at(-1, -1, -1), at(1.5, 1, 1), 0.25F), 1.5},
         {rg_make_rounded_cylinder(at(-2, 0, 0), at(2, 0, 0), 1, 0.25F), 2},
         {rg_make_disc(at(3, 0, 0), at(2, 0, 0), 1), 3},
+        {rg_make_ellipsoid(at(0, 0, 0), at(2, 1, 0.5)), 2},
+        {rg_make_quadric((const float[]){1, 2, 3, [9] = -4}), 2},
+        {rg_make_conic(at(3, 0, 0), at(2, 0, 0), 0.5F, -1, 1), 3},
+        {rg_make_parallelogram(at(3, -1, -1), at(0, 2, 0), at(0, 0.5, 2)), 3},
+        {rg_make_oriented_box(at(0, 0, 0), at(2, 0, 0), at(0, 1, 0), at(0, 0, 1)), 2},
+        {rg_make_rounded_triangle(at(1, -1, -1), at(1, 1, -1), at(1, 0, 0.5), 1.5F), 2.5},
     };
     // No ray leaves an infinite cone along its axis.
     cr_assert_eq(COUNT_OF(cases), RG_LAST_SIMPLE - 1);
