@@ -353,7 +353,6 @@ bool scene_from_json(json_t *scene, const char *path, rg_shape *shape, problem *
 static json_t *numbers_to_json(const float *numbers, int count) {
     json_t *list = json_array();
     for (int i = 0; i < count; i++) {
-        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the fields fit the node's numbers.
         json_array_append_new(list, json_real(numbers[i]));
     }
     return list;
