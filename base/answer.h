@@ -20,7 +20,6 @@ enum {
 typedef struct answer {
     rg_hit hit;
     unsigned has;
-
     bool marches_parts; // The kernel says that it marched the parts of a composition that have no exact
                         // method.
 } answer;

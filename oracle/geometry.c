@@ -54,7 +54,7 @@ int solve_quadratic(num a, num b, num c, root_on_line found[2]) {
 tangent tangent_along(const body *b, const line *ray, const vec *point) {
     const geometry *shape = b->geometry;
     vec n = shape->steepest(b, point);
-    n = shape->needs_whole_normal ? n : (vec){middle(n.x), middle(n.y), middle(n.z)};
+    n = shape->needs_whole_normal ? n : midpoints(n);
     num length = norm(n);
     if (!exceeds(length, 0x1p-500)) {
         n = shape->needs_whole_normal ? reversed(coordinate_axis(2)) : coordinate_axis(0);

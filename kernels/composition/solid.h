@@ -16,8 +16,9 @@ typedef enum solid_form {
     NAPPE,
     CONE,
     TORUS,
-    WHOLE_SHAPE,      // It is solved by the leaf's own routine.
-                      // These are the points near a core, and are followed by their pieces:
+    WHOLE_SHAPE, // It is solved by the leaf's own routine.
+
+    // These are the points near a core, and are followed by their pieces:
     CAPSULE,          // a capped tube and two balls;
     ROUNDED_CYLINDER, // the sharp cylinder about it and two tori;
     ROUNDED_BOX       // the sharp box about it, a tube for each edge and a ball for each corner.

@@ -19,9 +19,13 @@ INLINE vec3 into_frame(const rg_shape *shape, vec3 v) {
     return (vec3){dot(v, frame_axis(shape, 0)), dot(v, frame_axis(shape, 1)), dot(v, frame_axis(shape, 2))};
 }
 
+INLINE vec3 out_of_frame(const rg_shape *shape, vec3 v) {
+    return along(along(times(frame_axis(shape, 0), v.x), frame_axis(shape, 1), v.y), frame_axis(shape, 2),
+                 v.z);
+}
+
 INLINE vec3 normal_from_frame(const rg_shape *shape, vec3 v) {
-    return normalised(
-        along(along(times(frame_axis(shape, 0), v.x), frame_axis(shape, 1), v.y), frame_axis(shape, 2), v.z));
+    return normalised(out_of_frame(shape, v));
 }
 
 // For a shape whose axes are the world's.

@@ -4,8 +4,8 @@
 //   SOLID_RECIPE                 if it is exact in compositions: see solid_recipe
 //   cross(shape, ray)            the first crossing
 //   solve(shape, origin, dir)    in its place if HAS_SOLVE: a solid_chord, for an origin that is measured
-//   from the
-//                                anchor. That makes it exact in compositions too, unless it is offset.
+//                                from the anchor. That makes it exact in compositions too, unless it is
+//                                offset.
 //   early_stage(), last_stage()  if IS_STAGED: cross() in parts, which pass on a `staged`
 //   value(shape, point)          the signed distance at a point measured from the anchor, if HAS_VALUE
 //   convex_reach(shape, point)   if IS_CONCAVE: a length r such that, within r of the point, the value curves

@@ -16,7 +16,6 @@ rg_shape rg_make_disc(rg_vec3 centre, rg_vec3 normal, float radius) {
 
 INLINE const char *prepare(rg_shape *shape) {
     wide3 normal = widened(shape->as.disc.normal);
-
     if (!rg_is_direction(shape->as.disc.normal)) {
         return "the normal must be finite and not zero";
     }

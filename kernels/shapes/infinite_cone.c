@@ -17,7 +17,6 @@ rg_shape rg_make_infinite_cone(rg_vec3 apex, rg_vec3 axis, float degrees) {
 
 INLINE const char *prepare(rg_shape *shape) {
     wide3 axis = widened(shape->as.infinite_cone.axis);
-
     double degrees = shape->as.infinite_cone.degrees;
     if (!rg_is_direction(shape->as.infinite_cone.axis)) {
         return "the axis must be finite and not zero";

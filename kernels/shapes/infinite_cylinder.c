@@ -17,7 +17,6 @@ rg_shape rg_make_infinite_cylinder(rg_vec3 point, rg_vec3 axis, float radius) {
 
 INLINE const char *prepare(rg_shape *shape) {
     wide3 axis = widened(shape->as.infinite_cylinder.axis);
-
     if (!rg_is_direction(shape->as.infinite_cylinder.axis)) {
         return "the axis must be finite and not zero";
     }

@@ -141,11 +141,6 @@ INLINE vec3 own_normal(const rg_shape *shape, vec3 point, real rise) {
     return own;
 }
 
-INLINE vec3 from_own_frame(const rg_shape *shape, vec3 v) {
-    return along(along(times(frame_axis(shape, 0), v.x), frame_axis(shape, 1), v.y), frame_axis(shape, 2),
-                 v.z);
-}
-
 INLINE solid_chord solve(const rg_shape *shape, vec3 origin, vec3 direction) {
     real shrink = rough_inverse_root(dot(direction, direction));
     vec3 d = times(into_frame(shape, direction), shrink);
@@ -172,7 +167,7 @@ INLINE solid_chord solve(const rg_shape *shape, vec3 origin, vec3 direction) {
     }
     return (solid_chord){
         stretched((span){base + inside.enter, base + inside.leave}, shrink * shape->prepared.unit),
-        .entry_normal = from_own_frame(shape, at_entry), .exit_normal = from_own_frame(shape, at_exit)};
+        .entry_normal = out_of_frame(shape, at_entry), .exit_normal = out_of_frame(shape, at_exit)};
 }
 
 INLINE real value(const rg_shape *shape, vec3 point) {

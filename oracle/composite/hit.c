@@ -488,7 +488,7 @@ void describe_crossing(csg_check *h, double t, rg_hit *hit) {
         if (p->scale > 0) {
             // Over 2^-28 of L, a difference of doubles is good to 2^-25.
             vec rise = rise_of_part(h, p, place_on_ray(h, t, t).from, scaled(h->check->gauge.base, 0x1p-4));
-            rise = (vec){middle(rise.x), middle(rise.y), middle(rise.z)};
+            rise = midpoints(rise);
             csg_check alone = *h;
             alone.subject = p;
             double distance = high(absolute(range_between(&alone, t, t, 0, BOTH_ENDS)));

@@ -58,7 +58,6 @@ bool grow_body(body *b, rg_kind kind, num by) {
     case RG_INFINITE_CONE:
         sink_apex(b, neg(by));
         return true;
-
     default:
         b->radius = add(b->radius, by);
         return is_positive(b->radius);

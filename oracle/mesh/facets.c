@@ -24,7 +24,7 @@ num facet_distance(const facet *f, const vec *point) {
 // How far apart a plane across w keeps the segment and the facet. Any w gives a lower bound of their
 // distance.
 static num gap_across(const facet *f, const vec *from, const vec *to, vec w) {
-    w = (vec){middle(w.x), middle(w.y), middle(w.z)};
+    w = midpoints(w);
     num length = norm(w);
     if (!exceeds(length, 0x1p-400)) {
         return exact(0);

@@ -66,4 +66,12 @@ VECTOR_OP vec direction_of(vec v, num length) {
     return times(v, divide(exact(1), length));
 }
 
+VECTOR_OP vec midpoints(vec v) {
+    return (vec){middle(v.x), middle(v.y), middle(v.z)};
+}
+
+VECTOR_OP vec sizes_of(vec v) {
+    return (vec){absolute(v.x), absolute(v.y), absolute(v.z)};
+}
+
 #endif

@@ -77,6 +77,7 @@ static int find_sites(const ray_check *c, crossing_site sites[2]) {
     double between = count == 2 ? estimate(found[0].t) / 2 + estimate(found[1].t) / 2 : 0;
     int kept = 0;
     for (int i = 0; i < count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a quadratic has at most two roots.
         vec point = point_at(&c->ray, middle(found[i].t));
         face there = c->body->geometry->face(c->body, &point, 0);
         sites[kept] =

@@ -47,10 +47,6 @@ static void add_product(num bernstein[3], at_ends a, at_ends b) {
     bernstein[2] = add(bernstein[2], mul(a.last, b.last));
 }
 
-static vec sizes_of(vec v) {
-    return (vec){absolute(v.x), absolute(v.y), absolute(v.z)};
-}
-
 // The sum of the terms' sizes is no less than their sum with any signs, and no more than that at the points'
 // sizes.
 static void add_slack(const search *s, const vec *from, const vec *to, num bernstein[3]) {

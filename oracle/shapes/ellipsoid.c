@@ -40,7 +40,7 @@ static foot find_foot(vec radii, const vec *point) {
     vec p = {clear_of_zero(point->x, nudge), clear_of_zero(point->y, nudge), clear_of_zero(point->z, nudge)};
     num thinnest = neg(largest(reversed(radii)));
     vec gaps = each_times(minus(radii, same_thrice(thinnest)), plus(radii, same_thrice(thinnest)));
-    vec weighted = each_times(radii, (vec){absolute(p.x), absolute(p.y), absolute(p.z)});
+    vec weighted = each_times(radii, sizes_of(p));
     num m = middle(largest(minus(weighted, gaps)));
     for (int steps = 0; steps < 2 * working_bits(); steps++) {
         vec inverse = each_over(same_thrice(exact(1)), plus(gaps, same_thrice(m)));
@@ -89,7 +89,7 @@ static num far_side(const body *b, const vec *origin) {
     longest = estimate(component(b->corner, longest)) >= estimate(b->corner.z) ? longest : 2;
     vec sight = plus(away, each_times(b->corner, coordinate_axis(longest)));
     for (int round = 0; round < ROUNDS; round++) {
-        sight = plus(away, point_facing(b, (vec){middle(sight.x), middle(sight.y), middle(sight.z)}));
+        sight = plus(away, point_facing(b, midpoints(sight)));
     }
     return norm(sight);
 }

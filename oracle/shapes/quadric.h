@@ -63,7 +63,7 @@ typedef struct at_ends {
 
 static inline at_ends under_norm(vec first, vec last) {
     vec sum = plus(first, last);
-    sum = (vec){middle(sum.x), middle(sum.y), middle(sum.z)};
+    sum = midpoints(sum);
     num length = norm(sum);
     return is_positive(length) ? (at_ends){divide(dot(first, sum), length), divide(dot(last, sum), length)}
                                : (at_ends){exact(0), exact(0)};

@@ -42,6 +42,33 @@ Test(quadrics, hits_known_by_construction) {
     }
 }
 
+Test(quadrics, rays_at_apexes_rims_and_seams_are_inside_the_bound) {
+    const struct {
+        rg_shape shape;
+        rg_vec3 origin, direction;
+    } cases[] = {
+        // F underflows this near the apex.
+        {rg_make_quadric((const float[10]){6, 0, -2}), at(-0x1.ef2d1p-84, 0, 0),
+         at(0x1.3e69aep-2, -0x1.c893b8p-2, 0x1.adbf06p-1)},
+        // Just past the rim of a needle, where the radius hardly changes.
+        {rg_make_conic(at(-0.620804012, 0.153046235, -0.768751979), at(0.62086612, -0.153061524, 0.768828571),
+                       59907.0547F, -0.999991655F, 0.0057785376F),
+         at(0x1.3f7092p-1, -0x1.2fcfa8p-3, 0x1.88ee46p-1), at(0x1.9509cp-1, -0x1.246a5ep-1, -0x1.c0a8d2p-3)},
+        // Along the asymptote of a nearly flat hyperboloid.
+        {rg_make_conic(at(-0.290710002, 0.696240008, 0.180399999), at(1.61004043, -0.901174664, -0.456526011),
+                       30, -50000, 0.2F),
+         at(-0x1.e00d1cp-5, 0x1.f273d6p-1, 0x1.ce4d66p-2), at(-0x1.06ebbp-1, -0x1.3a2f8cp-1, -0x1.331704p-1)},
+        // Two edges of a sliver are equally near, to rounding.
+        {rg_make_rounded_triangle(at(-0.191152662, 0, 0), at(0.19, 0, 0), at(-0.191152662, -6e-5, 0), 0.8F),
+         at(0, 0, 0), at(-0x1.fdee14p-1, -0x1.4f8b58p-15, 0x1.6ff196p-4)},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        rg_ray ray = rg_make_ray(cases[i].origin, cases[i].direction);
+        answer given = {rg_first_hit(&cases[i].shape, &ray), HAS_RG_HIT};
+        cr_expect_eq(verdict_on((rules){}, cases[i].shape, ray, given).fault, FAULT_NONE, "case %zu", i);
+    }
+}
+
 Test(quadrics, they_are_parts_of_compositions) {
     static const char *const SCENES[] = {
         "{'shape': 'difference', 'parts': [" ELLIPSOID ", " HYPERBOLOID "]}",
