@@ -36,12 +36,17 @@ typedef struct polynomial {
     double offset;
 } polynomial;
 
-static polynomial measured_from(const shape_info *s, v3 centre) {
+static polynomial measured_from(const shape_info *s, v3 point) {
     const rg_prepared_quadric *q = &s->shape.prepared.quadric;
-    polynomial p = {v3_add(v3_from(q->squares[0]), v3_from(q->squares[1])),
-                    v3_add(v3_from(q->linear[0]), v3_from(q->linear[1])), q->offset};
-    v3 rise = v3_add(p.linear, v3_each_times(p.squares, centre));
-    return (polynomial){p.squares, rise, p.offset + v3_dot(v3_add(rise, p.linear), centre)};
+    polynomial p = {v3_from(q->squares), v3_from(q->linear), q->offsets[0]};
+    double reach = 2 * v3_length(point);
+    for (int i = 0; i < 3 && fabs(v3_at(v3_from(q->centre), i)) < reach; i++) {
+        point = v3_along(point, v3_axis(i), -v3_at(v3_from(q->centre), i));
+        p.linear = v3_along(p.linear, v3_axis(i), -v3_at(p.linear, i));
+        p.offset = q->offsets[i + 1];
+    }
+    v3 rise = v3_add(p.linear, v3_each_times(p.squares, point));
+    return (polynomial){p.squares, rise, p.offset + v3_dot(v3_add(rise, p.linear), point)};
 }
 
 // The window is about its centre or its vertex. Rounding the coefficients leaves a trace of a square where
@@ -154,7 +159,7 @@ static void draw_points(const shape_info *s, rng *d, bool on_edge, surface_point
 }
 
 static v3 draw_asymptote(const shape_info *s, rng *d) {
-    v3 squares = v3_from(s->shape.prepared.quadric.squares[0]);
+    v3 squares = v3_from(s->shape.prepared.quadric.squares);
     v3 any = one_in(d, 2) ? on_sphere(d) : (v3){one_in(d, 2), either_sign(d), one_in(d, 2)};
     v3 rising = {squares.x > 0 ? any.x : 0, squares.y > 0 ? any.y : 0, squares.z > 0 ? any.z : 0};
     v3 falling = {squares.x < 0 ? any.x : 0, squares.y < 0 ? any.y : 0, squares.z < 0 ? any.z : 0};

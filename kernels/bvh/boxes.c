@@ -1,4 +1,4 @@
-#include "bvh.h"
+#include "boxes.h"
 
 #include <math.h>
 
@@ -24,6 +24,11 @@ double rg_box_diagonal(rg_box box) {
         sum += ((double)box.upper[i] - box.lower[i]) * ((double)box.upper[i] - box.lower[i]);
     }
     return sqrt(sum);
+}
+
+wide3 rg_box_centre(rg_box box) {
+    return (wide3){((double)box.lower[0] + box.upper[0]) / 2, ((double)box.lower[1] + box.upper[1]) / 2,
+                   ((double)box.lower[2] + box.upper[2]) / 2};
 }
 
 bool rg_box_is_bounded(rg_box box) {

@@ -49,6 +49,13 @@ typedef struct rg_bvh {
     uint32_t loose_count;
 } rg_bvh;
 
+// What a ray must know of a tree's coordinates. The unit is a power of two, and the rest is in that unit.
+typedef struct tree_frame {
+    float unit, per_unit;
+    rg_vec3 centre;
+    float reach; // From the centre to any point in the tree, summed over the axes.
+} tree_frame;
+
 // Reorders the entries, of which there must be one at least. Returns false if memory runs out. The tree is
 // the same for any number of threads.
 bool rg_build_bvh(rg_bvh *tree, rg_bvh_entry *entries, uint32_t count, int threads);
@@ -66,10 +73,5 @@ bool rg_build_item_bvh(rg_bvh *tree, const rg_bvh_item *items, uint32_t count);
 
 // On cache lines, and on large pages if it is large. Release it with free().
 void *rg_allocate_for_tracing(size_t bytes);
-
-rg_box rg_box_hull(rg_box a, rg_box b);
-rg_box rg_box_grown(rg_box box, double by); // Rounded outward.
-bool rg_box_is_bounded(rg_box box);
-double rg_box_diagonal(rg_box box);
 
 #endif

@@ -2,6 +2,7 @@
 // once.
 #define LANES 4
 #include "halves.h"
+#include "boxes.h"
 
 #include "lanes/lanes.h"
 #include "queries/openmp.h"

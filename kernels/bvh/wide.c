@@ -1,4 +1,5 @@
 // Gathering the binary tree into wide nodes.
+#include "boxes.h"
 #include "halves.h"
 
 #include <math.h>

@@ -1,4 +1,5 @@
 // The boxes of a tape's instructions.
+#include "bvh/boxes.h"
 #include "tape.h"
 
 #include <math.h>

@@ -1,4 +1,5 @@
 // Flattening a tree of nodes into a tape.
+#include "bvh/boxes.h"
 #include "instances/instances.h"
 #include "mesh/data.h"
 #include "nodes.h"
@@ -17,8 +18,9 @@ static const char OUT_OF_RANGE[] =
 
 typedef struct builder {
     rg_tape *tape;
+    const rg_tape *world; // If that is being built again, centred; else null.
     float *part_scales;
-    uint32_t primitives, solid_room;
+    uint32_t primitives, solid_room, far_parts;
     int32_t cached;
     sheet_list sheets;
     bool joins_meshes, has_solid, has_sheets;
@@ -87,6 +89,10 @@ static int32_t add_solid(builder *b, const rg_shape *leaf, const placement *at, 
 
 static void emit_sheet(builder *b, instruction *in, const rg_node *node, const context *c) {
     const char *problem = nullptr;
+    in->amount = 1;
+    if (b->world) {
+        return;
+    }
     if (c->needs_inside) {
         problem =
             "a sheet or an open mesh has no inside, so it may stand only under unions, repetitions and transforms";
@@ -104,7 +110,6 @@ static void emit_sheet(builder *b, instruction *in, const rg_node *node, const c
     }
     b->problem = problem ? problem : b->problem;
     b->has_sheets = true;
-    in->amount = 1;
 }
 
 static void emit_leaf(builder *b, instruction *in, const rg_node *node, const context *c) {
@@ -370,16 +375,67 @@ static void measure_part(rg_tape *tape, uint32_t at) {
     in->span_of_numbers = in->marched ? fminf(in->span_of_numbers, 128 * in->scale) : in->span_of_numbers;
 }
 
+// Within this many diagonals of (0, 0, 0), coordinates are rounded by under 4u of the diagonal, and the t of
+// a ray that is not traced from a new origin by under 8u: half of what the bound lets a part move on its own.
+static const double NEAR_DIAGONALS = 3;
+
+// A part with no end may move by 16u of the way from its anchor, so only what is near that can be blurred.
+static void note_if_far(builder *b, instruction *in, const rg_node *node, context c) {
+    const instruction *leaf = in;
+    for (; node->part_count > 0; leaf++) {
+        node = absorb(node->parts, &c);
+    }
+    bool is_bounded = rg_box_is_bounded(in->reach);
+    wide3 centre =
+        is_bounded ? rg_box_centre(in->reach) : rg_place_point(&c.at, widened(leaf->shape.prepared.anchor));
+    double radius = is_bounded ? rg_box_diagonal(in->reach) / 2 : rg_norm(centre) / NEAR_DIAGONALS;
+    bool is_solid = in->op != OP_LEAF || in->shape.kind != RG_NO_SHAPE;
+    if (is_solid && radius > 0 && (!is_bounded || rg_norm(centre) > 2 * NEAR_DIAGONALS * radius)) {
+        in->centre = narrowed(centre);
+        in->far_radius = (float)radius;
+        b->far_parts++;
+    }
+}
+
+static void add_part(builder *b, uint32_t at, const rg_node *node, const context *c, context inner) {
+    instruction *in = &b->tape->code[at];
+    in->reach = rg_level_box(b->tape->code, at, in->sign < 0 ? -1 : 1, 0, false);
+    if (in->marched) {
+        in->is_bounded = rg_box_is_bounded(in->reach);
+        b->part_scales[in->primitive] = in->scale = part_scale(in, node, c);
+        b->tape->largest_scale = fmaxf(b->tape->largest_scale, in->scale);
+    } else if (in->shape.kind != RG_MESH) {
+        add_solids(b, in, node, c, inner);
+    }
+    if (b->problem) {
+        return;
+    }
+    measure_part(b->tape, at);
+    if (b->world) {
+        in->is_loose = b->tape->has_loose_parts = true;
+    } else {
+        note_if_far(b, in, node, *c);
+    }
+}
+
 static void emit(builder *b, const rg_node *node, context c) {
     node = absorb(node, &c);
+    rg_vec3 centre = b->world ? b->world->code[b->tape->length].centre : (rg_vec3){0};
+    for (int i = 0; i < 3; i++) {
+        c.at.origin[i] -= axis_of(widened(centre), i);
+    }
     if (node->operation == RG_ANNULUS) {
         c.add -= c.sign * c.at.scale * node->as.annulus.half_thickness;
     }
     instruction *code = b->tape->code;
     uint32_t at = b->tape->length++;
     instruction *in = &code[at];
-    *in = (instruction){
-        .sign = (float)c.sign, .add = (float)c.add, .stretch = 1, .primitive = b->primitives, .cache = -1};
+    *in = (instruction){.sign = (float)c.sign,
+                        .add = (float)c.add,
+                        .stretch = 1,
+                        .primitive = b->primitives,
+                        .cache = -1,
+                        .centre = centre};
     if (c.at.stretch > RG_MAX_STRETCH) {
         b->problem =
             "together, the matrices above a part may stretch it at most 2^24 times as much one way as another";
@@ -394,7 +450,9 @@ static void emit(builder *b, const rg_node *node, context c) {
     emit_operation(b, in, node, &c, inner);
     in->end = b->tape->length;
     uint32_t operands = inherit(code, at, &c);
-    if (operands > MOST_WITHOUT_TREE && !b->problem) {
+    if (b->world && !inner.in_marched_part) {
+        in->tree = b->world->code[at].tree;
+    } else if (operands > MOST_WITHOUT_TREE && !b->problem) {
         add_tree(b, in, at, operands);
     }
     rg_kind solved = in->op == OP_SHELL ? in[1].shape.kind : in->shape.kind;
@@ -406,37 +464,60 @@ static void emit(builder *b, const rg_node *node, context c) {
         b->cached += slots;
     }
     b->tape->has_cuts |= !c.in_marched_part && in->sign < 0;
-    if (c.in_marched_part || (in->op == OP_LEAST && !in->marched) || b->problem) {
-        return;
-    }
-    in->reach = rg_level_box(code, at, in->sign < 0 ? -1 : 1, 0, false);
-    if (in->marched) {
-        in->is_bounded = rg_box_is_bounded(in->reach);
-        b->part_scales[in->primitive] = in->scale = part_scale(in, node, &c);
-        b->tape->largest_scale = fmaxf(b->tape->largest_scale, in->scale);
-    } else if (in->shape.kind != RG_MESH) {
-        add_solids(b, in, node, &c, inner);
-    }
-    if (!b->problem) {
-        measure_part(b->tape, at);
+    if (!c.in_marched_part && (in->op != OP_LEAST || in->marched) && !b->problem) {
+        add_part(b, at, node, &c, inner);
     }
 }
 
 static const context WORLD = {NO_PLACEMENT, .sign = 1};
 
-static const char *build(rg_composition *made, const rg_node *root, double written_out, int frames,
-                         rg_shape *shape) {
+static rg_tape *new_tape(size_t length) {
+    rg_tape *tape = malloc(sizeof *tape);
+    if (tape) {
+        *tape = (rg_tape){calloc(length, sizeof *tape->code), .least_extent = INFINITY,
+                          .farthest_look = INFINITY};
+    }
+    return tape;
+}
+
+// A centred tape borrows the world's trees of parts.
+static void free_tape(rg_tape *tape, const rg_tape *world) {
+    if (!tape) {
+        return;
+    }
+    free_tape(tape->centred, tape);
+    for (uint32_t i = 0; i < tape->length; i++) {
+        rg_bvh *tree = tape->code[i].tree;
+        if (tree && !(world && tree == world->code[i].tree)) {
+            free(tree->nodes);
+            free(tree->loose);
+            free(tree);
+        }
+    }
+    free(tape->code);
+    free(tape->solids);
+    free(tape);
+}
+
+static const char *add_centred_tape(const builder *world, const rg_node *root) {
+    builder b = {world->tape->centred = new_tape(world->tape->length), world->tape, world->part_scales};
+    if (!b.tape || !b.tape->code) {
+        return NO_MEMORY;
+    }
+    emit(&b, root, WORLD);
+    b.tape->has_trees = world->tape->has_trees;
+    return b.problem;
+}
+
+static const char *build(rg_composition *made, const rg_node *root, double written_out, rg_shape *shape) {
     rg_prepared *prepared = &shape->prepared;
-    builder b = {.tape = made->tape = calloc(1, sizeof *made->tape),
+    builder b = {.tape = made->tape = new_tape((size_t)written_out),
                  .joins_meshes = rg_may_join_meshes(root)};
     made->part_scales = b.part_scales = calloc((size_t)written_out, sizeof *b.part_scales);
-    if (b.tape) {
-        b.tape->code = calloc((size_t)written_out, sizeof *b.tape->code);
-    }
     if (!rg_copy_tree(&made->root, root) || !b.tape || !b.part_scales || !b.tape->code) {
         return NO_MEMORY;
     }
-    b.tape->farthest_look = b.tape->least_extent = INFINITY;
+
     emit(&b, &made->root, WORLD);
     rg_shape sheets = rg_join_sheets(&b.sheets, b.problem);
     made->sheets = sheets.as.mesh;
@@ -464,7 +545,8 @@ static const char *build(rg_composition *made, const rg_node *root, double writt
         (rg_vec3){fminf(fmaxf(0, box.lower[0]), box.upper[0]), fminf(fmaxf(0, box.lower[1]), box.upper[1]),
                   fminf(fmaxf(0, box.lower[2]), box.upper[2])};
     b.tape->least_extent = isfinite(b.tape->least_extent) ? b.tape->least_extent : 0;
-    return rg_list_instances(shape, b.joins_meshes, frames);
+    const char *problem = b.far_parts > 1 ? add_centred_tape(&b, &made->root) : nullptr;
+    return problem ? problem : rg_list_instances(shape, b.joins_meshes);
 }
 
 static rg_shape moved_mesh(const rg_node *leaf, const placement *at) {
@@ -474,7 +556,7 @@ static rg_shape moved_mesh(const rg_node *leaf, const placement *at) {
     return rg_join_sheets(&list, problem);
 }
 
-rg_shape rg_compose_in_frames(const rg_node *root, int frames) {
+rg_shape rg_compose(const rg_node *root) {
     double written_out = 0;
     const char *problem = rg_check_tree(root, 1, &written_out);
     if (problem) {
@@ -491,7 +573,7 @@ rg_shape rg_compose_in_frames(const rg_node *root, int frames) {
     }
     rg_composition *made = calloc(1, sizeof *made);
     rg_shape shape = {made ? RG_COMPOSITION : RG_NO_SHAPE, .as.composition = made};
-    problem = made ? build(made, root, written_out, frames, &shape) : NO_MEMORY;
+    problem = made ? build(made, root, written_out, &shape) : NO_MEMORY;
     if (problem || (!made->tape->has_solid && !made->instances)) {
         rg_shape only_sheets = problem ? (rg_shape){.problem = problem} : rg_shape_of_mesh(made->sheets);
         if (!problem) {
@@ -503,10 +585,6 @@ rg_shape rg_compose_in_frames(const rg_node *root, int frames) {
     return shape;
 }
 
-rg_shape rg_compose(const rg_node *root) {
-    return rg_compose_in_frames(root, MOST_FRAMES);
-}
-
 void rg_free_shape(rg_shape *shape) {
     if (shape->kind == RG_MESH) {
         rg_release_mesh(shape->as.mesh);
@@ -516,19 +594,7 @@ void rg_free_shape(rg_shape *shape) {
         return;
     }
     rg_composition *made = (rg_composition *)shape->as.composition;
-    rg_tape *tape = made->tape;
-    for (uint32_t i = 0; tape && i < tape->length; i++) {
-        if (tape->code[i].tree) {
-            free(tape->code[i].tree->nodes);
-            free(tape->code[i].tree->loose);
-            free(tape->code[i].tree);
-        }
-    }
-    if (tape) {
-        free(tape->code);
-        free(tape->solids);
-    }
-    free(tape);
+    free_tape(made->tape, nullptr);
     rg_free_instances(made->instances);
     free((float *)made->part_scales);
     rg_free_tree(&made->root);

@@ -16,6 +16,15 @@ INLINE change select_change(mask m, change yes, change no) {
                     vselect(m, yes.cause_t, no.cause_t)};
 }
 
+static void seek_lost_wall(traversal *v, real t, mask from_inside, mask live);
+
+// For rays that cross a part at t, and stay on their side of the whole.
+INLINE void note_idle_crossing(traversal *v, real t, mask from_inside, mask live) {
+    if (v->wall && any(live)) {
+        seek_lost_wall(v, t, from_inside, live);
+    }
+}
+
 // A marched part may step over a sliver in which another part's hop then lands. No part then owns the change,
 // so it is looked for between the two hops.
 static real unexplained_change(traversal *v, real near, real far, mask started_inside, mask lost,
@@ -57,6 +66,7 @@ INLINE change hop_to_change(traversal *v, real t, real next, mask from_inside, m
         first.cause = vselect(changed, now.cause, first.cause);
         first.found |= changed;
         live &= opposite(changed);
+        note_idle_crossing(v, first.t, from_inside, live);
         next = checks_first && any(live) ? state_of(v, 0, first.t, tmax, live).next : now.next;
     }
     if (tape->code->has_marched) {
@@ -91,6 +101,7 @@ static change past_skins(traversal *v, change first, mask from_inside, mask doub
         real rim = end_of_skin(v, first.t, middle, parts.rounding, from_inside, on_skin);
         first.t = vselect(may_move_to(v, rim, first.t, first.cause, on_skin), rim, first.t);
         doubted &= opposite(crossed);
+        note_idle_crossing(v, latest.t, from_inside, doubted);
         mask may_stay = doubted & below(end, v->ray.tmax) & opposite(equal(end, v->stuck_at));
         state there = state_of(v, 0, end, end, may_stay);
         mask stays = may_stay & (there.inside ^ from_inside);

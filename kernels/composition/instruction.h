@@ -58,6 +58,9 @@ typedef struct instruction {
     bool is_curved;        // It is a solid with a face that is not flat.
     bool rounds_origin;    // A ray's origin is rounded on its way into the part's frame.
     float span_of_numbers; // The longest length among the part's own numbers, in world units.
+    // If it is so far from (0, 0, 0) that the world's coordinates blur it, a ball about it; else zeros.
+    rg_vec3 centre;
+    float far_radius;
     // If it is marched:
     bool is_bounded;
     float scale;
@@ -66,6 +69,8 @@ typedef struct instruction {
 typedef struct rg_tape {
     RG_MEMORY instruction *code;
     RG_MEMORY struct solid *solids;
+    // If two parts or more are far: the same tape with each part measured from its centre. See lost_walls.h.
+    RG_MEMORY struct rg_tape *centred;
     uint32_t length, solid_count;
     float largest_scale; // Of any marched part.
     rg_vec3 centre;      // The point of its box that is nearest to (0, 0, 0).

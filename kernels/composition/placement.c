@@ -22,17 +22,18 @@ wide3 rg_place_vector(const placement *at, wide3 own) {
 }
 
 rg_box rg_placed_box(const placement *at, wide3 lower, wide3 upper) {
-    rg_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    bool bounded = isfinite(rg_norm(lower) + rg_norm(upper));
-    for (int bits = 0; bits < 8; bits++) {
-        wide3 p = rg_place_point(at, (wide3){bits & 1 ? upper.x : lower.x, bits & 2 ? upper.y : lower.y,
-                                             bits & 4 ? upper.z : lower.z});
-        for (int i = 0; i < 3; i++) {
-            box.lower[i] =
-                bounded ? fminf(box.lower[i], nextafterf((float)axis_of(p, i), -INFINITY)) : -INFINITY;
-            box.upper[i] =
-                bounded ? fmaxf(box.upper[i], nextafterf((float)axis_of(p, i), INFINITY)) : INFINITY;
-        }
+    if (!isfinite(rg_norm(lower) + rg_norm(upper))) {
+        return (rg_box){{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
+    }
+    rg_box box;
+    for (int i = 0; i < 3; i++) {
+        const bool rises[] = {at->columns[0][i] >= 0, at->columns[1][i] >= 0, at->columns[2][i] >= 0};
+        wide3 lowest = {rises[0] ? lower.x : upper.x, rises[1] ? lower.y : upper.y,
+                        rises[2] ? lower.z : upper.z};
+        wide3 highest = {rises[0] ? upper.x : lower.x, rises[1] ? upper.y : lower.y,
+                         rises[2] ? upper.z : lower.z};
+        box.lower[i] = nextafterf((float)axis_of(rg_place_point(at, lowest), i), -INFINITY);
+        box.upper[i] = nextafterf((float)axis_of(rg_place_point(at, highest), i), INFINITY);
     }
     return box;
 }

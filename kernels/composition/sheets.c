@@ -1,4 +1,5 @@
 #include "sheets.h"
+#include "bvh/boxes.h"
 
 #include <math.h>
 #include <stdlib.h>

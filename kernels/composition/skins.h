@@ -53,8 +53,8 @@ typedef struct ray_point {
     vec3 aside;
 } ray_point;
 
-INLINE vec3 world_point(const traversal *v, ray_point p) {
-    return minus(along(v->ray.origin, v->ray.direction, p.t), negated(p.aside));
+INLINE vec3 point_for(const traversal *v, const instruction *part, ray_point p) {
+    return minus(along(origin_for(v, part), v->ray.direction, p.t), negated(p.aside));
 }
 
 INLINE const instruction *leaf_of_solid(const instruction *in) {
@@ -66,12 +66,12 @@ INLINE const instruction *leaf_of_solid(const instruction *in) {
 static real part_value(const traversal *v, uint32_t at, ray_point p, mask live) {
     const instruction *in = &v->tape->code[at];
     if (in->marched) {
-        vec3 point = world_point(v, p);
+        vec3 point = point_for(v, in, p);
         return tape_value(v->tape->code, at, point.x, point.y, point.z, live) * in->sign;
     }
     const instruction *leaf = leaf_of_solid(in);
     vec3 onward = turned(&leaf->turn, along(p.aside, v->ray.direction, p.t));
-    vec3 own = along(own_point(leaf, v->ray.origin), onward, splat(leaf->per_scale));
+    vec3 own = along(own_point(leaf, origin_for(v, in)), onward, splat(leaf->per_scale));
     real value = value_of_leaf(&leaf->shape, own, live) * leaf->amount;
     return signed_value(in, leaf == in ? value : vabs(signed_value(leaf, value))) * in->sign;
 }
@@ -80,11 +80,12 @@ static real part_value(const traversal *v, uint32_t at, ray_point p, mask live) 
 // itself, of the longest length that they handle. The bound lets a part move four times as far.
 INLINE real part_rounding(const traversal *v, const instruction *in, real t) {
     real longest = vmax(vabs(t) * vsqrt(dot(v->ray.direction, v->ray.direction)), splat(in->span_of_numbers));
+    vec3 origin = origin_for(v, in);
     if (in->rounds_origin) {
-        longest = vmax(longest, vsqrt(dot(v->ray.origin, v->ray.origin)));
+        longest = vmax(longest, vsqrt(dot(origin, origin)));
     }
     if (!in->marched) {
-        vec3 own = own_point(leaf_of_solid(in), v->ray.origin);
+        vec3 own = own_point(leaf_of_solid(in), origin);
         longest = vmax(longest, vsqrt(dot(own, own)) * leaf_of_solid(in)->amount);
     }
     return in->quality == RG_NOT_A_DISTANCE ? splat(0) : longest * 0x1p-22F;
@@ -124,7 +125,7 @@ static void find_meeting(const traversal *v, uint32_t at, real t, real cause, re
     real rounding = part_rounding(v, in, t);
     real reach = (rounding + cause_rounding) * 4.0F;
     mask meets = live & equal(cause, splat((float)at));
-    mask asked = live & opposite(meets) & is_in_box(&in->reach, world_point(v, p), reach);
+    mask asked = live & opposite(meets) & is_in_box(&in->reach, point_for(v, in, p), reach);
     if (any(asked)) {
         meets |= asked & at_most(vabs(part_value(v, at, p, asked)), reach);
     }

@@ -40,8 +40,8 @@ INLINE state state_in_tree(traversal *one, const instruction *in, real t, real l
     piercing walk;
     begin_piercing(&walk, one, in, 0, t[0]);
     for (float horizon = vmax(limit, t)[0]; pierce_next(&walk, horizon);) {
-        join(&j, walk.is_ball ? solid_state(one, walk.item, t)
-                              : state_of(one, walk.item, t, splat(horizon), live));
+        join(&j, walk.is_ball && !one->origin_rest ? solid_state(one, walk.item, t)
+                                                   : state_of(one, walk.item, t, splat(horizon), live));
         // Once it is inside, only the operands that reach t itself have anything to add.
         horizon = vselect(j.inside, t, vmax(j.stays_outside, t))[0];
     }
@@ -55,12 +55,14 @@ static __attribute__((noinline)) state tree_state(traversal *v, const instructio
     state all = {.next = splat(INFINITY), .cause = splat(-1)};
     for (unsigned lanes = distinct_lanes(live); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
+        vec3 rest = v->origin_rest ? from_lane(*v->origin_rest, lane) : (vec3){};
         traversal one = {
             v->tape,
             {.origin = from_lane(v->ray.origin, lane), .direction = from_lane(v->ray.direction, lane)},
             v->plan,
             .steps = splat(v->steps[lane]),
-            .stuck_at = splat(v->stuck_at[lane])};
+            .stuck_at = splat(v->stuck_at[lane]),
+            .origin_rest = v->origin_rest ? &rest : nullptr};
         state found = state_in_tree(&one, in, splat(t[lane]), splat(limit[lane]));
         inside = with_lane(inside, lane, lane_bits(found.inside) & 1 ? -1 : 1);
         was_inside = with_lane(was_inside, lane, lane_bits(found.was_inside) & 1 ? -1 : 1);
@@ -77,7 +79,7 @@ static __attribute__((noinline)) state tree_state(traversal *v, const instructio
 // Operands that need a march come last, and only where and as far as the others leave it open.
 INLINE void join_operand(traversal *v, joining *j, uint32_t at, real t, real limit, mask live) {
     const instruction *in = &v->tape->code[at];
-    if (in->op != OP_LEAST && !in->marched && !is_mesh_leaf(in)) {
+    if (in->op != OP_LEAST && !in->marched && !is_mesh_leaf(in) && !v->origin_rest) {
         join(j, solid_state(v, at, t));
         return;
     }
@@ -87,9 +89,21 @@ INLINE void join_operand(traversal *v, joining *j, uint32_t at, real t, real lim
                     vselect(open, found.cause, splat(-1))});
 }
 
+static __attribute__((noinline)) state centred_state(traversal *v, uint32_t at, real t, real limit,
+                                                     mask live) {
+    traversal own = about_part(v, &v->tape->code[at]);
+    state found = state_of(&own, at, t, limit, live);
+    v->steps = own.steps;
+    v->stuck_at = own.stuck_at;
+    return found;
+}
+
 static state state_of(traversal *v, uint32_t at, real t, real limit, mask live) {
     const instruction *code = v->tape->code;
     const instruction *in = &code[at];
+    if (v->origin_rest && !is_boolean(in)) {
+        return centred_state(v, at, t, limit, live);
+    }
     if (in->marched) {
         return signed_state(in, marched_state(v, at, t, limit, live));
     }

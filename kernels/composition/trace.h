@@ -5,50 +5,7 @@
 #ifndef RG_TRACE_H
 #define RG_TRACE_H
 
-#include "first_change.h"
-
-// The outward normal of the instruction's own solid, and whether the ray enters that at the hit.
-static vec3 own_normal(traversal *v, uint32_t at, outcome *result, mask live, mask *entering) {
-    const instruction *in = &v->tape->code[at];
-    if (in->marched) {
-        return marched_normal(v, at, result->t, live, entering);
-    }
-    if (is_mesh_leaf(in)) {
-        return mesh_normal(v, at, result, live, entering);
-    }
-    return solid_part_normal(v, in, result->t, entering);
-}
-
-INLINE void describe_hits(traversal *v, outcome *result, mask hit, real cause) {
-    for (cause_group group = cause_groups(cause, hit); next_group(&group, cause);) {
-        mask these = group.lanes;
-        mask entering;
-        vec3 normal = own_normal(v, group.at, result, these, &entering);
-        result->normal = vselect3(
-            these, times(normal, vselect(entering ^ result->entering, splat(-1), splat(1))), result->normal);
-        const instruction *in = &v->tape->code[group.at];
-        result->primitive = vselect(these, splat((float)in->primitive), result->primitive);
-        result->exact |= in->marched ? no_lanes() : these;
-    }
-}
-
-// For a finite x. It is one step exactly, where just_after() may take two.
-INLINE real next_float(real x) {
-    real_words bits = words_of(x + 0.0F);
-    return vselect(below(x, splat(0)), real_of(bits - 1), real_of(bits + 1));
-}
-
-// The ray from its point at `base`. Its interval begins after the last crossing that would be rounded to
-// tmin, so that a walk meets none twice. It may end a little late.
-INLINE ray_lanes rebased(const ray_lanes *ray, real base) {
-    real tmin = clamp(ray->tmin, splat(-0x1p127F), splat(0x1p127F));
-    real from = vfma(next_float(tmin) - tmin, splat(0.5F), tmin - base);
-    from = vselect(at_most(base + next_float(from), tmin), next_float(from), from);
-    mask stays = equal(base, splat(0));
-    return (ray_lanes){vselect3(stays, ray->origin, along(ray->origin, ray->direction, base)), ray->direction,
-                       vselect(stays, ray->tmin, from),
-                       vselect(stays, ray->tmax, just_after(just_after(ray->tmax) - base))};
-}
+#include "lost_walls.h"
 
 typedef struct section {
     outcome answer;
@@ -59,11 +16,17 @@ INLINE section inlined_section(const rg_tape *tape, const ray_lanes *ray, real b
                                bool in_full, mask live) {
     span cache[CACHED_SPANS];
     mask is_rebased = below(splat(0), vabs(base));
-    traversal v = {tape,      any(is_rebased) ? rebased(ray, base) : *ray, plan, cache, false, splat(0),
-                   splat(NAN)};
+    lost_wall wall;
+    if (tape->centred) {
+        wall = (lost_wall){.end = splat(INFINITY)};
+    }
+    traversal v = {tape,       any(is_rebased) ? rebased(ray, base) : *ray,
+                   plan,       cache,
+                   false,      splat(0),
+                   splat(NAN), tape->centred ? &wall : nullptr};
     mask from_inside;
     change first = first_change(&v, live, in_full, &from_inside);
-    real t = vselect(is_rebased, vmax(base + first.t, next_float(vmax(ray->tmin, splat(-FLT_MAX)))), first.t);
+    real t = vselect(is_rebased, t_from_origin(ray, base, first.t), first.t);
     mask hit = first.found & below(t, ray->tmax);
     mask stuck = first.stuck & below(t, ray->tmax);
     outcome answer = {.status =
@@ -75,26 +38,18 @@ INLINE section inlined_section(const rg_tape *tape, const ray_lanes *ray, real b
         describe_hits(&v, &answer, hit, first.cause);
     }
     answer.t = vselect(hit | stuck, t, splat(INFINITY));
+    if (tape->centred) {
+        // One that ends after the hit is that same surface, seen again.
+        mask is_first = below(wall.end, vselect(hit | stuck, first.t, splat(INFINITY)));
+        wall.hit.t = t_from_origin(ray, base, wall.hit.t);
+        answer = select_outcome(is_first & below(wall.hit.t, ray->tmax), &wall.hit, &answer);
+    }
     return (section){answer, from_inside};
 }
 
 static __attribute__((noinline)) section trace_section(const rg_tape *tape, const ray_lanes *ray, real base,
                                                        march_plan plan, bool in_full, mask live) {
     return inlined_section(tape, ray, base, plan, in_full, live);
-}
-
-// The steps of both count.
-INLINE outcome select_outcome(mask m, const outcome *yes, const outcome *no) {
-    return (outcome){vselect(m, yes->status, no->status),
-                     vselect(m, yes->t, no->t),
-                     yes->steps + no->steps,
-                     vselect(m, yes->primitive, no->primitive),
-                     (m & yes->entering) | (opposite(m) & no->entering),
-                     (m & yes->exact) | (opposite(m) & no->exact),
-                     vselect3(m, yes->normal, no->normal),
-                     words_of(vselect(m, real_of(yes->face), real_of(no->face))),
-                     vselect(m, yes->u, no->u),
-                     vselect(m, yes->v, no->v)};
 }
 
 // The far section begins at this share of the way to the new origin. From there on, lengths from the new

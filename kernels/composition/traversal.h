@@ -13,6 +13,12 @@ typedef struct state {
                 // -1.
 } state;
 
+// A wall that only the centred tape shows.
+typedef struct lost_wall {
+    outcome hit;
+    real end; // Infinite if there is none.
+} lost_wall;
+
 typedef struct traversal {
     const rg_tape *tape;
     ray_lanes ray;
@@ -20,8 +26,23 @@ typedef struct traversal {
     span *cache; // Or null.
     bool cache_is_filled;
     real steps;
-    real stuck_at; // Where a marched part ran out of steps.
+    real stuck_at;           // Where a marched part ran out of steps.
+    lost_wall *wall;         // The first, if the tape has a centred one; else null.
+    const vec3 *origin_rest; // On a centred tape, what rounding has dropped of the ray's origin; else null.
 } traversal;
+
+// Measured as the part is.
+INLINE vec3 origin_for(const traversal *v, const instruction *part) {
+    return v->origin_rest ? minus(minus(v->ray.origin, splat3(part->centre)), negated(*v->origin_rest))
+                          : v->ray.origin;
+}
+
+INLINE traversal about_part(const traversal *v, const instruction *part) {
+    traversal own = *v;
+    own.ray.origin = origin_for(v, part);
+    own.origin_rest = nullptr;
+    return own;
+}
 
 INLINE mask no_lanes(void) {
     return sign_set(splat(1));

@@ -12,54 +12,44 @@
 typedef struct diagonal_quadric {
     vec3 squares, linear;
     real offset;
-    bool has_rests; // Its terms may cancel far from the surface's own scale, so F is summed in two floats.
-    vec3 squares_rest, linear_rest;
+    // Only if its terms may cancel: see rg_prepared_quadric.
+    bool has_centre;
+    vec3 centre;
+    real centred_offsets[3];
 } diagonal_quadric;
-
-typedef struct two_floats {
-    real rounded, rest;
-} two_floats;
-
-// Knuth's sum, whose rest is exact.
-INLINE two_floats exact_sum(real a, real b) {
-    real sum = a + b;
-    real of_b = sum - a;
-    return (two_floats){sum, (a - (sum - of_b)) + (b - of_b)};
-}
-
-INLINE two_floats plus_axis(two_floats so_far, real y, two_floats square, two_floats linear) {
-    real product = square.rounded * y;
-    two_floats factor = exact_sum(product, 2.0F * linear.rounded);
-    real factor_rest =
-        vfma(square.rest, y, vfma(square.rounded, y, -product)) + (factor.rest + 2.0F * linear.rest);
-    real term = factor.rounded * y;
-    two_floats sum = exact_sum(so_far.rounded, term);
-    return (two_floats){sum.rounded,
-                        so_far.rest + sum.rest + vfma(factor_rest, y, vfma(factor.rounded, y, -term))};
-}
 
 INLINE vec3 each_along(vec3 from, vec3 a, vec3 b) {
     return (vec3){vfma(a.x, b.x, from.x), vfma(a.y, b.y, from.y), vfma(a.z, b.z, from.z)};
 }
 
-INLINE real level_at(const diagonal_quadric *q, vec3 y) {
-    if (!q->has_rests) {
-        return dot(each_along(times(q->linear, splat(2)), q->squares, y), y) + q->offset;
-    }
-    two_floats sum = {q->offset, splat(0)};
-    sum = plus_axis(sum, y.x, (two_floats){q->squares.x, q->squares_rest.x},
-                    (two_floats){q->linear.x, q->linear_rest.x});
-    sum = plus_axis(sum, y.y, (two_floats){q->squares.y, q->squares_rest.y},
-                    (two_floats){q->linear.y, q->linear_rest.y});
-    sum = plus_axis(sum, y.z, (two_floats){q->squares.z, q->squares_rest.z},
-                    (two_floats){q->linear.z, q->linear_rest.z});
-    return sum.rounded + sum.rest;
-}
+typedef struct quadric_sample {
+    real level; // F,
+    vec3 rise;  // and half of its gradient.
+} quadric_sample;
 
-// Half of the gradient.
-INLINE vec3 rise_at(const diagonal_quadric *q, vec3 y) {
-    vec3 rise = each_along(q->linear, q->squares, y);
-    return q->has_rests ? minus(each_along(rise, q->squares_rest, y), negated(q->linear_rest)) : rise;
+// An axis is measured from the centre if the point is over half as far out as that is, and from 0 if not. No
+// term is then much more than the gradient times the point's length, so rounding it moves the surface by a
+// few u of that length.
+INLINE quadric_sample sample_at(const diagonal_quadric *q, vec3 y) {
+    vec3 linear = q->linear;
+    real offset = q->offset;
+    if (q->has_centre) {
+        real reach = largest_component(y) * 2.0F;
+        mask x_centred = below(vabs(q->centre.x), reach);
+        mask y_centred = below(vabs(q->centre.y), reach);
+        mask z_centred = below(vabs(q->centre.z), reach);
+        y = (vec3){vselect(x_centred, y.x - q->centre.x, y.x), vselect(y_centred, y.y - q->centre.y, y.y),
+                   vselect(z_centred, y.z - q->centre.z, y.z)};
+        linear = (vec3){vselect(x_centred, splat(0), linear.x), vselect(y_centred, splat(0), linear.y),
+                        vselect(z_centred, splat(0), linear.z)};
+        offset = vselect(
+            z_centred, q->centred_offsets[2],
+            vselect(y_centred, q->centred_offsets[1], vselect(x_centred, q->centred_offsets[0], offset)));
+    }
+    vec3 rise = each_along(linear, q->squares, y);
+    return (quadric_sample){
+        vfma(rise.z + linear.z, y.z, vfma(rise.y + linear.y, y.y, vfma(rise.x + linear.x, y.x, offset))),
+        rise};
 }
 
 typedef struct quadric_root {
@@ -82,10 +72,11 @@ typedef struct quadric_roots {
 
 INLINE quadric_roots roots_from(const diagonal_quadric *q, real base, vec3 y, vec3 d) {
     vec3 bend = each_times(q->squares, d);
-    vec3 rise = rise_at(q, y);
+    quadric_sample there = sample_at(q, y);
+    vec3 rise = there.rise;
     real a = dot(bend, d);
     real b = dot(rise, d);
-    real c = level_at(q, y);
+    real c = there.level;
     real discriminant = vfma(b, b, -a * c);
     mask exist = below(splat(0), discriminant);
     real sum = -b - with_sign_of(vsqrt(vmax(discriminant, splat(0))), b);
@@ -106,20 +97,29 @@ INLINE real progress(real t, real base) {
     return vmax(toward, toward * -0.25F);
 }
 
-// The direction's length is near 1.
-INLINE quadric_roots cross_quadric(const diagonal_quadric *q, vec3 origin, vec3 d) {
-    // A second step takes the base into a wall that is thinner than the rounding of the first.
+typedef struct base_point {
+    real t;
+    vec3 point;
+} base_point;
+
+// For a direction whose length is near 1. A second step takes the base into a wall that is thinner than the
+// rounding of the first.
+INLINE base_point least_gradient(const diagonal_quadric *q, vec3 origin, vec3 d) {
     vec3 bend = each_times(q->squares, d);
     real per_bend2 = -1.0F / dot(bend, bend);
     real first = dot(each_along(q->linear, q->squares, origin), bend) * per_bend2;
     vec3 nearer = along(origin, d, first);
     real second = dot(each_along(q->linear, q->squares, nearer), bend) * per_bend2;
-    real base = first + second;
-    vec3 at_base = along(nearer, d, second);
-    quadric_roots found = roots_from(q, base, at_base, d);
+    return (base_point){first + second, along(nearer, d, second)};
+}
 
+// `found` are the roots from the base. Those that lie too near the origin for that are found again from
+// there.
+INLINE quadric_roots with_near_roots(const diagonal_quadric *q, vec3 origin, vec3 d, base_point from,
+                                     quadric_roots found) {
+    real base = from.t;
     // At a base that is out of range, F would overflow.
-    real way = vselect(below(largest_component(at_base), splat(0x1p62F)), vabs(base), splat(NAN));
+    real way = vselect(below(largest_component(from.point), splat(0x1p62F)), vabs(base), splat(NAN));
     mask enters_far = at_most(way * 0.5F, progress(found.entry.t, base));
     mask leaves_far = at_most(way * 0.5F, progress(found.exit.t, base));
     if (!any(opposite(enters_far & leaves_far))) {
@@ -134,6 +134,11 @@ INLINE quadric_roots cross_quadric(const diagonal_quadric *q, vec3 origin, vec3 
                            select_root(leaves_far & any_is_far, found.exit, own.exit),
                            (any_is_far & found.exist) | (all_own & own.exist),
                            (any_is_far & found.is_negative) | (all_own & own.is_negative), own.is_concave};
+}
+
+INLINE quadric_roots cross_quadric(const diagonal_quadric *q, vec3 origin, vec3 d) {
+    base_point base = least_gradient(q, origin, d);
+    return with_near_roots(q, origin, d, base, roots_from(q, base.t, base.point, d));
 }
 
 #endif

@@ -1,4 +1,5 @@
 // Choosing a composition's instances, and building their parts and their tree.
+#include "bvh/boxes.h"
 #include "composition/nodes.h"
 #include "composition/sheets.h"
 #include "instances.h"
@@ -11,28 +12,20 @@
 typedef struct part_source {
     uintptr_t shared;
     const rg_node *node;
-    rg_vec3 centre; // Of its frame, in the node's.
+
     uint32_t instance;
 } part_source;
 
 // The first walk only counts.
 typedef struct survey {
     const rg_tape *tape;
-    bool joins_meshes, may_frame, takes_solids;
+    bool joins_meshes, takes_solids;
     uint32_t sheets, solids, solid_meshes;
-    bool has_affine_solid, has_far_solid;
+    bool has_affine_solid;
     rg_instances *made;
     part_source *sources;
     rg_bvh_item *items;
 } survey;
-
-static bool has_leaf(const rg_node *node, bool (*is_sought)(const rg_node *)) {
-    bool found = is_sought(node);
-    for (size_t i = 0; i < node->part_count && !found; i++) {
-        found = has_leaf(&node->parts[i], is_sought);
-    }
-    return found;
-}
 
 static bool is_mesh(const rg_node *node) {
     return node->operation == RG_LEAF && node->kind == RG_MESH;
@@ -47,51 +40,26 @@ static wide3 row_to_own(const placement *at, int row) {
     return (wide3){dual[0] / at->scale, dual[1] / at->scale, dual[2] / at->scale};
 }
 
-static wide3 centre_of(const rg_box *box) {
-    return (wide3){((double)box->lower[0] + box->upper[0]) / 2, ((double)box->lower[1] + box->upper[1]) / 2,
-                   ((double)box->lower[2] + box->upper[2]) / 2};
+// Once turned, the boxes under a mesh's root lie well within the box of the whole, and fewer rays meet them.
+static rg_box box_of_placed_mesh(const mesh_data *m, const placement *at) {
+    const rg_bvh_node *root = m->tree.nodes;
+    rg_box hull = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (int slot = 0; root->used >> slot & 1; slot++) {
+        wide3 lower = {root->lower[0][slot], root->lower[1][slot], root->lower[2][slot]};
+        wide3 upper = {root->upper[0][slot], root->upper[1][slot], root->upper[2][slot]};
+        hull = rg_box_hull(
+            hull, rg_placed_box(at, stretched_by(lower, m->frame.unit), stretched_by(upper, m->frame.unit)));
+    }
+    return hull;
 }
 
-// Within this many diagonals of (0, 0, 0), coordinates are rounded by under 4u of the diagonal, and the t of
-// a ray that is not traced from a new origin by under 8u: half of what the bound lets a part move on its own.
-static const double NEAR_DIAGONALS = 3;
-
-// A point near the middle of a combination, in its own frame. It is a multiple of a power of two near its
-// size, so that the parts' numbers are moved exactly. A mesh's are not moved at all.
-static rg_vec3 own_centre(const rg_node *node, const placement *at, const rg_box *box) {
-    if (!rg_box_is_bounded(*box) || has_leaf(node, is_mesh)) {
-        return (rg_vec3){0};
-    }
-    wide3 offset = moved(centre_of(box), origin_of(at), -1);
-    wide3 own = {wide_dot(row_to_own(at, 0), offset), wide_dot(row_to_own(at, 1), offset),
-                 wide_dot(row_to_own(at, 2), offset)};
-    double size = rg_box_diagonal(*box) / (at->scale * at->stretch);
-    if (!(size > 0 && rg_norm(own) > NEAR_DIAGONALS * size)) {
-        return (rg_vec3){0};
-    }
-    double grid = ldexp(1, ilogb(size) - 1);
-    return narrowed(
-        stretched_by((wide3){round(own.x / grid), round(own.y / grid), round(own.z / grid)}, grid));
-}
-
-static bool needs_frame(const survey *s, const rg_node *node, const placement *at, uint32_t index) {
-    if (!s->may_frame || s->tape->code[index].op != OP_LEAST) {
-        return false;
-    }
-    rg_box box = rg_level_box(s->tape->code, index, 1, 0, false);
-    bool is_far = rg_box_is_bounded(box) ? rg_norm(centre_of(&box)) > NEAR_DIAGONALS * rg_box_diagonal(box)
-                                         : rg_norm(origin_of(at)) > NEAR_DIAGONALS * s->tape->least_extent;
-    return is_far && !has_leaf(node, rg_is_sheet) &&
-           rg_norm(origin_of(at)) + rg_norm(widened(own_centre(node, at, &box))) > 0;
-}
-
-static void add_instance(survey *s, const rg_node *node, placement at, uint32_t index, bool is_framed) {
+static void add_instance(survey *s, const rg_node *node, placement at, uint32_t index) {
     rg_instances *made = s->made;
-    rg_box box = rg_level_box(s->tape->code, index, 1, 0, false);
-    rg_vec3 centre = is_framed ? own_centre(node, &at, &box) : (rg_vec3){0};
-    s->sources[made->count] = (part_source){is_mesh(node) ? (uintptr_t)node->as.leaf.mesh : (uintptr_t)node,
-                                            node, centre, made->count};
-    s->items[made->count] = (rg_bvh_item){box, .id = made->count};
+    rg_box box = is_mesh(node) ? box_of_placed_mesh(data_of(node->as.leaf.mesh), &at)
+                               : rg_level_box(s->tape->code, index, 1, 0, false);
+    s->sources[made->count] =
+        (part_source){is_mesh(node) ? (uintptr_t)node->as.leaf.mesh : (uintptr_t)node, node, made->count};
+    s->items[made->count] = (rg_bvh_item){box, .id = BVH_LEAF | made->count};
     made->list[made->count++] = (instance){{row_to_own(&at, 0), row_to_own(&at, 1), row_to_own(&at, 2)},
                                            origin_of(&at),
                                            .primitive = s->tape->code[index].primitive,
@@ -103,8 +71,7 @@ static void survey_node(survey *s, const rg_node *node, placement at, uint32_t i
     for (; rg_is_transform(node->operation); node = node->parts) {
         at = rg_placed_by(&at, node);
     }
-    bool is_framed = needs_frame(s, node, &at, index);
-    if (!is_framed && (node->operation == RG_UNION || node->operation == RG_REPEAT)) {
+    if (node->operation == RG_UNION || node->operation == RG_REPEAT) {
         for (uint32_t i = 0, next = index + 1; i < rg_operand_count(node);
              i++, next = s->tape->code[next].end) {
             placement inner = at;
@@ -121,9 +88,9 @@ static void survey_node(survey *s, const rg_node *node, placement at, uint32_t i
     s->solids += is_solid;
     s->solid_meshes += is_solid && is_mesh(node);
     s->has_affine_solid |= is_solid && at.is_affine;
-    s->has_far_solid |= is_framed;
+
     if (s->made && (!is_solid || s->takes_solids)) {
-        add_instance(s, node, at, index, is_framed);
+        add_instance(s, node, at, index);
     }
 }
 
@@ -135,28 +102,11 @@ static int by_shared_part(const void *a, const void *b) {
                : (first->instance > second->instance) - (first->instance < second->instance);
 }
 
-static rg_shape part_from(const part_source *source, int frames) {
-    if (source->node->operation == RG_LEAF && !is_mesh(source->node)) {
-        return rg_shape_of_leaf(source->node);
-    }
-    rg_vec3 c = source->centre;
-    rg_node centred = {RG_TRANSLATE, .parts = source->node, .part_count = 1,
-                       .as.translate.by = {-c.x, -c.y, -c.z}};
-    return rg_compose_in_frames(is_mesh(source->node) ? source->node : &centred, frames);
+static rg_shape part_from(const rg_node *node) {
+    return node->operation == RG_LEAF && !is_mesh(node) ? rg_shape_of_leaf(node) : rg_compose(node);
 }
 
-// The point whose own coordinates are `centre`, by Cramer's rule.
-static wide3 world_point(const instance *one, rg_vec3 centre) {
-    const wide3 *rows = one->to_own;
-    wide3 point = one->origin;
-    for (int i = 0; i < 3; i++) {
-        wide3 column = wide_cross(rows[(i + 1) % 3], rows[(i + 2) % 3]);
-        point = moved(point, column, axis_of(widened(centre), i) / wide_dot(column, rows[i]));
-    }
-    return point;
-}
-
-static const char *make_parts(rg_instances *made, part_source *sources, int frames) {
+static const char *make_parts(rg_instances *made, part_source *sources) {
     qsort(sources, made->count, sizeof *sources, by_shared_part);
     size_t distinct = 1;
     for (uint32_t i = 1; i < made->count; i++) {
@@ -164,16 +114,12 @@ static const char *make_parts(rg_instances *made, part_source *sources, int fram
     }
     made->parts = calloc(distinct, sizeof *made->parts);
     const char *problem = made->parts ? nullptr : "out of memory";
-    const part_source *first = sources;
     for (const part_source *source = sources; source < sources + made->count && !problem; source++) {
-        if (source == sources || source->shared != first->shared) {
-            first = source;
-            made->parts[made->part_count] = part_from(first, frames);
+        if (source == sources || source->shared != source[-1].shared) {
+            made->parts[made->part_count] = part_from(source->node);
             problem = made->parts[made->part_count++].problem;
         }
-        instance *one = &made->list[source->instance];
-        one->part = made->part_count - 1;
-        one->origin = world_point(one, first->centre);
+        made->list[source->instance].part = made->part_count - 1;
     }
     return problem;
 }
@@ -189,7 +135,13 @@ static bool make_tree(rg_instances *made, rg_bvh_item *items) {
             made->tree.loose[made->tree.loose_count++] = i;
         }
     }
-    return boxed == 0 || rg_build_item_bvh(&made->tree, items, boxed);
+    if (boxed > 0 && !rg_build_item_bvh(&made->tree, items, boxed)) {
+        return false;
+    }
+    // Summed over the axes, half of a box's sides make at most sqrt(3) / 2 of its diagonal.
+    made->frame =
+        (tree_frame){1, 1, narrowed(rg_box_centre(made->tree.box)), (float)rg_box_diagonal(made->tree.box)};
+    return true;
 }
 
 static void set_tape_and_rest(rg_instances *made, const rg_shape *whole) {
@@ -204,14 +156,13 @@ static void set_tape_and_rest(rg_instances *made, const rg_shape *whole) {
     }
 }
 
-const char *rg_list_instances(const rg_shape *whole, bool joins_meshes, int frames) {
+const char *rg_list_instances(const rg_shape *whole, bool joins_meshes) {
     rg_composition *composition = (rg_composition *)whole->as.composition;
-    // A marched part's tolerance and normal are the world's.
-    bool may_frame = frames > 0 && composition->is_exact;
-    survey s = {composition->tape, joins_meshes, may_frame};
+    survey s = {composition->tape, joins_meshes};
     survey_node(&s, &composition->root, (placement)NO_PLACEMENT, 0);
+    // A marched part's tolerance and normal are the world's.
     s.takes_solids =
-        s.has_far_solid || (may_frame && s.has_affine_solid && (s.solids == 1 || s.solids == s.solid_meshes));
+        composition->is_exact && s.has_affine_solid && (s.solids == 1 || s.solids == s.solid_meshes);
     uint32_t solids = s.takes_solids ? s.solids : 0;
     uint32_t count = s.sheets + solids;
     if (count == 0) {
@@ -221,14 +172,14 @@ const char *rg_list_instances(const rg_shape *whole, bool joins_meshes, int fram
     s.sources = calloc(count, sizeof *s.sources);
     s.items = calloc(count, sizeof *s.items);
     if (made) {
-        *made = (rg_instances){calloc(count, sizeof *made->list), .solid_count = solids,
+        *made = (rg_instances){rg_allocate_for_tracing(count * sizeof *made->list), .solid_count = solids,
                                .tree.loose = calloc(count, sizeof(uint32_t))};
     }
     const char *problem = "out of memory";
     if (made && made->list && made->tree.loose && s.sources && s.items) {
         survey_node(&s, &composition->root, (placement)NO_PLACEMENT, 0);
         set_tape_and_rest(made, whole);
-        problem = make_tree(made, s.items) ? make_parts(made, s.sources, frames - 1) : problem;
+        problem = make_tree(made, s.items) ? make_parts(made, s.sources) : problem;
     }
     free(s.sources);
     free(s.items);

@@ -3,6 +3,7 @@
 #ifndef RG_BATCH_MARCH_TEMPLATE_H
 #define RG_BATCH_MARCH_TEMPLATE_H
 
+#include "constant_style.h"
 #include "march_template.h"
 #include "queries/batch_arrays.h"
 

@@ -1,4 +1,5 @@
 // Making and releasing meshes.
+#include "bvh/boxes.h"
 #include "data.h"
 #include "prepare/prepare.h"
 #include "queries/openmp.h"
@@ -114,9 +115,9 @@ static void measure(mesh_data *m, rg_box box) {
     p->upper = (rg_vec3){box.upper[0], box.upper[1], box.upper[2]};
     p->diagonal = (float)rg_box_diagonal(box);
     float half = p->per_unit / 2;
-    m->centre = (rg_vec3){(p->lower.x + p->upper.x) * half, (p->lower.y + p->upper.y) * half,
-                          (p->lower.z + p->upper.z) * half};
-    m->reach = p->diagonal * p->per_unit;
+    rg_vec3 centre = {(p->lower.x + p->upper.x) * half, (p->lower.y + p->upper.y) * half,
+                      (p->lower.z + p->upper.z) * half};
+    m->frame = (tree_frame){p->unit, p->per_unit, centre, p->diagonal * p->per_unit};
 }
 
 rg_shape rg_make_mesh(const rg_mesh_arrays *arrays, int threads) {

@@ -164,7 +164,7 @@ INLINE bool count_in_shares(const mesh_data *m, const ray_lanes *ray, float tole
                             crossings *found) {
     *found = (crossings){.next = INFINITY, .last = -INFINITY};
     prepared_ray ready;
-    make_ready(&ready, m, ray);
+    make_ready(&ready, &m->frame, ray);
     int64_t after = 0;
     int64_t before = 0;
     int64_t uncrossed = 0;

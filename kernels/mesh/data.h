@@ -30,8 +30,7 @@ typedef struct mesh_data {
     float *coordinates;  // A leaf of n triangles has nine rows of n: a.x, a.y, a.z, b.x and so on.
     uint32_t *triangles; // For each slot.
     rg_prepared prepared;
-    rg_vec3 centre;
-    float reach; // From the centre to any vertex, summed over the axes.
+    tree_frame frame;
     atomic_uint holders;
     // Each of these is null unless the mesh has an inside, and needs it:
     triangle_role *roles;    // For each triangle, unless all are of one shell and wound outward.

@@ -92,7 +92,7 @@ static inline rg_hit entry_near(const mesh_data *m, const ray_lanes *ray, rg_hit
 
 // A ray that has come further than the mesh is wide cannot be leaving it.
 INLINE bool leaves_too_late(const mesh_traversal *w, const mesh_data *m, bool entering) {
-    return !entering & (w->last_run - OWN(w, first_run)[0] > m->reach);
+    return !entering & (w->last_run - OWN(w, first_run)[0] > m->frame.reach);
 }
 
 // After a search for the NEAREST_AND_TIES: whether hit_of_traversal() may not be the answer.
@@ -139,7 +139,7 @@ INLINE rg_hit trace_by(const mesh_data *m, const rg_ray *given, search sought, b
         return (rg_hit){.status = RG_INVALID, .t = NAN};
     }
     prepared_ray ready;
-    make_ready(&ready, m, &ray);
+    make_ready(&ready, &m->frame, &ray);
     node_stack stack;
     mesh_traversal w = begin_traversal(&ready, -1, &stack);
     *visits = traverse(&w, m, sought);

@@ -6,53 +6,30 @@
 #define RG_ROUNDS_H
 
 #include "hits.h"
+#include "node_rounds.h"
 #include "queries/batch_arrays.h"
 
-enum { ROUND_RAYS = 128, CACHED_TRIANGLES = 12000 };
-
-typedef struct traversal_block {
-    prepared_ray ready[ROUND_RAYS / LANES];
-    mesh_traversal traversals[ROUND_RAYS];
-    node_stack stacks[ROUND_RAYS];
-    leaf_hits hits[ROUND_RAYS];
-} traversal_block;
-
-typedef struct ray_list {
-    uint8_t rays[ROUND_RAYS + 1];
-} ray_list;
-
-INLINE mesh_traversal traversal_of(const traversal_block *b, size_t ray) {
-    mesh_traversal w = b->traversals[ray];
-    w.ray = &b->ready[ray / LANES];
-    w.lane = (int)(ray % LANES);
-    return w;
-}
-
-INLINE void fetch(const void *from, size_t lines) {
-#pragma GCC unroll 9
-    for (size_t line = 0; line < lines; line++) {
-        __builtin_prefetch((const char *)from + 64 * line, 0, 2);
-    }
-}
+enum { CACHED_TRIANGLES = 12000 };
 
 // Lists are made in loops of their own. Where a store goes must not wait for a visit, or the next visit's
 // loads would wait too.
 INLINE void visit_leaves(traversal_block *b, const mesh_data *m, const ray_list *at_leaf, size_t count,
                          search sought) {
+    leaf_hits hits[ROUND_RAYS];
     for (size_t i = 0; i < count; i++) {
         mesh_traversal w = traversal_of(b, at_leaf->rays[i]);
-        test_leaf(&w, m, sought, &b->hits[i]);
+        test_leaf(&w, m, sought, &hits[i]);
     }
     ray_list closer;
     size_t closer_count = 0;
     for (size_t i = 0; i < count && sought != ANY_HIT; i++) {
         closer.rays[closer_count] = (uint8_t)i;
-        closer_count += b->hits[i].hit != 0;
+        closer_count += hits[i].hit != 0;
     }
     for (size_t i = 0; i < closer_count; i++) {
         size_t ray = at_leaf->rays[closer.rays[i]];
         mesh_traversal w = traversal_of(b, ray);
-        take_nearest(&w, w.next, &b->hits[closer.rays[i]], sought);
+        take_nearest(&w, w.next, &hits[closer.rays[i]], sought);
         b->traversals[ray].t = w.t;
         b->traversals[ray].last_run = w.last_run;
         b->traversals[ray].slot = w.slot;
@@ -65,30 +42,9 @@ INLINE void visit_leaves(traversal_block *b, const mesh_data *m, const ray_list 
     for (size_t i = 0; i < count; i++) {
         mesh_traversal *w = &b->traversals[at_leaf->rays[i]];
         if (sought == ANY_HIT) {
-            stop_if_hit(w, &b->hits[i]);
+            stop_if_hit(w, &hits[i]);
         }
         w->next = w->stack->children[--w->depth];
-    }
-}
-
-INLINE void visit_nodes(traversal_block *b, const mesh_data *m, const ray_list *at_node, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        mesh_traversal w = traversal_of(b, at_node->rays[i]);
-        visit_node(&w, &m->tree.nodes[w.next]);
-        b->traversals[at_node->rays[i]].depth = w.depth;
-        b->traversals[at_node->rays[i]].next = w.next;
-    }
-}
-
-// The rays that have just been at nodes or at leaves, onto the lists of what each needs next.
-INLINE void sort_out(const traversal_block *b, const uint8_t *rays, size_t count, ray_list *at_node,
-                     size_t *nodes, ray_list *at_leaf, size_t *leaves) {
-    for (size_t i = 0; i < count; i++) {
-        uint8_t ray = rays[i];
-        uint32_t child = b->traversals[ray].next;
-        at_node->rays[*nodes] = at_leaf->rays[*leaves] = ray;
-        *nodes += (int32_t)child > 0;
-        *leaves += child >> 31;
     }
 }
 
@@ -98,7 +54,7 @@ INLINE void run_rounds(traversal_block *b, const mesh_data *m, ray_list *at_node
     ray_list at_leaf;
     for (size_t leaves = 0; nodes + leaves > 0;) {
         size_t count = nodes;
-        visit_nodes(b, m, at_node, count);
+        visit_nodes(b, m->tree.nodes, at_node, count);
         nodes = 0;
         sort_out(b, at_node->rays, count, at_node, &nodes, &at_leaf, &leaves);
         // Leaves wait until no ray is at a node, or until they are many: longer loops end less often.
@@ -111,16 +67,9 @@ INLINE void run_rounds(traversal_block *b, const mesh_data *m, ray_list *at_node
             sort_out(b, at_leaf.rays, count, at_node, &nodes, &at_leaf, &leaves);
         }
         for (size_t i = 0; i < nodes && fetches; i++) {
-            fetch(&m->tree.nodes[b->traversals[at_node->rays[i]].next], 7);
+            fetch(&m->tree.nodes[b->traversals[at_node->rays[i]].next], NODE_LINES);
         }
     }
-}
-
-INLINE rg_ray ray_of_traversal(const mesh_traversal *w, const rg_rays *rays, size_t at) {
-    return (rg_ray){{rays->ox[at], rays->oy[at], rays->oz[at]},
-                    {rays->dx[at], rays->dy[at], rays->dz[at]},
-                    OWN(w, tmin)[0],
-                    OWN(w, tmax)[0]};
 }
 
 static __attribute__((noinline)) void store_hits_on_solid(const traversal_block *b, const mesh_data *m,
@@ -129,7 +78,7 @@ static __attribute__((noinline)) void store_hits_on_solid(const traversal_block 
     for (size_t i = 0, at = begin; i < count; i++, at++) {
         const mesh_traversal *w = &b->traversals[i];
         if (needs_solid(w, m)) {
-            rg_ray ray = ray_of_traversal(w, rays, at);
+            rg_ray ray = ray_at(rays, at);
             rg_hit hit = hit_on_solid(w, m, &ray);
             store_one_answer(&hits, at, &hit);
         }
@@ -139,8 +88,8 @@ static __attribute__((noinline)) void store_hits_on_solid(const traversal_block 
 static void trace_block(const mesh_data *given, const rg_rays *rays, size_t begin, size_t count,
                         rg_hits hits) {
     // No store can alias a copy.
-    const mesh_data m = {given->shown,    given->tree,   given->coordinates, given->triangles,
-                         given->prepared, given->centre, given->reach,       0};
+    const mesh_data m = {
+        given->shown, given->tree, given->coordinates, given->triangles, given->prepared, given->frame, 0};
     traversal_block b;
     unsigned supported[ROUND_RAYS / LANES];
     ray_list live;
@@ -148,7 +97,7 @@ static void trace_block(const mesh_data *given, const rg_rays *rays, size_t begi
     for (size_t at = 0; at < count; at += LANES) {
         ray_lanes ray = count - at >= LANES ? load_rays(rays, begin + at, LANES)
                                             : load_rays(rays, begin + at, count - at);
-        make_ready(&b.ready[at / LANES], &m, &ray);
+        make_ready(&b.ready[at / LANES], &m.frame, &ray);
         supported[at / LANES] = lane_bits(is_supported(ray));
     }
     for (size_t i = 0; i < count; i++) {
@@ -171,7 +120,7 @@ static void trace_block(const mesh_data *given, const rg_rays *rays, size_t begi
         bool valid = supported[i / LANES] >> i % LANES & 1;
         rg_hit hit = {.status = RG_INVALID, .t = NAN};
         if (valid && in_full) {
-            rg_ray ray = ray_of_traversal(&b.traversals[i], rays, begin + i);
+            rg_ray ray = ray_at(rays, begin + i);
             hit = hit_of_traversal(&b.traversals[i], given, hits.u || hits.v ? &ray : nullptr, true);
         } else if (valid) {
             hit = hit_of_traversal(&b.traversals[i], given, nullptr, false);

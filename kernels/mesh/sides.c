@@ -1,5 +1,6 @@
 // What lies on each side of each piece. From that come the bodies' weights, the way that each triangle faces,
 // and the solid's boundary.
+#include "bvh/boxes.h"
 #include "inside.h"
 
 #include <math.h>

@@ -46,16 +46,16 @@ INLINE real sum_of_sizes(vec3 v) {
     return vabs(v.x) + vabs(v.y) + vabs(v.z);
 }
 
-INLINE void make_ready(prepared_ray *r, const mesh_data *m, const ray_lanes *ray) {
-    shear s = shear_along(ray->direction, m->prepared.unit);
-    vec3 o = times(ray->origin, splat(m->prepared.per_unit));
-    vec3 slope = times(ray->direction, vabs(s.t_per_z) * m->prepared.per_unit);
-    real padding = vfma(sum_of_sizes(minus(o, splat3(m->centre))) + m->reach, splat(PADDING_PER_WAY),
+INLINE void make_ready(prepared_ray *r, const tree_frame *frame, const ray_lanes *ray) {
+    shear s = shear_along(ray->direction, frame->unit);
+    vec3 o = times(ray->origin, splat(frame->per_unit));
+    vec3 slope = times(ray->direction, vabs(s.t_per_z) * frame->per_unit);
+    real padding = vfma(sum_of_sizes(minus(o, splat3(frame->centre))) + frame->reach, splat(PADDING_PER_WAY),
                         sum_of_sizes(o) * PADDING_PER_ORIGIN);
     ready_axis(o.x, slope.x, padding, 0, &r->inverse.x, &r->near.x, &r->far.x, &r->rows[0]);
     ready_axis(o.y, slope.y, padding, 1, &r->inverse.y, &r->near.y, &r->far.y, &r->rows[1]);
     ready_axis(o.z, slope.z, padding, 2, &r->inverse.z, &r->near.z, &r->far.z, &r->rows[2]);
-    r->run_per_t = vabs(turned_for(&s, ray->direction).z) * m->prepared.per_unit;
+    r->run_per_t = vabs(turned_for(&s, ray->direction).z) * frame->per_unit;
     r->first_run = ray->tmin * r->run_per_t;
     r->longest_axis = __builtin_convertvector(
         vselect(s.x_longest, splat(0), vselect(s.y_longest, splat(1), splat(2))), real_bits);

@@ -20,6 +20,13 @@ INLINE ray_lanes load_rays(const rg_rays *rays, size_t at, size_t count) {
         rays->tmax ? load_some(rays->tmax + at, count) : splat(INFINITY)};
 }
 
+INLINE rg_ray ray_at(const rg_rays *rays, size_t at) {
+    return (rg_ray){{rays->ox[at], rays->oy[at], rays->oz[at]},
+                    {rays->dx[at], rays->dy[at], rays->dz[at]},
+                    rays->tmin ? rays->tmin[at] : 0,
+                    rays->tmax ? rays->tmax[at] : INFINITY};
+}
+
 INLINE void store_floats(float *array, size_t at, size_t count, real x) {
     if (array) {
         memcpy(array + at, &x, count * sizeof *array);

@@ -2,6 +2,10 @@
 #ifndef RG_SINGLE_TEMPLATE_H
 #define RG_SINGLE_TEMPLATE_H
 
+#if HAS_VALUE
+#include "march/constant_style.h"
+#endif
+
 INLINE rg_hit first_lane(outcome found) {
     return (rg_hit){.status = (rg_status)found.status[0],
                     .t = found.t[0],

@@ -1,11 +1,11 @@
 // The general quadric. It is turned into its principal axes about (0, 0, 0), and quadratic.h solves it there.
 //
-// Error budget, a first-order estimate in u L: up to 4 for the change of frame, 2 for the base, up to 4 for
+// Error budget, a first-order estimate in u L: up to 4 for the change of frame, 2 for the base, up to 6 for
 // the quadratic and 2 for t. It takes nothing of what the bound allows the coefficients.
 //
-// Worst error seen: 2.34, for the shape with the numbers 0x1.731ff8p+0, 0x1.6ff84ep-1, 0x1.e9c7c2p-1,
-// 0x1.3be90ep-1, 0x1.6e17dcp+0, -0x1.0bb222p-1, 0x1.4648b2p+2, -0x1.91e86ep+3, 0x1.9428b4p+3, 0x1.736d5p+3
-// and the ray -0x1.2e312ep+4, 0x1.99bd4ep+5, -0x1.604882p+5, 0x1.131efp-2, -0x1.78427p-1, 0x1.3ed368p-1,
+// Worst error seen: 2.49, for the shape with the numbers -0x1.3ca38p+5, 0x1.a03d7ap+2, 0x1.089bdp+5,
+// -0x1.cb5916p+3, -0x1.07ee4ap+5, 0x1.34d818p+6, 0x1.853f7ep+4, 0x1.e3a1c6p+4, 0x1.df1f28p+2, -0x1.c6141p+0
+// and the ray 0x1.1eb8ecp-1, 0x1.7a3658p+1, 0x1.bc2cb8p-1, -0x1.12cb24p-3, -0x1.e17f94p-1, -0x1.3fe62cp-2,
 // 0x0p+0, inf.
 #include "exact/quadratic.h"
 
@@ -36,10 +36,33 @@ static bool falls_below_zero(double sign, const double squares[3], const double 
     return least < -0x1p-48 * all_terms;
 }
 
-static void split_in_two(const double numbers[3], double factor, rg_vec3 parts[2]) {
-    fine_point fine = rg_fine_point(stretched_by((wide3){numbers[0], numbers[1], numbers[2]}, factor));
-    parts[0] = fine.rounded;
-    parts[1] = fine.rest;
+typedef struct axis_terms {
+    wide3 direction;
+    double square, linear, centre;
+} axis_terms;
+
+static void set_terms(rg_prepared_quadric *made, const eigensystem *axes, const double linear[3],
+                      double offset, double factor) {
+    axis_terms t[3];
+    for (int i = 0; i < 3; i++) {
+        axis_terms next = {axes->vectors[i], axes->values[i] * factor, linear[i] * factor,
+                           axes->values[i] != 0 ? -linear[i] / axes->values[i] : INFINITY};
+        int at = i;
+        for (; at > 0 && fabs(t[at - 1].centre) > fabs(next.centre); at--) {
+            t[at] = t[at - 1];
+        }
+        t[at] = next;
+    }
+    offset *= factor;
+    made->offsets[0] = (float)offset;
+    for (int i = 0; i < 3; i++) {
+        made->frame[i] = narrowed(t[i].direction);
+        offset += isfinite(t[i].centre) ? t[i].linear * t[i].centre : 0;
+        made->offsets[i + 1] = (float)offset;
+    }
+    made->squares = narrowed((wide3){t[0].square, t[1].square, t[2].square});
+    made->linear = narrowed((wide3){t[0].linear, t[1].linear, t[2].linear});
+    made->centre = narrowed((wide3){t[0].centre, t[1].centre, t[2].centre});
 }
 
 INLINE const char *prepare(rg_shape *shape) {
@@ -55,7 +78,7 @@ INLINE const char *prepare(rg_shape *shape) {
     eigensystem axes = rg_eigensystem(rows);
     double linear[3];
     for (int i = 0; i < 3; i++) {
-        made->frame[i] = narrowed(axes.vectors[i]);
+
         linear[i] = wide_dot(axes.vectors[i], gradient);
     }
     double noise = n[3] == 0 && n[4] == 0 && n[5] == 0 ? 0 : 0x1p-48;
@@ -66,10 +89,9 @@ INLINE const char *prepare(rg_shape *shape) {
     // Scaled so, no term and no square of a gradient overflows within 2^62 of (0, 0, 0).
     double factor =
         ldexp(1, -1 - ilogb(fmax(bend, fmax(0x1p-40 * rg_norm(gradient), 0x1p-100 * fabsf(n[9])))));
-    split_in_two(axes.values, factor, made->squares);
-    split_in_two(linear, factor, made->linear);
-    made->offset = (float)(n[9] * factor);
+    set_terms(made, &axes, linear, n[9], factor);
     made->bend = (float)(bend * factor);
+    made->size = (float)fmax(rg_norm(gradient) * factor, sqrt(fabs(n[9] * factor)));
     return nullptr;
 }
 #endif
@@ -90,30 +112,79 @@ INLINE vec3 from_principal_axes(const rg_shape *shape, vec3 v) {
 
 // For points that have been multiplied by a power of two.
 INLINE diagonal_quadric shrunk_quadric(const rg_shape *shape, real shrink) {
-    return (diagonal_quadric){splat3(shape->prepared.quadric.squares[0]),
-                              times(splat3(shape->prepared.quadric.linear[0]), shrink),
-                              shape->prepared.quadric.offset * shrink * shrink,
+    const rg_prepared *own = &shape->prepared;
+    return (diagonal_quadric){splat3(own->quadric.squares),
+                              times(splat3(own->quadric.linear), shrink),
+                              own->quadric.offsets[0] * shrink * shrink,
                               true,
-                              splat3(shape->prepared.quadric.squares[1]),
-                              times(splat3(shape->prepared.quadric.linear[1]), shrink)};
+                              times(splat3(own->quadric.centre), shrink),
+                              {own->quadric.offsets[1] * shrink * shrink,
+                               own->quadric.offsets[2] * shrink * shrink,
+                               own->quadric.offsets[3] * shrink * shrink}};
+}
+
+// A line in the principal axes, whose direction is multiplied by a power of two that brings its length
+// near 1.
+typedef struct principal_line {
+    vec3 origin, direction;
+    real shrink;
+} principal_line;
+
+INLINE principal_line line_in_axes(const rg_shape *shape, vec3 origin, vec3 direction) {
+    real shrink = rough_inverse_root(dot(direction, direction));
+    return (principal_line){into_principal_axes(shape, origin),
+                            times(into_principal_axes(shape, direction), shrink), shrink};
+}
+
+INLINE solid_chord chord_of(const rg_shape *shape, const principal_line *line, quadric_roots roots) {
+    span everywhere = {splat(-INFINITY), splat(INFINITY)};
+    return (solid_chord){select_span(roots.exist,
+                                     stretched((span){roots.entry.t, roots.exit.t}, line->shrink),
+                                     select_span(roots.is_negative, everywhere, nowhere())),
+                         roots.exist & roots.is_concave, from_principal_axes(shape, roots.entry.rise),
+                         from_principal_axes(shape, roots.exit.rise)};
+}
+
+// Near an apex at (0, 0, 0), F would underflow. Where this is under 1, the points are divided by it first.
+INLINE real smallness(const rg_shape *shape, vec3 origin) {
+    return vmax(largest_component(origin), splat(shape->prepared.quadric.size)) * 0x1p26F;
 }
 
 INLINE solid_chord solve(const rg_shape *shape, vec3 origin, vec3 direction) {
-    // Near an apex at (0, 0, 0), F would underflow.
-    real size = vmax(largest_component(splat3(shape->prepared.quadric.linear[0])),
-                     vsqrt(vabs(splat(shape->prepared.quadric.offset))));
-    real grow = rough_inverse(vmin(vmax(largest_component(origin), size) * 0x1p26F, splat(1)));
+    real grow = rough_inverse(vmin(smallness(shape, origin), splat(1)));
     diagonal_quadric q = shrunk_quadric(shape, grow);
-    real shrink = rough_inverse_root(dot(direction, direction));
-    quadric_roots roots = cross_quadric(&q, into_principal_axes(shape, times(origin, grow)),
-                                        times(into_principal_axes(shape, direction), shrink));
-    span everywhere = {splat(-INFINITY), splat(INFINITY)};
-    return (solid_chord){
-        select_span(roots.exist,
-                    stretched(stretched((span){roots.entry.t, roots.exit.t}, shrink), rough_inverse(grow)),
-                    select_span(roots.is_negative, everywhere, nowhere())),
-        roots.exist & roots.is_concave, from_principal_axes(shape, roots.entry.rise),
-        from_principal_axes(shape, roots.exit.rise)};
+    principal_line line = line_in_axes(shape, times(origin, grow), direction);
+    solid_chord through = chord_of(shape, &line, cross_quadric(&q, line.origin, line.direction));
+    through.inside = stretched(through.inside, rough_inverse(grow));
+    return through;
+}
+
+// The same in stages, which leave out the growing as nearly no ray needs it.
+typedef struct staged {
+    principal_line line;
+    base_point base;
+    quadric_roots from_base;
+} staged;
+
+enum { EARLY_STAGES = 2 };
+
+INLINE void early_stage(const rg_shape *shape, ray_lanes ray, int stage, staged *s) {
+    diagonal_quadric q = shrunk_quadric(shape, splat(1));
+    if (stage == 0) {
+        s->line = line_in_axes(shape, ray.origin, ray.direction);
+        s->base = least_gradient(&q, s->line.origin, s->line.direction);
+    } else {
+        s->from_base = roots_from(&q, s->base.t, s->base.point, s->line.direction);
+    }
+}
+
+INLINE crossing last_stage(const rg_shape *shape, ray_lanes ray, const staged *s) {
+    if (__builtin_expect(any(below(smallness(shape, ray.origin), splat(1))), false)) {
+        return first_crossing(solve(shape, ray.origin, ray.direction), ray);
+    }
+    diagonal_quadric q = shrunk_quadric(shape, splat(1));
+    quadric_roots roots = with_near_roots(&q, s->line.origin, s->line.direction, s->base, s->from_base);
+    return first_crossing(chord_of(shape, &s->line, roots), ray);
 }
 
 // Within a distance s, F changes by at most |gradient| s + bend s^2. This is the s at which that is |F|: a
@@ -122,9 +193,9 @@ INLINE real value(const rg_shape *shape, vec3 point) {
     real shrink = shrink_if_far(point);
     diagonal_quadric q = shrunk_quadric(shape, shrink);
     vec3 y = into_principal_axes(shape, times(point, shrink));
-    real level = level_at(&q, y);
-    vec3 rise = rise_at(&q, y);
-    real rise2 = dot(rise, rise);
+    quadric_sample there = sample_at(&q, y);
+    real level = there.level;
+    real rise2 = dot(there.rise, there.rise);
     real rate = vsqrt(rise2) + vsqrt(vfma(vabs(level), splat(shape->prepared.quadric.bend), rise2));
     return level / vmax(rate, splat(0x1p-126F)) / shrink;
 }
@@ -139,5 +210,6 @@ INLINE real convex_reach(const rg_shape *shape, vec3 point) {
 #define SHAPE quadric
 #define HAS_VALUE 1
 #define HAS_SOLVE 1
+#define IS_STAGED 1
 #define IS_CONCAVE 1
 #include "queries/shape_template.h"

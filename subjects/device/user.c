@@ -66,6 +66,7 @@ bool take_device_source(plugin *p, const char *path, const compilation *how, pro
     char *located = locate(how, path);
     char *options = relocated(how, flags);
     append_text(p->source.options, sizeof p->source.options, "%s", options);
+    timespec_get(&p->source.taken_at, TIME_UTC);
     p->fingerprint = hash_of_bytes(0, flags, strlen(flags));
     bool taken =
         add_to_fingerprint(p, located, why) && open_plugin_file(p, located, why) &&
@@ -168,17 +169,17 @@ static bool check_names(const plugin *p, const char *source, const function *lis
 }
 
 static void append_wrapper(char *text, size_t size, const function *f) {
-    append_text(text, size, "raygauge_wrap_%s(%s", suffix_of(f->form), f->name);
+    append_text(text, size, "#define RAYGAUGE_SHAPE");
     int at = 0;
     for (const shape_field *field = shape_fields(f->kind); field->name; at += field++->numbers) {
-        append_text(text, size, ", %sn[%d]", field->numbers == 1 ? "" : "&", at);
+        append_text(text, size, "%s %sn[%d]", at > 0 ? "," : "", field->numbers == 1 ? "" : "&", at);
     }
-    append_text(text, size, ")\n");
+    append_text(text, size, "\nraygauge_wrap_%s(%s)\n#undef RAYGAUGE_SHAPE\n", suffix_of(f->form), f->name);
 }
 
 static cl_program build_wrapped(const plugin *p, const char *source, const function *list, size_t count,
                                 problem *why) {
-    char kernels[128 * MOST_FUNCTIONS] = "";
+    char kernels[256 * MOST_FUNCTIONS] = "";
     for (const function *f = list; f < list + count; f++) {
         if (p->inventory.has_form[f->kind][f->form]) {
             append_wrapper(kernels, sizeof kernels, f);
@@ -214,8 +215,10 @@ bool load_on_device(plugin *p, problem *why) {
     if (!open_device(why)) {
         return false;
     }
-    // Included, the file finds its own headers and has its own name in the log.
-    char *source = formatted("#include \"%s\" // %llx\n", p->source.path, (unsigned long long)p->fingerprint);
+    // Included, the file finds its own headers and has its own name in the log. A driver may cache by this
+    // text alone, and would then miss an edit to a header, so the text is new for each command.
+    char *source = formatted("#include \"%s\" // %lld.%09ld\n", p->source.path,
+                             (long long)p->source.taken_at.tv_sec, p->source.taken_at.tv_nsec);
     bool has_good_names = true;
     if (!is_known && compiles_quietly(source, p->source.options)) {
         find_functions(p, source, list, count);

@@ -8,6 +8,7 @@
 #include <fenv.h>
 #include <float.h>
 #include <limits.h>
+#include <time.h>
 
 // A way of running kernels. The table of them is in back_ends.c.
 typedef struct back_end {
@@ -40,6 +41,7 @@ typedef struct inventory {
 // For a back end that compiles as it loads.
 typedef struct plugin_source {
     char path[PATH_MAX], options[1024];
+    struct timespec taken_at;
 } plugin_source;
 
 struct plugin {

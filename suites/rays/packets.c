@@ -102,8 +102,22 @@ static void behind(ray_request *v, ray_packet *s) {
     start_at(s, w3_along(at.point, direction, v->info->size * magnitudes(&v->rng, 1e-4, 3)), direction);
 }
 
+// Within a sheet's rim by a little more than the bound excuses, and from so near that L is least.
+static void just_within_rim(ray_request *v, ray_packet *s, const surface_point *rim) {
+    double size = v->info->size;
+    w3 target = w3_along(rim->point, rim->normal, uniforms(&v->rng, -28, -14) * (0x1p-24 * size));
+    w3 direction = tangent_to(v, rim);
+    pass_through(s, target, direction, size * magnitudes(&v->rng, 0x1p-10, 0.25));
+}
+
 static void edges(ray_request *v, ray_packet *s) {
     surface_point at = random_surface_point(v->info, &v->rng, true);
+    // A triangle's rim is held tighter than that by the test for leaks.
+    rg_kind kind = v->info->shape.kind;
+    if (rg_is_simple_sheet(kind) && kind != RG_TRIANGLE && one_in(&v->rng, 5)) {
+        just_within_rim(v, s, &at);
+        return;
+    }
     wide gap = one_in(&v->rng, 4) ? spread(0) : small_gap(v);
     w3 target = w3_along(at.point, sphere_points(&v->rng), gap * v->info->size);
     if (one_in(&v->rng, 4)) {

@@ -21,6 +21,12 @@ TestSuite(composed, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 #define TILTED(part) "{'shape': 'rotate', 'axis': [1, 2, 3], 'degrees': 20, 'part': " part "}"
 #define TRIPLED(part) "{'shape': 'scale', 'factor': 3, 'part': " part "}"
 
+// Two cavities in a block, with a wall between them that is thinner than the rounding of their coordinates.
+#define CAVITIES(part)                                                                                       \
+    LESS(BOX(20000), MOVED(0, 10000, BOTH(MOVED(0, 1.0001, part), MOVED(0, -1.0001, part))))
+#define HOLLOW(part) MOVED(0, 10000, LESS(part, BOX(0.9999)))
+#define WIDENED(part) "{'shape': 'scale', 'factor': [3, 1, 1], 'part': " part "}"
+
 // Its rays go down the z axis.
 typedef struct composed_case {
     const char *scene;
@@ -52,6 +58,12 @@ static const composed_case CASES[] = {
     {MOVED(0, 10000, TURNED(17, LESS(MESH, BOX(0.9999)))), 0.1, 0.2, 13000, 2999, INFINITY},
     {BOTH(MOVED(0, 10000, LESS(BOX(1), BOX(0.9999))), BALL(5, 1)), 0.1, 0.2, 13000, 2999, INFINITY},
     {LESS(BALL(10000, 1), BALL(10000, 0.9999)), 10000, 0, 3000, 2999, INFINITY},
+    {CAVITIES(BOX(1)), 0.1, 0.2, 10001, 0.9999, 3.0001},
+    {CAVITIES(BALL(0, 1)), 0, 0, 10001, 0.9999, 3.0001},
+    {CAVITIES(TURNED(17, MESH)), 0.1, 0.2, 10001, 0.9999, 3.0001},
+    {BOTH(HOLLOW(BOX(1)), BLEND(BALL(5, 1), BALL(6, 1))), 0.1, 0.2, 13000, 2999, INFINITY},
+    {MOVED(0, 10000, BOTH(MOVED(0, 1.0001, WIDENED(MESH)), MOVED(0, -1.0001, WIDENED(MESH)))), 0.1, 0.2,
+     10001, 0.9999, 3.0001},
     {BLEND("{'shape': 'box', 'min': [-1000, -1000, -1], 'max': [1000, 1000, 0]}",
            MOVED(0, 0.1, BALL(0, 0.05))),
      0.2, 0, 0.1, 0.1, 1.277},

@@ -102,6 +102,48 @@ Test(instances, a_mesh_that_is_repeated_much_is_stored_once_and_a_hit_names_its_
     rg_free_shape(&many);
 }
 
+// Each ray starts in one of many closed meshes, and is aimed at a vertex of it or at the middle of an edge.
+Test(instances, no_ray_leaks_from_an_instance_and_a_batch_agrees_with_single_calls) {
+    enum { COPIES = 600, SHOTS = 20000 };
+    rg_node leaf = rg_leaf(kept_mesh(&(mesh_recipe){.size = 1}));
+    const rg_mesh_arrays *mesh = &leaf.as.leaf.mesh->arrays;
+    static rg_node copies[COPIES];
+    rng d = make_rng(1, 0, 0);
+    for (int i = 0; i < COPIES; i++) {
+        copies[i] = (rg_node){RG_TRANSFORM, .parts = &leaf, .part_count = 1};
+        for (int row = 0; row < 3; row++) {
+            for (int column = 0; column < 3; column++) {
+                copies[i].as.transform.matrix[row][column] =
+                    (float)((row == column) + uniform(&d, -0.3, 0.3));
+            }
+            copies[i].as.transform.matrix[row][3] = (float)(4 * (i >> 4 * row & 15));
+        }
+    }
+    rg_shape all = rg_compose(&(rg_node){RG_UNION, .parts = copies, .part_count = COPIES});
+    static float columns[6][SHOTS];
+    static float t[SHOTS];
+    for (int i = 0; i < SHOTS; i++) {
+        const uint32_t *corners = &mesh->corners[3 * (size_t)one_of(&d, (int)mesh->triangle_count)];
+        v3 target =
+            v3_between(v3_from(mesh->vertices[corners[0]]), v3_from(mesh->vertices[corners[1]]), i % 2 * 0.5);
+        for (int k = 0; k < 3; k++) {
+            const float *row = copies[i % COPIES].as.transform.matrix[k];
+            columns[k][i] = row[3];
+            columns[3 + k][i] = (float)v3_dot((v3){row[0], row[1], row[2]}, target);
+        }
+    }
+    rg_first_t_batch(
+        &all, &(rg_rays){SHOTS, columns[0], columns[1], columns[2], columns[3], columns[4], columns[5]}, t);
+    for (int i = 0; i < SHOTS; i++) {
+        rg_hit hit =
+            rg_first_hit(&all, &(rg_ray){at(columns[0][i], columns[1][i], columns[2][i]),
+                                         at(columns[3][i], columns[4][i], columns[5][i]), 0, INFINITY});
+        cr_assert(hit.t == t[i] && hit.t < 1.001 && hit.primitive == (uint32_t)(i % COPIES) && !hit.entering,
+                  "ray %d: %g", i, hit.t);
+    }
+    rg_free_shape(&all);
+}
+
 Test(instances, trace_gives_barycentrics) {
     put_scene_file("{'shape': 'triangle', 'a': [0, 0, 0], 'b': [1, 0, 0], 'c': [0, 1, 0]}");
     put_file("ray.csv", "0.25,0.5,2,0,0,-1\n");

@@ -17,8 +17,8 @@
 #define union_bound PASTE(union_bound_, LEVEL)
 
 // Nothing lies below the lowest copy.
-#define tape_value_0(...) NAN
-#define tape_bound_0(...) ((bounded){NAN, NAN})
+#define tape_value_0(code, at, x, y, z, live) NAN
+#define tape_bound_0(code, at, view, from_below, live) ((bounded){NAN, NAN})
 
 INLINE const rg_tape *tape_of(const rg_shape *shape) {
     return (const rg_tape *)((global const char *)&shape->as + (long)shape->as.composition);

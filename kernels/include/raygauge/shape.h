@@ -215,12 +215,14 @@ typedef struct rg_prepared_ellipsoid {
     rg_vec3 gaps; // Of each scaled radius's square above the least.
 } rg_prepared_ellipsoid;
 
-// In its principal axes it is the sum of squares y^2 + 2 linear y, plus the offset. The second of each pair
-// is what rounding left of the first.
+// In its principal axes it is the sum of squares y^2 + 2 linear y, plus offsets[0]. With the first k axes
+// measured from the centre, they have no linear term and the offset is offsets[k]. The axes are in order of
+// the centre's distance along them, which is infinite where there is no square.
 typedef struct rg_prepared_quadric {
-    rg_vec3 frame[3], squares[2], linear[2];
-    float offset;
+    rg_vec3 frame[3], squares, linear, centre;
+    float offsets[4];
     float bend; // The root of the sum of the squares of `squares`.
+    float size; // The length at which the squares are as large as the other terms.
 } rg_prepared_quadric;
 
 typedef struct rg_prepared_parallelogram {
