@@ -12,7 +12,7 @@ add_library(kernels_common OBJECT queries/dispatch.c march/march_plan.c queries/
   bvh/boxes.c bvh/halves.c bvh/wide.c device/pack.c device/source.c
   mesh/box_search.c mesh/build.c mesh/cycles.c mesh/edges.c mesh/faces.c mesh/inside.c mesh/pieces.c mesh/sides.c
   composition/boxes.c composition/build.c composition/nodes.c composition/shared_faces.c composition/sheets.c
-  composition/placement.c composition/solids.c)
+  composition/centred_meshes.c composition/placement.c composition/solids.c)
 target_link_libraries(kernels_common PRIVATE kernel_settings)
 
 # Users link OpenMP's runtime as a plain library, so their own code need not be compiled for it.

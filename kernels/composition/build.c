@@ -1,5 +1,6 @@
 // Flattening a tree of nodes into a tape.
 #include "bvh/boxes.h"
+#include "centred_meshes.h"
 #include "instances/instances.h"
 #include "mesh/data.h"
 #include "nodes.h"
@@ -123,7 +124,17 @@ static void emit_leaf(builder *b, instruction *in, const rg_node *node, const co
     rg_vec3 upper;
     rg_bounding_box(&in->shape, &lower, &upper);
     in->box = rg_placed_box(&c->at, widened(lower), widened(upper));
-    place(in, &c->at, in->shape.prepared.anchor);
+    rg_vec3 anchor = in->shape.prepared.anchor;
+    if (b->world && rg_is_far_mesh(&in->shape)) {
+        const centred_mesh *mesh = rg_centred_mesh(&b->tape->meshes, &in->shape);
+        b->problem = mesh ? b->problem : NO_MEMORY;
+        // The rounding of its own coordinates may be all that closes it.
+        if (mesh && mesh->copy.as.mesh->has_inside) {
+            in->shape = mesh->copy;
+            anchor = mesh->centre;
+        }
+    }
+    place(in, &c->at, anchor);
     double size = c->at.scale * fmaxf(in->shape.prepared.unit, in->shape.prepared.diagonal);
     if (!(rg_norm(rg_place_point(&c->at, widened(in->shape.prepared.anchor))) + size * c->at.stretch <=
           RG_MAX_LENGTH) ||
@@ -375,10 +386,6 @@ static void measure_part(rg_tape *tape, uint32_t at) {
     in->span_of_numbers = in->marched ? fminf(in->span_of_numbers, 128 * in->scale) : in->span_of_numbers;
 }
 
-// Within this many diagonals of (0, 0, 0), coordinates are rounded by under 4u of the diagonal, and the t of
-// a ray that is not traced from a new origin by under 8u: half of what the bound lets a part move on its own.
-static const double NEAR_DIAGONALS = 3;
-
 // A part with no end may move by 16u of the way from its anchor, so only what is near that can be blurred.
 static void note_if_far(builder *b, instruction *in, const rg_node *node, context c) {
     const instruction *leaf = in;
@@ -390,10 +397,13 @@ static void note_if_far(builder *b, instruction *in, const rg_node *node, contex
         is_bounded ? rg_box_centre(in->reach) : rg_place_point(&c.at, widened(leaf->shape.prepared.anchor));
     double radius = is_bounded ? rg_box_diagonal(in->reach) / 2 : rg_norm(centre) / NEAR_DIAGONALS;
     bool is_solid = in->op != OP_LEAF || in->shape.kind != RG_NO_SHAPE;
-    if (is_solid && radius > 0 && (!is_bounded || rg_norm(centre) > 2 * NEAR_DIAGONALS * radius)) {
+    bool is_far = !is_bounded || rg_norm(centre) > 2 * NEAR_DIAGONALS * radius;
+    // Such a mesh is blurred wherever it is moved to, so even a near part may lose a wall to it.
+    in->blurs_alone = !is_far && rg_is_far_mesh(&leaf->shape) && in != b->tape->code;
+    if (is_solid && radius > 0 && (is_far || in->blurs_alone)) {
         in->centre = narrowed(centre);
         in->far_radius = (float)radius;
-        b->far_parts++;
+        b->far_parts += 1U + in->blurs_alone;
     }
 }
 
@@ -496,6 +506,7 @@ static void free_tape(rg_tape *tape, const rg_tape *world) {
     }
     free(tape->code);
     free(tape->solids);
+    rg_free_centred_meshes(tape->meshes);
     free(tape);
 }
 

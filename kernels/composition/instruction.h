@@ -61,6 +61,7 @@ typedef struct instruction {
     // If it is so far from (0, 0, 0) that the world's coordinates blur it, a ball about it; else zeros.
     rg_vec3 centre;
     float far_radius;
+    bool blurs_alone; // It counts as two far parts.
     // If it is marched:
     bool is_bounded;
     float scale;
@@ -71,6 +72,7 @@ typedef struct rg_tape {
     RG_MEMORY struct solid *solids;
     // If two parts or more are far: the same tape with each part measured from its centre. See lost_walls.h.
     RG_MEMORY struct rg_tape *centred;
+    RG_MEMORY struct centred_mesh *meshes; // Those that a centred tape owns.
     uint32_t length, solid_count;
     float largest_scale; // Of any marched part.
     rg_vec3 centre;      // The point of its box that is nearest to (0, 0, 0).

@@ -27,11 +27,11 @@ static void count_far_parts(const traversal *v, uint32_t at, mask live, far_meet
     if (in->far_radius == 0) {
         return;
     }
-    live &=
-        at_most(largest_component(minus(found->point, splat3(in->centre))), found->reach + in->far_radius);
+    real reach = found->reach + (in->blurs_alone ? in->span_of_numbers * 0x1p-19F : 0);
+    live &= at_most(largest_component(minus(found->point, splat3(in->centre))), reach + in->far_radius);
     if (any(live)) {
-        live &= at_most(vabs(part_value(v, at, (ray_point){found->t}, live)), found->reach);
-        found->count = vselect(live, found->count + 1.0F, found->count);
+        live &= at_most(vabs(part_value(v, at, (ray_point){found->t}, live)), reach);
+        found->count = vselect(live, found->count + (in->blurs_alone ? 2.0F : 1.0F), found->count);
         found->radius = vselect(live, vmax(found->radius, splat(in->far_radius)), found->radius);
     }
 }

@@ -144,6 +144,7 @@ INLINE void leave_instance(const instance_search *s, mesh_traversal *w) {
         w->last_run = s->horizon * OWN(w, run_per_t)[0];
         drop_what_lies_beyond(w);
     }
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the stack's first entry is never dropped.
     w->next = w->stack->children[--w->depth];
 }
 
@@ -348,8 +349,8 @@ static void begin_searches(search_block *b, const query *q, const uint8_t *slots
 
 // In rounds, until none of the listed rays is at an inner node.
 static void descend(traversal_block *b, const rg_instances *set, const ray_list *live, size_t count) {
-    ray_list at_node;
-    ray_list at_instance;
+    ray_list at_node = {};
+    ray_list at_instance = {};
     size_t nodes = 0;
     size_t instances = 0;
     sort_out(b, live->rays, count, &at_node, &nodes, &at_instance, &instances);

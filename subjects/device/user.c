@@ -169,12 +169,12 @@ static bool check_names(const plugin *p, const char *source, const function *lis
 }
 
 static void append_wrapper(char *text, size_t size, const function *f) {
-    append_text(text, size, "#define RAYGAUGE_SHAPE");
+    append_text(text, size, "#define RAYGAUGE_FIELDS");
     int at = 0;
     for (const shape_field *field = shape_fields(f->kind); field->name; at += field++->numbers) {
         append_text(text, size, "%s %sn[%d]", at > 0 ? "," : "", field->numbers == 1 ? "" : "&", at);
     }
-    append_text(text, size, "\nraygauge_wrap_%s(%s)\n#undef RAYGAUGE_SHAPE\n", suffix_of(f->form), f->name);
+    append_text(text, size, "\nraygauge_wrap_%s(%s)\n#undef RAYGAUGE_FIELDS\n", suffix_of(f->form), f->name);
 }
 
 static cl_program build_wrapped(const plugin *p, const char *source, const function *list, size_t count,

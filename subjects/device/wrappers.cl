@@ -1,4 +1,4 @@
-// Follows a user's source. Each macro makes a kernel of one of its functions, to which RAYGAUGE_SHAPE passes
+// Follows a user's source. Each macro makes a kernel of one of its functions, to which RAYGAUGE_FIELDS passes
 // the shape's numbers `n`. The user's options may rule out infinities, so t_max is made finite by its bits.
 #define RAYGAUGE_KERNEL(function)                                                                            \
     kernel void function##_kernel(global const float *shape, global const uint *rays, global float *answers, \
@@ -23,7 +23,7 @@
 #define raygauge_wrap_hit(function)                                                                          \
     RAYGAUGE_KERNEL(function) {                                                                              \
         RAYGAUGE_TAKE_RAY                                                                                    \
-        answers[i] = function(RAYGAUGE_SHAPE, origin, direction, t_min, t_max);                              \
+        answers[i] = function(RAYGAUGE_FIELDS, origin, direction, t_min, t_max);                             \
     }
 
 #define raygauge_wrap_full_hit(function)                                                                     \
@@ -31,7 +31,7 @@
         RAYGAUGE_TAKE_RAY                                                                                    \
         float normal[3] = {0, 0, 0};                                                                         \
         int entering = 0;                                                                                    \
-        answers[i] = function(RAYGAUGE_SHAPE, origin, direction, t_min, t_max, normal, &entering);           \
+        answers[i] = function(RAYGAUGE_FIELDS, origin, direction, t_min, t_max, normal, &entering);          \
         answers[stride + i] = normal[0];                                                                     \
         answers[2 * stride + i] = normal[1];                                                                 \
         answers[3 * stride + i] = normal[2];                                                                 \

@@ -121,6 +121,22 @@ Test(composed, a_ray_that_grazes_a_flush_cut_meets_only_real_faces) {
     rg_free_shape(&drilled);
 }
 
+Test(composed, a_mesh_whose_own_coordinates_are_far_keeps_its_thin_wall) {
+    put_file(
+        "far.obj",
+        "v -1 -1 9999\nv 1 -1 9999\nv -1 1 9999\nv 1 1 9999\nv -1 -1 10001\nv 1 -1 10001\nv -1 1 10001\nv 1 1 10001\n"
+        "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n");
+    const char *mesh = "{'shape': 'mesh', 'file': 'far.obj'}";
+    rg_shape hollows[] = {scene(LESS("%s", MOVED(0, 10000, BOX(0.9999))), mesh),
+                          scene(LESS(MOVED(0, -10000, "%s"), BOX(0.9999)), mesh)};
+    for (size_t i = 0; i < COUNT_OF(hollows); i++) {
+        rg_hit hit =
+            rg_first_hit(&hollows[i], &(rg_ray){at(0.1, 0.2, i == 0 ? 10003 : 3), at(0, 0, -1), 0, INFINITY});
+        cr_expect(hit.entering && fabsf(hit.t - 2) < 1e-3, "scene %zu: %g", i, hit.t);
+        rg_free_shape(&hollows[i]);
+    }
+}
+
 Test(composed, the_edge_of_a_sharp_wedge_is_no_skin) {
     rg_shape wedge = scene(
         "{'shape': 'intersection', 'parts': [{'shape': 'cylinder', 'a': [0, 0, 0], 'b': [-1, -0.25, 0], 'radius': 1}, {'shape': 'plane', 'point': [0, 0, 0], 'normal': [-1, 0, 0]}]}");

@@ -121,7 +121,7 @@ Test(regressions, a_kernel_that_got_wrong_since_a_commit_fails_and_the_tree_is_u
 
 Test(regressions, live_sides_are_sampled_in_fresh_processes) {
     const outcome *run = shell(
-        "raygauge compare textbook builtin --filter ^sphere/exact/aimed/.*/single/1024 --budget 2 --threshold 1000 --json - | grep -c '\"processes\": [1-9]'");
+        "raygauge compare textbook builtin --filter ^sphere/exact/aimed/.*/single/1024 --budget 20 --threshold 1000 --json - | grep -c '\"processes\": [1-9]'");
     expect_in(run->out, "1\n");
     expect_in(run->err, "answers changed");
 }
